@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -30,7 +31,9 @@ const relay = `trap 'trap - TERM; kill -TERM 0' TERM; sh -c "$0" & wait $!`
 // Shell returns the side that runs a command line with sh. The name, such as
 // "the old command", is for messages. What each whole round prints goes to samples.
 func Shell(name, command string, samples io.Writer) Side {
+	round := 0
 	return func(ctx context.Context, cases []string) (*results.File, error) {
+		round++
 		list, err := os.CreateTemp("", "hpcbench-gate-")
 		if err != nil {
 			return nil, err
@@ -45,7 +48,7 @@ func Shell(name, command string, samples io.Writer) Side {
 		cmd := exec.CommandContext(ctx, "sh", "-c", relay, command)
 		// Of two settings of a variable the last holds, so the user's sample time does.
 		cmd.Env = append([]string{results.SampleTimeVariable + "=" + sampleTime}, os.Environ()...)
-		cmd.Env = append(cmd.Env, results.CasesVariable+"="+list.Name())
+		cmd.Env = append(cmd.Env, results.CasesVariable+"="+list.Name(), results.RoundVariable+"="+strconv.Itoa(round))
 		cmd.Stdout, cmd.Stderr = &stdout, &stderr
 		ended := runGroup(cmd)
 		if ctx.Err() != nil {

@@ -8,6 +8,9 @@ const (
 	// line, or with none if all are. It asks for one round, in the results
 	// format on the standard output.
 	CasesVariable = "HPCBENCH_GATE_CASES"
+	// RoundVariable is 1 in the first run of a command, 2 in the next, and so on.
+	// Work that need be done only once belongs in round 1.
+	RoundVariable = "HPCBENCH_GATE_ROUND"
 	// SampleTimeVariable is how long to measure for one sample, as a Go duration.
 	SampleTimeVariable = "HPCBENCH_GATE_SAMPLE_TIME"
 )

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -69,25 +68,6 @@ func (w *Writer) Finish(failed bool) {
 	} else {
 		w.WriteString("PASS\n")
 	}
-}
-
-// configLike is a line that benchstat takes for configuration.
-var configLike = regexp.MustCompile(`^\p{Ll}[^\s\p{Lu}:]*:(\s|$)`)
-
-// Tidy makes the whole output of a command, which read as f, fit to be appended
-// to a results file. It drops lines such as "warning: …", on which benchstat
-// would split its tables, and adds the last line if that is missing.
-func Tidy(output []byte, f *File) []byte {
-	var w Writer
-	for line := range bytes.Lines(output) {
-		if line = bytes.TrimRight(line, "\r\n"); !configLike.Match(line) || configLine.Match(line) {
-			fmt.Fprintf(&w, "%s\n", line)
-		}
-	}
-	if !f.Finished {
-		w.Finish(f.HasFailure())
-	}
-	return w.Bytes()
 }
 
 // oneLine keeps a text from starting a line of its own.
