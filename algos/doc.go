@@ -8,6 +8,9 @@
 // or it panics. A destination must not overlap a source unless the operation
 // says that it may be the same slice.
 //
+// If an operator panics or calls [runtime.Goexit], on whichever goroutine, the
+// operation does the same on the caller's, once all its goroutines have stopped.
+//
 // Sums and products of floats are grouped in a way that depends on the CPU, the
 // number of threads and the address of a long destination, and round accordingly.
 //

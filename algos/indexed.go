@@ -21,7 +21,7 @@ func Scatter[T Number, I Word](t Threads, dst, src []T, index []I) {
 type missing [16]byte
 
 // indexing is the operands of a job whose result is the position of its first bad
-// index, or −1. Only a panic on the caller's goroutine can be recovered.
+// index, or −1. The message is thus the same on any number of threads.
 type indexing[T any, I Word] struct {
 	dst, src []T
 	index    []I

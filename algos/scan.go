@@ -62,6 +62,7 @@ const tileBytes = 1 << 17
 // A scanTask reads memory once. Each thread folds a tile, hands the carry on, and
 // scans the tile from its cache while it prefetches its next.
 type scanTask[T any] struct {
+	parallel.Waits
 	engine[T]
 	strip[T]
 	stream bool
@@ -74,7 +75,7 @@ func (s *scanTask[T]) Part(i, parts int) {
 		lo, hi := i*length, min((i+1)*length, n)
 		head := lastHead(s.headsOf(lo, hi))
 		total := s.fold(s.identity, s.src[lo+max(head, 0):hi])
-		carry := s.carry.take(i)
+		carry := s.carry.take(&s.Waits, i)
 		if head < 0 {
 			total = s.Combine(carry, total)
 		}
@@ -92,9 +93,9 @@ type relay[T any] struct {
 }
 
 // take waits for the tiles before this one.
-func (r *relay[T]) take(tile int) T {
+func (r *relay[T]) take(w *parallel.Waits, tile int) T {
 	for i := 0; r.turn.Load() != int64(tile); i++ {
-		parallel.Pause(i)
+		w.Pause(i)
 	}
 	return r.value
 }

@@ -25,6 +25,7 @@ func Unique[T Real](t Threads, dst, src []T) int {
 // A uniqueTask gives each thread a share of the source. First they count together
 // what each share but the last will keep, to learn where to write.
 type uniqueTask[T Real] struct {
+	parallel.Waits
 	mapping[T]
 	counts  []atomic.Int64
 	counted parallel.Barrier
@@ -44,7 +45,7 @@ func (u *uniqueTask[T]) Part(i, parts int) {
 		lo, hi := parallel.Range(end-start, kernel.CacheLine, i, parts)
 		u.counts[j].Add(int64(u.count(buffer, start+lo, start+hi)))
 	}
-	u.counted.Wait(parts)
+	u.counted.Wait(&u.Waits, parts)
 	at := 0
 	for j := range i {
 		at += int(u.counts[j].Load())

@@ -10,7 +10,8 @@ import (
 // A Task is work in parts. To pass one without allocating, keep it in a plan or
 // a sync.Pool and pass its pointer.
 type Task interface {
-	// Part does part i of n. All n run at once, so they may wait for each other.
+	// Part does part i of n. All n run at once, so they may wait for each other,
+	// through a [Waits] that the task embeds.
 	Part(i, n int)
 }
 
@@ -31,6 +32,9 @@ func Range(size, unit, i, n int) (lo, hi int) {
 
 // Run calls task.Part(i, n) for each i below n, part 0 on the calling goroutine,
 // and returns when all have. Calls may nest, and may run concurrently.
+//
+// If a part panics or calls [runtime.Goexit], so does Run, once every part has
+// ended. Of several such parts, the first in their order decides.
 func Run(n int, task Task) {
 	if n <= 1 {
 		task.Part(0, 1)
@@ -41,16 +45,55 @@ func Run(n int, task Task) {
 		h.task, h.part, h.parts = task, i, n
 		h.start.send()
 	}
+	if first := lead(team, n, task); first.failed {
+		first.repeat()
+	}
+}
+
+// lead does part 0, waits for the team, and returns the failure of a helper.
+// A failure of part 0 unwinds the caller as it is, with its stack trace.
+func lead(team *helper, n int, task Task) (first failure) {
+	returned := false
+	defer func() {
+		if !returned {
+			setBroken(task, true)
+		}
+		first = dismiss(team, n-1)
+		if returned && !first.failed {
+			return
+		}
+		setBroken(task, false)
+		if first.failed {
+			// Part 0 may have been abandoned in a wait, which is no failure of its own.
+			if own := (failure{true, recover()}); own.value != nil && own.original() {
+				first = own
+			}
+		}
+	}()
 	task.Part(0, n)
+	returned = true
+	return first
+}
+
+// dismiss waits for a team of some size, makes it idle, and returns its first failure.
+func dismiss(team *helper, size int) (first failure) {
 	last := team
 	for h := team; h != nil; h = h.next {
 		h.done.receive()
-		h.task, last = nil, h
+		if h.failure.failed {
+			if !first.failed && h.failure.original() {
+				first = h.failure
+			}
+			h.failure = failure{}
+		}
+		h.task = nil
+		last = h
 	}
 	idle.Lock()
 	last.next, idle.first = idle.first, team
-	idle.hired -= n - 1
+	idle.hired -= size
 	idle.Unlock()
+	return first
 }
 
 type helper struct {
@@ -58,6 +101,7 @@ type helper struct {
 	task        Task
 	part, parts int
 	next        *helper
+	failure     failure // of its last part
 }
 
 var idle struct {
@@ -89,6 +133,14 @@ func hire(n int) *helper {
 
 func (h *helper) serve(callersCPU int) {
 	leaveCPU(callersCPU)
+	// Only a part that fails ends the loop. Nothing can stop runtime.Goexit, so
+	// another goroutine takes this one's place.
+	defer func() {
+		h.failure = failure{true, recover()}
+		setBroken(h.task, true)
+		go h.serve(callersCPU)
+		h.done.send()
+	}()
 	for {
 		h.start.receive()
 		h.task.Part(h.part, h.parts)

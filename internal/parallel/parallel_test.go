@@ -1,6 +1,7 @@
 package parallel
 
 import (
+	"runtime"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -32,17 +33,18 @@ func TestRangesTile(t *testing.T) {
 
 func TestPartsRunTogetherAndNest(t *testing.T) {
 	var barrier Barrier
+	var waits Waits
 	var inner atomic.Int32
 	phases := make([]int, 5)
 	Run(len(phases), taskFunc(func(i, n int) {
 		for phase := 1; phase <= 10; phase++ {
 			phases[i] = phase
-			barrier.Wait(n)
+			barrier.Wait(&waits, n)
 			if slices.Min(phases) != phase || slices.Max(phases) != phase {
 				t.Errorf("in phase %d: %v", phase, phases)
 			}
 			Run(3, taskFunc(func(j, _ int) { inner.Add(1 << j) }))
-			barrier.Wait(n)
+			barrier.Wait(&waits, n)
 		}
 	}))
 	if got := inner.Load(); got != 5*10*7 {
@@ -62,5 +64,58 @@ func TestHelpersFallAsleep(t *testing.T) {
 	Settle()
 	if state := idle.first.start.state.Load(); state != -1 {
 		t.Errorf("a helper's state is %d", state)
+	}
+}
+
+// A meeting is a task whose parts meet at a barrier, but for those that stop before it.
+type meeting struct {
+	Waits
+	barrier Barrier
+	stops   map[int]func()
+	ended   atomic.Int32
+}
+
+func (m *meeting) Part(i, n int) {
+	defer m.ended.Add(1)
+	if stop := m.stops[i]; stop != nil {
+		stop()
+	}
+	m.barrier.Wait(&m.Waits, n)
+}
+
+func TestRunEndsAsItsFirstFailedPartDid(t *testing.T) {
+	const parts = 4
+	panics := func(value string) func() { return func() { panic(value) } }
+	for _, c := range []struct {
+		name  string
+		stops map[int]func()
+		want  any // the value of the panic, or nil for an exit
+	}{
+		{"the caller panics", map[int]func(){0: panics("a")}, "a"},
+		{"a helper panics", map[int]func(){2: panics("a")}, "a"},
+		{"the caller exits", map[int]func(){0: runtime.Goexit}, nil},
+		{"a helper exits", map[int]func(){3: runtime.Goexit}, nil},
+		{"two helpers panic", map[int]func(){1: panics("a"), 3: panics("b")}, "a"},
+		{"a panic before an exit", map[int]func(){0: panics("a"), 1: runtime.Goexit}, "a"},
+		{"an exit before a panic", map[int]func(){0: runtime.Goexit, 1: panics("a")}, nil},
+		{"a nested part panics", map[int]func(){1: func() { Run(2, &meeting{stops: map[int]func(){1: panics("a")}}) }}, "a"},
+	} {
+		m := &meeting{stops: c.stops}
+		done := make(chan struct{})
+		go func() {
+			defer close(done)
+			defer func() {
+				if got := recover(); got != c.want || m.ended.Load() != parts {
+					t.Errorf("%s: recovered %v after %d parts had ended", c.name, got, m.ended.Load())
+				}
+			}()
+			Run(parts, m)
+			t.Errorf("%s: Run returned", c.name)
+		}()
+		<-done
+		if idle.hired != 0 || m.broken.Load() {
+			t.Errorf("%s: %d helpers are not idle, or the task's waits stay broken", c.name, idle.hired)
+		}
+		Run(parts, &meeting{})
 	}
 }

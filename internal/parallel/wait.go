@@ -18,13 +18,26 @@ const (
 	vigil = time.Millisecond
 )
 
+// Waits is embedded in a task whose parts wait for each other. It ends their
+// waits if one of them fails. The zero value is ready.
+type Waits struct{ broken atomic.Bool }
+
+func (w *Waits) waits() *Waits { return w }
+
 // Pause is turn i of a loop that waits for another part. After some
 // microseconds it offers its CPU, and now and then its thread, either of which
-// that part may be waiting for.
-func Pause(i int) {
+// that part may be waiting for. If a part has failed, Pause unwinds its caller.
+func (w *Waits) Pause(i int) {
 	if i >= spins {
-		yield(i)
+		w.yield(i)
 	}
+}
+
+func (w *Waits) yield(i int) {
+	if w.broken.Load() {
+		panic(abandoned{})
+	}
+	yield(i)
 }
 
 func yield(i int) {
@@ -57,7 +70,9 @@ func (s *signal) receive() {
 		if i >= spins && (crowded.Load() || time.Since(start) > vigil) {
 			break
 		}
-		Pause(i)
+		if i >= spins {
+			yield(i)
+		}
 	}
 	if s.state.Add(-1) < 0 {
 		if cpu := <-s.wake; !crowded.Load() {
@@ -78,13 +93,13 @@ func Settle() {
 }
 
 // A Barrier makes the parts of a task wait for each other. The zero value is
-// ready, and it can be used again at once.
+// ready, and it can be used again at once, unless a part has failed.
 type Barrier struct {
 	waiting, generation atomic.Int32
 }
 
-// Wait returns when n parts have called it.
-func (b *Barrier) Wait(n int) {
+// Wait returns when n parts have called it, all with the Waits of their task.
+func (b *Barrier) Wait(w *Waits, n int) {
 	generation := b.generation.Load()
 	if int(b.waiting.Add(1)) == n {
 		b.waiting.Store(0)
@@ -92,6 +107,6 @@ func (b *Barrier) Wait(n int) {
 		return
 	}
 	for i := 0; b.generation.Load() == generation; i++ {
-		Pause(i)
+		w.Pause(i)
 	}
 }

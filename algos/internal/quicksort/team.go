@@ -23,6 +23,7 @@ type task[B kernel.Bits] struct {
 // A team is the threads of one sort. They partition together until each has a
 // range, or shares one. From then on they keep a task on offer for whoever runs out.
 type team[B kernel.Bits] struct {
+	parallel.Waits
 	all     task[B]
 	order   Order
 	members []member
@@ -89,10 +90,10 @@ func (s *sorter[B]) divide(work task[B], group []member, i int) task[B] {
 func (s *sorter[B]) partitionTogether(keys []B, pivot int64, group []member, i int) int {
 	n, barrier := len(group), &group[0].barrier
 	share := func(j int) (lo, hi int) { return parallel.Range(len(keys), 64, j, n) }
-	barrier.Wait(n)
+	barrier.Wait(&s.team.Waits, n)
 	lo, hi := share(i)
 	group[i].low = s.partition(keys[lo:hi], pivot)
-	barrier.Wait(n)
+	barrier.Wait(&s.team.Waits, n)
 
 	low := 0
 	for j := range group {
@@ -116,7 +117,7 @@ func (s *sorter[B]) partitionTogether(keys []B, pivot int64, group []member, i i
 		s.exchange(a[lo:hi], b[lo:hi])
 		a, b = a[common:], b[common:]
 	}
-	barrier.Wait(n)
+	barrier.Wait(&s.team.Waits, n)
 	return low
 }
 
@@ -147,7 +148,7 @@ func (t *team[B]) offer(work task[B]) bool {
 func (t *team[B]) take() (work task[B], ok bool) {
 	for i := 0; !ok && t.unfinished.Load() > 0; i++ {
 		if t.offered.Load() == 0 {
-			parallel.Pause(i)
+			t.Pause(i)
 			continue
 		}
 		t.lock.Lock()

@@ -10,14 +10,14 @@ import (
 type Thread struct {
 	id          int // among all threads of the plan
 	index, size int // within the team
-	barrier     *parallel.Barrier
+	team        *Team
 	alone       *Thread // the same thread as a team of one
 }
 
 // wait returns when the whole team has called it.
 func (t *Thread) wait() {
 	if t.size > 1 {
-		t.barrier.Wait(t.size)
+		t.team.barrier.Wait(&t.team.Waits, t.size)
 	}
 }
 
@@ -51,6 +51,7 @@ func Threads(limit int, shape []int, bytes int) int {
 
 // A Team runs transforms, one call at a time.
 type Team struct {
+	parallel.Waits
 	threads []Thread
 	barrier parallel.Barrier
 
@@ -65,7 +66,7 @@ func NewTeam(size int) *Team {
 	for i := range team.threads {
 		alone := &Thread{id: i, size: 1}
 		alone.alone = alone
-		team.threads[i] = Thread{id: i, index: i, size: size, barrier: &team.barrier, alone: alone}
+		team.threads[i] = Thread{id: i, index: i, size: size, team: team, alone: alone}
 	}
 	return team
 }
@@ -77,6 +78,7 @@ func (m *Team) Run(transform Transform, dst, src unsafe.Pointer, count int) {
 		return
 	}
 	m.transform, m.dst, m.src, m.count = transform, dst, src, count
+	m.barrier = parallel.Barrier{} // A call that panicked may have left threads counted in it.
 	parallel.Run(len(m.threads), m)
 	m.dst, m.src = nil, nil
 }
