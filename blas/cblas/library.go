@@ -1,5 +1,5 @@
 // Package cblas calls the gemm of any BLAS, loaded at run time: OpenBLAS, BLIS,
-// MKL, netlib's, or a wrapper round one of them.
+// MKL, Cray's LibSci, netlib's, or a wrapper round one of them such as FlexiBLAS.
 //
 // It uses the CBLAS interface, or the Fortran one where that is all there is.
 // Every integer is passed in 64 bits, of which a library with 32-bit integers
@@ -17,14 +17,31 @@ import (
 // ErrNotFound is wrapped by the error of [Open] when no BLAS is installed.
 var ErrNotFound = native.ErrNotFound
 
-// ThreadVariables are the environment variables from which libraries take their
-// number of threads when they load, beside OMP_NUM_THREADS.
-var ThreadVariables = []string{"OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "BLIS_NUM_THREADS", "MKL_NUM_THREADS"}
+// sonames has each threaded build before the serial one of its library. On RHEL
+// and Fedora libblas.so.3 is netlib's, libopenblas.so.0 and libblis.so.4 are
+// serial, and the suffixes o and p stand for OpenMP and pthreads. On Debian those
+// three names lead to the best build that is installed.
+var sonames = slices.Concat(
+	libSci("_mp"),
+	[]string{
+		"libflexiblas.so.3", "libopenblaso.so.0", "libopenblasp.so.0", "libblas.so.3", "libopenblas.so.0",
+		"libmkl_rt.so.3", "libmkl_rt.so.2", "libmkl_rt.so",
+		"libblis-mt.so.5", "libblis-mt.so.4", "libbliso.so.4", "libblisp.so.4", "libblis.so.5", "libblis.so.4",
+		"libopenblaso64.so.0", "libopenblasp64.so.0", "libopenblaso64_.so.0", "libopenblasp64_.so.0",
+		"libopenblas64.so.0", "libopenblas64_.so.0", "libblas64.so.3", "libcblas.so.3",
+	},
+	libSci(""),
+)
 
-var sonames = []string{
-	"libblas.so.3", "libopenblas.so.0", "libflexiblas.so.3",
-	"libmkl_rt.so.3", "libmkl_rt.so.2", "libmkl_rt.so", "libblis-mt.so.5", "libblis-mt.so.4", "libblis.so.5", "libblis.so.4",
-	"libopenblas64.so.0", "libopenblas64_.so.0", "libblas64.so.3", "libcblas.so.3",
+// libSci lists the names of Cray's LibSci, whose builds with OpenMP have the suffix _mp.
+func libSci(suffix string) []string {
+	var names []string
+	for _, version := range []string{".6", ".5", ""} {
+		for _, compiler := range []string{"gnu", "cray", "intel", "aocc", "amd", "nvidia"} {
+			names = append(names, "libsci_"+compiler+suffix+".so"+version)
+		}
+	}
+	return names
 }
 
 // letters start the names of the routines, in the order of [Library.routines].
@@ -33,6 +50,7 @@ const letters = "sdcz"
 // A Library is a loaded BLAS.
 type Library struct {
 	native   *native.Library
+	vendor   *native.Library // the same, or the back end of a FlexiBLAS
 	routines [len(letters)]routine
 	ops      string // the letters of the transposes in the Fortran interface
 }
@@ -45,11 +63,11 @@ type routine struct {
 // Open loads the BLAS at path or, if path is empty, the one that the dynamic
 // loader finds. It must have a gemm of at least one type.
 func Open(path string) (*Library, error) {
-	loaded, err := native.Open(path, native.Local, sonames...)
+	loaded, vendor, err := load(path)
 	if err != nil {
 		return nil, err
 	}
-	l := bind(loaded, false, true)
+	l := bind(loaded, vendor, false, true)
 	if !slices.ContainsFunc(l.routines[:], func(r routine) bool { return r.symbol != 0 }) {
 		return nil, fmt.Errorf("%s is not a BLAS: it has no cblas_dgemm or dgemm_, nor a gemm of another type", loaded.Path())
 	}
@@ -57,7 +75,7 @@ func Open(path string) (*Library, error) {
 }
 
 // Fortran returns the library as seen through its Fortran interface alone.
-func (l *Library) Fortran() *Library { return bind(l.native, true) }
+func (l *Library) Fortran() *Library { return bind(l.native, l.vendor, true) }
 
 // Lowercase is [Library.Fortran] with the transposes spelled n, t and c, which
 // the interface allows as well.
@@ -79,8 +97,8 @@ func spellings(name string) []string {
 // bind finds each gemm in the first of the interfaces that has it. A routine of
 // the library itself goes before any of one that it links: otherwise a wrapper
 // that defines only dgemm_ would be bypassed.
-func bind(loaded *native.Library, fortran ...bool) *Library {
-	l := &Library{native: loaded, ops: "NTC"}
+func bind(loaded, vendor *native.Library, fortran ...bool) *Library {
+	l := &Library{native: loaded, vendor: vendor, ops: "NTC"}
 	for i, letter := range letters {
 		own := false
 		for _, fortran := range fortran {
@@ -99,21 +117,11 @@ func bind(loaded *native.Library, fortran ...bool) *Library {
 }
 
 // function returns the named function under any of its spellings, or 0.
-func (l *Library) function(name string) native.Symbol {
+func function(library *native.Library, name string) native.Symbol {
 	for _, name := range spellings(name) {
-		if s := l.native.Symbol(name); s != 0 {
+		if s := library.Symbol(name); s != 0 {
 			return s
 		}
 	}
 	return 0
-}
-
-// SetThreads sets the threads of OpenBLAS, BLIS or MKL for the whole process.
-// Other libraries follow only the environment.
-func (l *Library) SetThreads(n int) {
-	for _, name := range []string{"openblas_set_num_threads", "bli_thread_set_num_threads", "MKL_Set_Num_Threads"} {
-		if set := l.function(name); set != 0 {
-			set.Call(native.Int(n))
-		}
-	}
 }

@@ -3,45 +3,94 @@ package cblas
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/internal/native"
 )
 
-var versionNumber = regexp.MustCompile(`\d+(\.\d+)+`)
+var (
+	versionNumber = regexp.MustCompile(`\d+(\.\d+)+`)
+	// libSciRelease is the folder of a release, as in /opt/cray/pe/libsci/24.03.0/GNU.
+	libSciRelease = regexp.MustCompile(`/libsci/(\d[^/]*)/`)
+)
 
 // Version returns the library's name and version, such as "OpenBLAS 0.3.21", and
-// the kernel that it chose for this CPU. For a library that tells neither, as
-// netlib's does not, the version is the name of its file and the kernel is empty.
+// the kernel that it chose for this CPU. For FlexiBLAS they are those of its back
+// end. For a library that tells neither, as netlib's does not, the version is the
+// name of its file, or FlexiBLAS's name for it, and the kernel is empty.
 func (l *Library) Version() (version, kernel string) {
+	version, kernel = identify(l.vendor)
+	if version != "" {
+		return version, kernel
+	}
+	if _, backEnd := l.FlexiBLAS(); backEnd != "" {
+		return flexiBLASPrefix + backEnd, ""
+	}
+	return filepath.Base(realPath(l.native)), ""
+}
+
+const flexiBLASPrefix = "FlexiBLAS on "
+
+// identify returns the version and the kernel of a vendor's library, or "" for another.
+func identify(library *native.Library) (version, kernel string) {
 	text := func(name string, args ...native.Arg) string {
-		if f := l.function(name); f != 0 {
+		if f := function(library, name); f != 0 {
 			return native.GoString(f.Call(args...))
 		}
 		return ""
+	}
+	// LibSci goes by its file, whatever other vendors' functions it may have.
+	if file := realPath(library); isLibSci(filepath.Base(file)) {
+		release := filepath.Base(file)
+		if match := libSciRelease.FindStringSubmatch(file); match != nil {
+			release = match[1]
+		}
+		return "Cray LibSci " + release, ""
 	}
 	if config := text("openblas_get_config"); config != "" {
 		return strings.TrimSpace("OpenBLAS " + versionNumber.FindString(config)), text("openblas_get_corename")
 	}
 	if version := text("bli_info_get_version_str"); version != "" {
-		if query := l.function("bli_arch_query_id"); query != 0 {
+		if query := function(library, "bli_arch_query_id"); query != 0 {
 			// BLIS chooses its kernel when it initialises.
-			if initialise := l.function("bli_init"); initialise != 0 {
+			if initialise := function(library, "bli_init"); initialise != 0 {
 				initialise.Call()
 			}
 			kernel = text("bli_arch_string", native.Int(int32(query.Call())))
 		}
 		return "BLIS " + version, kernel
 	}
-	if describe, get := l.function("MKL_Get_Version_String"), l.function("MKL_Get_Version"); describe != 0 && get != 0 {
+	if describe, get := function(library, "MKL_Get_Version_String"), function(library, "MKL_Get_Version"); describe != 0 && get != 0 {
 		return mklVersion(describe, get)
 	}
-	path, err := filepath.EvalSymlinks(l.Path())
+	return "", ""
+}
+
+// realPath returns a library's file, past any symbolic links.
+func realPath(library *native.Library) string {
+	path, err := filepath.EvalSymlinks(library.Path())
 	if err != nil {
-		path = l.Path()
+		return library.Path()
 	}
-	return filepath.Base(path), ""
+	return path
+}
+
+func isLibSci(file string) bool { return strings.HasPrefix(file, "libsci_") }
+
+// isNetlib reports whether FlexiBLAS's name for a back end is that of its own copy of netlib's BLAS.
+func isNetlib(backEnd string) bool { return backEnd == "NETLIB" || backEnd == "__FALLBACK__" }
+
+// MayBeNetlib reports whether a version from [Library.Version] is one that netlib's untuned BLAS has.
+func MayBeNetlib(version string) bool {
+	backEnd, flexible := strings.CutPrefix(version, flexiBLASPrefix)
+	return flexible && isNetlib(backEnd) || strings.HasPrefix(version, "libblas.so")
+}
+
+// IsGenericKernel reports whether a kernel is one that OpenBLAS or BLIS chooses for a CPU that it does not know.
+func IsGenericKernel(kernel string) bool {
+	return slices.Contains([]string{"generic", "katmai", "prescott", "core2", "nehalem", "barcelona"}, strings.ToLower(kernel))
 }
 
 func mklVersion(describe, get native.Symbol) (version, kernel string) {

@@ -151,3 +151,28 @@ func TestWisdomIsCached(t *testing.T) {
 	expect("a", 32, fftw.Measure, true, nil)
 	expect("a", 32, wisdomOnly, false, nil)
 }
+
+func TestCrayFFTWIsFoundWithItsOtherFiles(t *testing.T) {
+	folder := t.TempDir()
+	for _, stem := range []string{"libfftw3", "libfftw3f", "libfftw3_omp", "libfftw3f_omp"} {
+		file := benchtest.Installed(t, "fftw", "lib/"+stem+".so.3")
+		if err := os.Symlink(file, filepath.Join(folder, stem+".so.mpi31.3")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r := benchtest.Hpcbench(t, []string{"LD_LIBRARY_PATH=" + folder}, "doctor")
+	_, after, found := strings.Cut(r.Stdout, filepath.Join(folder, "libfftw3.so.mpi31.3")+"\n")
+	if !found || strings.HasPrefix(strings.TrimSpace(after), "suspect") {
+		t.Error(r)
+	}
+}
+
+func TestSequentialMKLIsNotThreaded(t *testing.T) {
+	mkl := benchtest.Installed(t, "mkl", "lib/libmkl_rt.so")
+	for layer, serial := range map[string]bool{"sequential": true, "intel": false} {
+		r := benchtest.Hpcbench(t, []string{"MKL_THREADING_LAYER=" + layer}, "doctor", "--fftw", mkl)
+		if strings.Contains(r.Stdout, "on one thread") != serial {
+			t.Errorf("with the %s layer: %v", layer, r)
+		}
+	}
+}

@@ -14,10 +14,14 @@ import (
 	"strings"
 
 	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/internal/native/mkl"
 )
 
 // ErrNotFound is wrapped by the error for a library that is not installed.
 var ErrNotFound = native.ErrNotFound
+
+// craySuffix ends the names of Cray's FFTW, which is tuned for its machine and so goes before the system's.
+const craySuffix = ".so.mpi31.3"
 
 // A Library is the interface in its two precisions. One of them may be nil.
 type Library struct {
@@ -45,7 +49,7 @@ type Precision struct {
 func Open(path string) (*Library, error) {
 	// MKL calls the C maths library without linking it. If this fails, so will MKL, and say why.
 	_, _ = native.Open("", native.Global, "libm.so.6")
-	first, err := native.Open(path, native.Local, "libfftw3.so.3", "libfftw3f.so.3")
+	first, err := native.Open(path, native.Local, "libfftw3"+craySuffix, "libfftw3.so.3", "libfftw3f"+craySuffix, "libfftw3f.so.3")
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +69,11 @@ func Open(path string) (*Library, error) {
 // beside loads the file with the given stem from the folder of another. It
 // returns nil if there is none.
 func beside(other, stem string) (*native.Library, error) {
-	for _, suffix := range []string{".so.3", ".so"} {
+	suffixes := []string{".so.3", ".so", craySuffix}
+	if strings.Contains(filepath.Base(other), craySuffix) {
+		suffixes = []string{craySuffix} // Another build in that folder would not go with this one.
+	}
+	for _, suffix := range suffixes {
 		path := filepath.Join(filepath.Dir(other), stem+suffix)
 		if _, err := os.Stat(path); !errors.Is(err, os.ErrNotExist) {
 			return native.Open(path, native.Local)
@@ -113,7 +121,7 @@ func (p *Precision) loadThreads(file *native.Library, prefix, stem string) (err 
 			}
 		}
 	}
-	if file == nil {
+	if file == nil || mkl.Sequential(file) {
 		return nil
 	}
 	var initialize native.Symbol

@@ -3,8 +3,6 @@ package gemm
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/blas"
@@ -26,7 +24,13 @@ var blasAdapter = bench.Adapter{
 	Cases:    bench.Cases{Checked: checkedOnBLAS},
 	Supports: onHost,
 	Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-		library := env.Library.(systemBLAS).Library
+		system := env.Library.(systemBLAS)
+		if system.serial {
+			if err := env.FitsSerial(); err != nil {
+				return nil, err
+			}
+		}
+		library := system.Library
 		switch c.Get("api") {
 		case "fortran":
 			library = library.Fortran()
@@ -57,7 +61,10 @@ func replayed[T blas.Scalar](library *cblas.Library, p *problem) (*bench.Trial, 
 	})
 }
 
-type systemBLAS struct{ *cblas.Library }
+type systemBLAS struct {
+	*cblas.Library
+	serial bool
+}
 
 func openBLAS(config bench.Config) (bench.Library, error) {
 	library, err := cblas.Open(config.Path)
@@ -68,22 +75,29 @@ func openBLAS(config bench.Config) (bench.Library, error) {
 		}
 		return nil, &bench.Missing{Reason: reason, Fix: "apt install libopenblas-dev, or name one with --blas PATH"}
 	}
-	return systemBLAS{library}, err
+	if err != nil {
+		return nil, err
+	}
+	return systemBLAS{library, library.Serial()}, nil
 }
-
-// fallbacks are the kernels that OpenBLAS and BLIS choose for a CPU that they do not know.
-var fallbacks = []string{"generic", "katmai", "prescott", "core2", "nehalem", "barcelona"}
 
 func (s systemBLAS) Info() bench.Info {
 	info := bench.Info{Path: s.Path()}
 	info.Version, info.Kernel = s.Version()
-	if isa.Best() >= isa.AVX2 && slices.Contains(fallbacks, strings.ToLower(info.Kernel)) {
+	if isa.Best() >= isa.AVX2 && cblas.IsGenericKernel(info.Kernel) {
 		info.Warnings = append(info.Warnings, fmt.Sprintf(
 			"%s runs its %s kernel, which leaves this CPU's %s unused; install a newer build, or set OPENBLAS_CORETYPE or BLIS_ARCH_TYPE",
 			info.Version, info.Kernel, isa.Best()))
 	}
-	if strings.HasPrefix(info.Version, "libblas.so") {
+	if cblas.MayBeNetlib(info.Version) {
 		info.Warnings = append(info.Warnings, info.Version+" names no vendor, and may be netlib's untuned BLAS; for speed, apt install libopenblas-dev")
+	}
+	if version, backEnd := s.FlexiBLAS(); version != "" {
+		info.Facts = map[string]string{"flexiblas": version + ", back end " + backEnd}
+	}
+	if s.serial {
+		info.MarkSerial()
+		info.Warnings = append(info.Warnings, info.Version+" is a serial build, which runs on one thread; install a threaded one, or name one with --blas PATH")
 	}
 	return info
 }
