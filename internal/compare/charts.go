@@ -64,6 +64,9 @@ var (
 		return float64(ranks), "ranks"
 	}}
 	byThreads = abscissa{axis: "threads", inLine: []string{"ranks", "nodes"}, place: func(p placed) (float64, string) {
+		if p.serial {
+			return 0, ""
+		}
 		if p.name.Get("threads") == "" { // all, or a library without threads, whose line of one point is dropped
 			return float64(p.machine.cores()), "threads"
 		}

@@ -45,7 +45,7 @@ func (c *Comparison) HTML(w io.Writer) error {
 	for _, m := range c.machines {
 		labels = append(labels, m.Label)
 	}
-	p := page{Title: clip(strings.Join(labels, " · "), 120), Legend: legend("bold"),
+	p := page{Title: clip(strings.Join(labels, " · "), 120), Legend: c.legend("bold"),
 		Opening: c.opening(c.facts(), "Environments")}
 
 	drawn, all := make([][]*chart, len(c.suites)), []*chart(nil)

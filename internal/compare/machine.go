@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/perf/benchmath"
 
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/results"
 )
 
@@ -29,6 +30,7 @@ type entry struct {
 	name        results.Name // without the host
 	suite, impl string
 	time, rate  benchmath.Summary
+	serial      bool // its library cannot thread
 }
 
 // spread is the larger half of an interval, as a fraction of the median. It is
@@ -163,6 +165,7 @@ func machinesOf(f *results.File, label string) []*Machine {
 		}
 		e := &entry{Case: c, name: name.Without("host"), suite: name.Suite(), impl: name.Get("impl"),
 			time: results.Summarize(c.Times), rate: summarizeRates(c.Rates)}
+		e.serial = bench.IsSerial(m.fact(e.impl))
 		if e.impl == "" {
 			e.suite = otherSuite
 		}

@@ -17,9 +17,16 @@ import (
 const gap = "–"
 
 // legend explains the tables, given how the best is marked.
-func legend(mark string) string {
-	return "Each figure is a median, with its 95% interval and its speed as a multiple of the first column's. " +
-		"The fastest of a row is " + mark + ", and " + gap + " is a case that was not run."
+func (c *Comparison) legend(mark string) string {
+	var spreads report.Spreads
+	for _, s := range c.suites {
+		for _, r := range s.rows {
+			r.cellsOfTable(&spreads)
+		}
+	}
+	first := "Each figure is a median, with its speed as a multiple of the first column's."
+	last := "The fastest of a row is " + mark + ", and " + gap + " is a case that was not run."
+	return strings.Join(slices.Concat([]string{first}, spreads.Legend(), []string{last}), " ")
 }
 
 // Text writes the comparison for a terminal.
@@ -33,7 +40,7 @@ func (c *Comparison) document(mark string) document.Document {
 	for _, s := range c.suites {
 		d = append(d, document.Section{Title: s.name, Table: s.table()})
 	}
-	return append(d, document.Section{Text: legend(mark)})
+	return append(d, document.Section{Text: c.legend(mark)})
 }
 
 // opening returns what stands before the suites: the summary, the warnings, and
@@ -141,7 +148,7 @@ func (c *Comparison) environments(keys []string) *document.Table {
 func (s *suite) table() *document.Table {
 	t := &document.Table{Header: append([]string{"case", "unit"}, s.columns...), Keys: 2, Figures: true}
 	for _, r := range s.rows {
-		t.Rows = append(t.Rows, r.cellsOfTable())
+		t.Rows = append(t.Rows, r.cellsOfTable(new(report.Spreads)))
 	}
 	means, common, unit := s.means()
 	if common == nil {
@@ -161,16 +168,22 @@ func (s *suite) table() *document.Table {
 	return t
 }
 
-func (r *row) cellsOfTable() []document.Cell {
+func (r *row) cellsOfTable(spreads *report.Spreads) []document.Cell {
 	unit, best := r.unit(), r.best()
 	scale := scaleOf(r.cells, unit, func(e *entry) float64 { return e.shown(unit).Center })
 	cells := document.Cells(r.label, scale.Unit)
 	for i, e := range r.cells {
 		cell := document.Cell{Text: cmp.Or(e.absence(), gap)}
 		if e.timed() {
-			shown := e.shown(unit)
-			cell = document.Cell{Text: scale.Number(shown.Center), Marked: e == best,
-				Asides: []string{"±" + shown.PctRangeString(), ratioAside(i, speedup(r.cells[0], e))}}
+			samples := e.Rates
+			if unit == "" {
+				samples = e.Times
+			}
+			cell = document.Cell{Text: scale.Number(e.shown(unit).Center), Marked: e == best,
+				Asides: []string{spreads.Of(samples), ratioAside(i, speedup(r.cells[0], e))}}
+			if e.serial {
+				cell.Asides = append(cell.Asides, "serial")
+			}
 		}
 		cells = append(cells, cell)
 	}

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness"
-	"github.com/hpcbench/hpcbench/internal/results"
 	"github.com/hpcbench/hpcbench/internal/sidebyside"
 )
 
@@ -33,44 +31,75 @@ type row struct {
 
 // Timings prints each suite's cases with the implementations side by side.
 func Timings(w io.Writer, o *harness.Outcome) error {
-	all := slices.DeleteFunc(overHosts(o.Results), func(r *harness.Result) bool { return r.Status == "" })
-	t := timings{byName: map[string]*harness.Result{}}
+	all := overHosts(o.Results)
+	if len(all) == 0 {
+		return nil
+	}
+	t := &timings{outcome: o, ceilings: ceilings{results: all, found: map[ceilingKey]ceiling{}}}
 	var suites []*bench.Suite
 	for _, r := range all {
-		if t.byName[r.Item.Name()] = r; !slices.Contains(suites, r.Item.Def) {
+		if !slices.Contains(suites, r.Item.Def) {
 			suites = append(suites, r.Item.Def)
 		}
 	}
-	if len(all) > 0 {
-		Paragraph(w, "", "Each cell: the median time and its 95% interval; the rate, and the speed-up over "+yardstick+" or else over the first column.")
-	}
+	// The legend comes first, and depends on what the tables hold.
+	var tables strings.Builder
 	for _, suite := range suites {
 		rows := rowsOf(slices.DeleteFunc(slices.Clone(all), func(r *harness.Result) bool { return r.Item.Def != suite }))
 		for _, block := range blocks(rows) {
-			if err := t.print(w, suite.Name, block); err != nil {
+			if err := t.print(&tables, suite.Name, block); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	legend := []string{"Each cell: the median time; the rate, and the speed-up over " + yardstick + " or else over the first column."}
+	legend = append(legend, t.spreads.Legend()...)
+	if len(o.Hosts) > 1 {
+		legend = append(legend, "Each case is shown as its median host ran it.")
+	}
+	Paragraph(w, "", strings.Join(legend, " "))
+	_, err := io.WriteString(w, tables.String())
+	return err
 }
 
-// overHosts makes one result of a case's on several hosts, with the samples of all.
+// overHosts returns one result for each case that was reached.
 func overHosts(all []*harness.Result) []*harness.Result {
-	var merged []*harness.Result
-	index := map[string]*harness.Result{}
+	var names []string
+	byName := map[string][]*harness.Result{}
 	for _, r := range all {
-		switch m := index[r.Name]; {
-		case m == nil:
-			m = new(*r)
-			index[r.Name], merged = m, append(merged, m)
-		case r.Status.Failed():
-			m.Verdict, m.Samples = r.Verdict, nil
-		case !m.Status.Failed():
-			m.Samples = slices.Concat(m.Samples, r.Samples)
+		if r.Status == "" {
+			continue
+		}
+		if byName[r.Name] == nil {
+			names = append(names, r.Name)
+		}
+		byName[r.Name] = append(byName[r.Name], r)
+	}
+	shown := make([]*harness.Result, len(names))
+	for i, name := range names {
+		shown[i] = representative(byName[name])
+	}
+	return shown
+}
+
+// representative chooses among the hosts' results for one case: a failure if
+// there is one, or else the median host's, and of two in the middle the faster.
+// The median of all hosts' samples could be a time that no host had.
+func representative(results []*harness.Result) *harness.Result {
+	var candidates []*harness.Result
+	for _, r := range results {
+		if r.Status.Failed() {
+			return r
+		}
+		if timed(r) {
+			candidates = append(candidates, r)
 		}
 	}
-	return merged
+	if candidates == nil {
+		return results[0]
+	}
+	slices.SortStableFunc(candidates, func(a, b *harness.Result) int { return cmp.Compare(median(a), median(b)) })
+	return candidates[(len(candidates)-1)/2]
 }
 
 func rowsOf(all []*harness.Result) []*row {
@@ -130,10 +159,14 @@ func blocks(rows []*row) []*block {
 	return all
 }
 
-type timings struct{ byName map[string]*harness.Result }
+type timings struct {
+	outcome  *harness.Outcome
+	ceilings ceilings
+	spreads  Spreads
+}
 
 // print prints a block, in as many tables as it takes to keep within the width.
-func (t timings) print(w io.Writer, suite string, b *block) error {
+func (t *timings) print(w io.Writer, suite string, b *block) error {
 	const cellWidth, leastName = 15, 24
 	const most = (Width - leastName) / cellWidth
 	tables := (len(b.columns) + most - 1) / most
@@ -181,7 +214,7 @@ func rate(r *harness.Result, nanoseconds float64) (float64, string) {
 
 func timed(r *harness.Result) bool { return r != nil && len(r.Samples) > 0 }
 
-func (t timings) cell(in *row, c column) string {
+func (t *timings) cell(in *row, c column) string {
 	r := in.cells[c]
 	if r == nil {
 		return ""
@@ -189,32 +222,24 @@ func (t timings) cell(in *row, c column) string {
 		return strings.ToUpper(string(r.Status))
 	}
 	time := median(r)
-	lines := []string{Time(time) + " " + spread(r.Times()), ""}
+	lines := []string{strings.TrimSpace(Time(time) + " " + t.spreads.Of(r.Times())), ""}
 	if value, unit := rate(r, time); unit != "" {
 		lines[1] = Rate(value, unit)
 	}
 	if base := in.base(); base != r {
 		lines[1] += " " + speedUp(median(base)/time)
 	}
-	lines = append(lines, in.efficiency(c), t.share(r))
+	lines = append(lines, in.efficiency(c), t.ceilings.share(r))
 	if plan := planTime(r); plan > 0 {
 		lines = append(lines, "plan "+Time(plan))
+	}
+	if bench.IsSerial(t.outcome.Library(r).Kernel) {
+		lines = append(lines, "serial")
 	}
 	if r.Oversubscribed {
 		lines = append(lines, "oversubscribed")
 	}
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
-}
-
-// spread gives the interval of the median, or with too few samples their range.
-func spread(times []float64) string {
-	summary := results.Summarize(times)
-	if len(times) == 1 {
-		return "±?"
-	} else if math.IsInf(summary.Hi, 0) {
-		summary.Lo, summary.Hi = slices.Min(times), slices.Max(times)
-	}
-	return "±" + summary.PctRangeString()
 }
 
 func speedUp(ratio float64) string {
@@ -258,29 +283,4 @@ func (r *row) efficiency(c column) string {
 	}
 	gain := median(r.cells[fewest]) / median(r.cells[c])
 	return fmt.Sprintf("%s eff %.0f%%", speedUp(gain), 100*gain*float64(fewest.ranks)/float64(c.ranks))
-}
-
-// share gives a memory-bound case's rate as a share of its ceiling's, on the
-// same implementation, if the run has that.
-func (t timings) share(r *harness.Result) string {
-	if r.Item.Def.Ceiling == nil {
-		return ""
-	}
-	suite, axes, _ := strings.Cut(r.Item.Def.Ceiling(r.Item.Case), "/")
-	parts := []string{suite, "impl=" + r.Item.Impl(), axes}
-	for _, axis := range []string{"threads", "copies"} {
-		if value, spelled := r.Item.Values()[axis]; spelled {
-			parts = append(parts, axis+"="+value)
-		}
-	}
-	ceiling := t.byName[strings.Join(parts, "/")]
-	if !timed(ceiling) || ceiling == r {
-		return ""
-	}
-	mine, unit := rate(r, median(r))
-	top, topUnit := rate(ceiling, median(ceiling))
-	if unit != topUnit {
-		return ""
-	}
-	return fmt.Sprintf("%.0f%% of copy", 100*mine/top)
 }
