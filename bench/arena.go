@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -18,11 +19,23 @@ type Arena struct {
 	overflow [][]byte // mappings for this case alone
 }
 
-func mapMemory(size int) []byte {
-	region, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+// mapMemory returns zeroed pages for [unmapMemory] to take back. It avoids
+// unix.Mmap, which keeps a record of each mapping until unix.Munmap.
+func mapMemory(size int) ([]byte, error) {
+	start, err := unix.MmapPtr(-1, 0, nil, uintptr(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil {
+		return nil, err
+	}
+	return unsafe.Slice((*byte)(start), size), nil
+}
+
+// mapOverflow returns a mapping that ends with the case.
+func (a *Arena) mapOverflow(size int) []byte {
+	region, err := mapMemory(size)
 	if err != nil {
 		panic(&Unfit{Reason: fmt.Sprintf("needs a buffer of %d MiB, which the system refused: %v", size>>20+1, err)})
 	}
+	a.overflow = append(a.overflow, region)
 	return region
 }
 
@@ -33,9 +46,7 @@ func (a *Arena) take(size int) []byte {
 	start := a.used
 	a.used += roundUp(size, cacheLine)
 	if a.used > len(a.kept) {
-		region := mapMemory(size)
-		a.overflow = append(a.overflow, region)
-		return region
+		return a.mapOverflow(size)
 	}
 	region := a.kept[start : start+size]
 	Split(min(max(a.dirty-start, 0), size), block, func(lo, hi int) { clear(region[lo:hi]) })
@@ -46,8 +57,7 @@ func (a *Arena) take(size int) []byte {
 // fenced returns zeroed memory that ends where a page without access starts.
 func (a *Arena) fenced(size int) []byte {
 	end := roundUp(size, os.Getpagesize())
-	region := mapMemory(end + os.Getpagesize())
-	a.overflow = append(a.overflow, region)
+	region := a.mapOverflow(end + os.Getpagesize())
 	if err := unix.Mprotect(region[end:], unix.PROT_NONE); err != nil {
 		panic(&Unfit{Reason: fmt.Sprintf("cannot protect the page after a buffer: %v", err)})
 	}
@@ -59,14 +69,14 @@ func (a *Arena) fenced(size int) []byte {
 func (a *Arena) recycle() error {
 	var err error
 	for _, region := range a.overflow {
-		err = errors.Join(err, unix.Munmap(region))
+		err = errors.Join(err, unmapMemory(region))
 	}
 	needed := a.used
 	a.overflow, a.used = nil, 0
 	if needed > len(a.kept) {
 		err = errors.Join(err, a.Release())
 		// Without this mapping every buffer gets its own, which is only slower.
-		a.kept, _ = unix.Mmap(-1, 0, max(2*needed, 1<<20), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+		a.kept, _ = mapMemory(max(2*needed, 1<<20))
 	}
 	return err
 }
@@ -78,5 +88,5 @@ func (a *Arena) Release() error {
 	if kept == nil {
 		return nil
 	}
-	return unix.Munmap(kept)
+	return unmapMemory(kept)
 }

@@ -89,6 +89,7 @@ func (k *call) pointer(b Buffer) *call {
 		// MPI would take two of these for one buffer that is passed twice.
 		b.memory, b.origin = make([]byte, 1), 0
 	}
+	seenHeap.admit(b.memory)
 	return k.pass(native.Slice(b.memory).Plus(b.origin))
 }
 
@@ -146,6 +147,7 @@ func (k *call) each(buffers []Buffer, ranks int) *call {
 	base := Buffer{typ: Byte}
 	for _, b := range buffers {
 		k.require(!b.inPlace, "InPlace is not supported")
+		seenHeap.admit(b.memory)
 		k.kept = append(k.kept, native.Slice(b.memory))
 		if b.count > 0 && len(b.memory) > 0 && (base.count == 0 || b.address() < base.address()) {
 			base = b

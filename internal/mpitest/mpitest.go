@@ -117,22 +117,37 @@ const libraryVariable = "HPCBENCH_TEST_MPI"
 // fails aborts its job.
 func Jobs(t *testing.T, libraries []Library, ranks []int, body func(t *testing.T, world *mpi.Comm)) {
 	t.Helper()
-	if path := os.Getenv(libraryVariable); path != "" {
-		beRank(t, path, body)
+	if AsRank(t, body) {
 		return
 	}
-	test := t.Name()
 	Each(t, libraries, func(t *testing.T, l Library) {
 		for _, n := range ranks {
-			t.Run(fmt.Sprint("ranks=", n), func(t *testing.T) {
-				// With -test.v a failure is printed at once, and so before the abort.
-				result := l.Run(t, n, []string{libraryVariable + "=" + l.Path(t)}, os.Args[0], "-test.v", "-test.run=^"+test+"$")
-				if result.Status != 0 || strings.Count(result.Stdout, finished(n)) != n {
-					t.Fatal(result)
-				}
-			})
+			t.Run(fmt.Sprint("ranks=", n), func(t *testing.T) { l.Job(t, n, l.Path(t)) })
 		}
 	})
+}
+
+// Job starts ranks that run the top-level test of t, which begins with [AsRank].
+// They open the library at path, and they alone have env added to their environment.
+func (l Library) Job(t *testing.T, ranks int, path string, env ...string) {
+	t.Helper()
+	test, _, _ := strings.Cut(t.Name(), "/")
+	// With -test.v a failure is printed at once, and so before the abort.
+	command := slices.Concat([]string{"env", libraryVariable + "=" + path}, env, []string{os.Args[0], "-test.v", "-test.run=^" + test + "$"})
+	result := l.Run(t, ranks, nil, command...)
+	if result.Status != 0 || strings.Count(result.Stdout, finished(ranks)) != ranks {
+		t.Fatal(result)
+	}
+}
+
+// AsRank runs body if this process is a rank that [Library.Job] has started,
+// and reports whether it is.
+func AsRank(t *testing.T, body func(t *testing.T, world *mpi.Comm)) bool {
+	path := os.Getenv(libraryVariable)
+	if path != "" {
+		beRank(t, path, body)
+	}
+	return path != ""
 }
 
 func finished(ranks int) string { return fmt.Sprintf("one rank of %d has finished\n", ranks) }
