@@ -45,7 +45,7 @@ func (b Buffer) At(origin int) Buffer {
 }
 
 // absent reports whether MPI ignores the count and datatype that go with b.
-func (b Buffer) absent() bool { return b.typ == nil }
+func (b Buffer) absent() bool { return b.typ.missing() }
 
 // address is a number because the origin may lie outside the slice.
 func (b Buffer) address() int {
@@ -93,11 +93,12 @@ func (k *call) pointer(b Buffer) *call {
 	return k.pass(native.Slice(b.memory).Plus(b.origin))
 }
 
-func (k *call) datatype(b Buffer) *call {
+// datatypeOf passes the datatype of b.
+func (k *call) datatypeOf(b Buffer) *call {
 	if b.absent() {
-		return k.object(&Byte.object)
+		return k.datatype(Byte)
 	}
-	return k.object(&b.typ.object)
+	return k.datatype(b.typ)
 }
 
 // buffer passes the address, the count and the datatype of b.
@@ -105,10 +106,13 @@ func (k *call) buffer(b Buffer) *call { return k.shares(b, 1) }
 
 // shares is buffer for one that holds an equal share for each of n ranks.
 func (k *call) shares(b Buffer, n int) *call {
+	if k.err != nil {
+		return k // n is 0 for a nil communicator
+	}
 	if b.count%n != 0 {
 		k.require(false, "%d elements do not divide among %d ranks", b.count, n)
 	}
-	return k.within(b, 0, b.count).pointer(b).ints(b.count / n).datatype(b)
+	return k.within(b, 0, b.count).pointer(b).ints(b.count / n).datatypeOf(b)
 }
 
 // Parts divides a buffer among the ranks. The buffer's own count is not used.
@@ -136,7 +140,7 @@ func (k *call) parts(b Buffer, p Parts, ranks int) *call {
 	for i, count := range p.Counts {
 		k.within(b, p.Displacements[i], count)
 	}
-	return k.pointer(b).array(p.Counts).array(p.Displacements).datatype(b)
+	return k.pointer(b).array(p.Counts).array(p.Displacements).datatypeOf(b)
 }
 
 // each passes a buffer for each rank, as MPI_Alltoallw takes them: one address,

@@ -53,7 +53,25 @@ type call struct {
 }
 
 func (l *Library) begin(name string) *call {
+	if l.missing() {
+		return refusal(name, "library")
+	}
 	return &call{lib: l, name: name, args: make([]native.Arg, 0, 12)}
+}
+
+// refusal starts a call that is never made, because a handle is nil or is the
+// zero value of its type. The call takes arguments like any other.
+func refusal(name, kind string) *call {
+	k := &call{lib: new(Library), name: name}
+	return k.present(false, kind)
+}
+
+// present requires that an argument of some kind is there.
+func (k *call) present(ok bool, kind string) *call {
+	if !ok {
+		k.require(false, "the %s is nil", kind)
+	}
+	return k
 }
 
 func (k *call) pass(args ...native.Arg) *call {
@@ -138,6 +156,9 @@ func (k *call) handleOf(o *object) handle {
 
 func (k *call) object(o *object) *call { return k.pass(native.Int(k.handleOf(o))) }
 
+// errNil is the error of a function that was given nil for some kind of argument.
+func errNil(function, kind string) error { return refusal(function, kind).err }
+
 // free calls a function such as MPI_Type_free. Predefined objects need none.
 func (l *Library) free(function string, o *object) error {
 	if o.predefined != "" {
@@ -164,9 +185,12 @@ func (k *call) do() error {
 func (k *call) now() error { return k.require(k.recording == nil, "cannot be recorded").do() }
 
 func (k *call) invoke() error {
-	function := k.lib.function(k.name)
-	if k.require(function != 0, "the library does not define it"); k.err != nil {
+	if k.err != nil {
 		return k.err
+	}
+	function := k.lib.function(k.name)
+	if function == 0 {
+		return fmt.Errorf("%s: the library does not define it", k.name)
 	}
 	// The bound method keeps k, and so its memory, alive as long as the call.
 	c := function.Record(k.args...).Checked(k.failure)

@@ -1,12 +1,11 @@
 package mpi
 
-import (
-	"errors"
-
-	"github.com/hpcbench/hpcbench/internal/native"
-)
+import "github.com/hpcbench/hpcbench/internal/native"
 
 // A Cart is a communicator whose ranks form a grid, in row-major order.
+//
+// A rank that is outside the grid has a nil *Cart. The methods that are listed
+// here accept that; Go cannot reach those of the field Comm through it.
 type Cart struct {
 	*Comm
 	dims []int
@@ -47,15 +46,34 @@ func (k *call) newCart(dims []int) (*Cart, error) {
 	return &Cart{Comm: c, dims: append([]int(nil), dims...)}, err
 }
 
+// orZero turns a nil grid into one with a nil communicator, which refuses every call.
+func (c *Cart) orZero() *Cart {
+	if c == nil {
+		return new(Cart)
+	}
+	return c
+}
+
+// Rank is [Comm.Rank].
+func (c *Cart) Rank() int { return c.orZero().Comm.Rank() }
+
+// Size is [Comm.Size].
+func (c *Cart) Size() int { return c.orZero().Comm.Size() }
+
+// Free is [Comm.Free].
+func (c *Cart) Free() error { return c.orZero().Comm.Free() }
+
 func (c *Cart) begin(name string, dimensions int) *call {
+	c = c.orZero()
 	return c.Comm.begin(name).require(dimensions == len(c.dims), "%d values for %d dimensions", dimensions, len(c.dims)).comm(c.Comm)
 }
 
 // Dims returns the number of ranks along each dimension.
-func (c *Cart) Dims() []int { return append([]int(nil), c.dims...) }
+func (c *Cart) Dims() []int { return append([]int(nil), c.orZero().dims...) }
 
 // Coords returns the place of a rank.
 func (c *Cart) Coords(rank int) ([]int, error) {
+	c = c.orZero()
 	return c.Comm.begin("MPI_Cart_coords").comm(c.Comm).ints(rank, len(c.dims)).integers(c.dims)
 }
 
@@ -67,17 +85,20 @@ func (c *Cart) RankAt(coords ...int) (int, error) {
 // Shift returns the ranks that lie steps before and after this one along a
 // dimension. Beyond an edge that does not wrap around, that is [ProcNull].
 func (c *Cart) Shift(dimension, steps int) (source, dest int, err error) {
-	if dimension < 0 || dimension >= len(c.dims) {
-		return 0, 0, errors.New("MPI_Cart_shift: the grid has no such dimension")
-	}
+	c = c.orZero()
+	k := c.Comm.begin("MPI_Cart_shift").require(dimension >= 0 && dimension < len(c.dims), "the grid has no such dimension")
 	var from int32
-	dest, err = c.Comm.begin("MPI_Cart_shift").comm(c.Comm).ints(dimension, steps).pass(native.Ptr(&from)).integer()
-	return c.lib.peer(int(from)), c.lib.peer(dest), err
+	dest, err = k.comm(c.Comm).ints(dimension, steps).pass(native.Ptr(&from)).integer()
+	if err != nil {
+		return 0, 0, err
+	}
+	return c.lib.peer(int(from)), c.lib.peer(dest), nil
 }
 
 // Sub returns the grid of the ranks that differ from this one only in the
 // dimensions to keep. Of a matrix, Sub(false, true) is this rank's row.
 func (c *Cart) Sub(keep ...bool) (*Cart, error) {
+	c = c.orZero()
 	var dims []int
 	for i := range min(len(keep), len(c.dims)) {
 		if keep[i] {

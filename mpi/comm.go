@@ -18,13 +18,30 @@ func (l *Library) predefinedComm(name string) *Comm {
 	return &Comm{object: object{predefined: name}, lib: l}
 }
 
+func (c *Comm) missing() bool { return c == nil || c.lib == nil }
+
 func (c *Comm) begin(name string) *call {
+	if c.missing() {
+		return refusal(name, "communicator")
+	}
 	k := c.lib.begin(name)
 	k.recording = c.recording
 	return k
 }
 
-func (k *call) comm(c *Comm) *call { return k.object(&c.object) }
+// beginUnrecorded starts a call that is made at once, even by a recorder.
+func (c *Comm) beginUnrecorded(name string) *call {
+	k := c.begin(name)
+	k.recording = nil
+	return k
+}
+
+func (k *call) comm(c *Comm) *call {
+	if c.missing() {
+		return k.present(false, "communicator")
+	}
+	return k.object(&c.object)
+}
 
 // integer ends a call whose last argument receives an int.
 func (k *call) integer() (int, error) {
@@ -62,13 +79,28 @@ func (k *call) newComm() (*Comm, error) {
 }
 
 // Library returns the library that the communicator belongs to.
-func (c *Comm) Library() *Library { return c.lib }
+func (c *Comm) Library() *Library {
+	if c.missing() {
+		return nil
+	}
+	return c.lib
+}
 
-// Rank returns the rank of this process.
-func (c *Comm) Rank() int { return c.rank }
+// Rank returns the rank of this process, or [Undefined] for a nil communicator.
+func (c *Comm) Rank() int {
+	if c.missing() {
+		return Undefined
+	}
+	return c.rank
+}
 
-// Size returns the number of ranks.
-func (c *Comm) Size() int { return c.size }
+// Size returns the number of ranks, which is 0 for a nil communicator.
+func (c *Comm) Size() int {
+	if c.missing() {
+		return 0
+	}
+	return c.size
+}
 
 // Dup returns a communicator of the same ranks whose messages are its own.
 func (c *Comm) Dup() (*Comm, error) { return c.begin("MPI_Comm_dup").comm(c).newComm() }
@@ -89,7 +121,12 @@ func (c *Comm) Split(color, key int) (*Comm, error) {
 }
 
 // Free releases the communicator. All its ranks call it.
-func (c *Comm) Free() error { return c.lib.free("MPI_Comm_free", &c.object) }
+func (c *Comm) Free() error {
+	if c.missing() {
+		return errNil("MPI_Comm_free", "communicator")
+	}
+	return c.lib.free("MPI_Comm_free", &c.object)
+}
 
 // Abort ends the whole job with an exit status.
 func (c *Comm) Abort(status int) error { return c.begin("MPI_Abort").comm(c).ints(status).do() }

@@ -18,8 +18,20 @@ type Datatype struct {
 	cost   time.Duration
 }
 
+func (t *Datatype) missing() bool { return t == nil || t.lib == nil && t.predefined == "" }
+
+func (k *call) datatype(t *Datatype) *call {
+	if t.missing() {
+		return k.present(false, "datatype")
+	}
+	return k.object(&t.object)
+}
+
 // String returns the name of a predefined datatype, or the constructors of a derived one.
 func (t *Datatype) String() string {
+	if t.missing() {
+		return "MPI_DATATYPE_NULL"
+	}
 	if t.predefined != "" {
 		return t.predefined
 	}
@@ -28,10 +40,20 @@ func (t *Datatype) String() string {
 
 // Cost returns the time that the library took to create and commit the
 // datatype: the sum over its calls, each timed in C.
-func (t *Datatype) Cost() time.Duration { return t.cost }
+func (t *Datatype) Cost() time.Duration {
+	if t.missing() {
+		return 0
+	}
+	return t.cost
+}
 
 // Free releases the datatype. It does nothing to a predefined one.
-func (t *Datatype) Free() error { return t.lib.free("MPI_Type_free", &t.object) }
+func (t *Datatype) Free() error {
+	if t.missing() {
+		return errNil("MPI_Type_free", "datatype")
+	}
+	return t.lib.free("MPI_Type_free", &t.object)
+}
 
 // Measures is what a library says of a datatype, in bytes.
 type Measures struct {
@@ -44,9 +66,9 @@ type Measures struct {
 func (l *Library) Measure(t *Datatype) (Measures, error) {
 	m := new(Measures)
 	err := errors.Join(
-		l.begin("MPI_Type_size_x").object(&t.object).pass(native.Ptr(&m.Size)).do(),
-		l.begin("MPI_Type_get_extent").object(&t.object).pass(native.Ptr(&m.LowerBound), native.Ptr(&m.Extent)).do(),
-		l.begin("MPI_Type_get_true_extent").object(&t.object).pass(native.Ptr(&m.TrueLowerBound), native.Ptr(&m.TrueExtent)).do(),
+		l.begin("MPI_Type_size_x").datatype(t).pass(native.Ptr(&m.Size)).do(),
+		l.begin("MPI_Type_get_extent").datatype(t).pass(native.Ptr(&m.LowerBound), native.Ptr(&m.Extent)).do(),
+		l.begin("MPI_Type_get_true_extent").datatype(t).pass(native.Ptr(&m.TrueLowerBound), native.Ptr(&m.TrueExtent)).do(),
 	)
 	return *m, err
 }
@@ -62,6 +84,9 @@ var basics = map[datatype.Type]*Datatype{
 // tree, and commits it. For a basic type it returns the predefined datatype.
 // The datatype of a Go struct S is Commit(datatype.Of[S]()).
 func (l *Library) Commit(t datatype.Type) (*Datatype, error) {
+	if l.missing() {
+		return nil, errNil("MPI_Type_commit", "library")
+	}
 	if err := t.Err(); err != nil {
 		return nil, err
 	}

@@ -17,12 +17,12 @@ func testPredefined(t *testing.T, world *mpi.Comm) {
 		mpi.Integer, mpi.Integer1, mpi.Integer2, mpi.Integer4, mpi.Integer8, mpi.Real, mpi.Real4, mpi.Real8, mpi.DoublePrecision,
 		mpi.Complex, mpi.Complex8, mpi.Complex16, mpi.FortranDoubleComplex, mpi.Logical, mpi.TwoInteger, mpi.TwoReal, mpi.TwoDoublePrecision,
 	} {
-		if got := must(world.Library().Measure(typ)); got != typ.Assumed() {
-			t.Fatalf("%s has %+v, and the binding assumes %+v", typ, got, typ.Assumed())
+		if got := must(world.Library().Measure(typ)); got != mpi.Assumed(typ) {
+			t.Fatalf("%s has %+v, and the binding assumes %+v", typ, got, mpi.Assumed(typ))
 		}
 	}
 	for _, basic := range dt.Basics() {
-		equal(t, must(world.Library().Commit(basic)).Assumed().Size, basic.Size())
+		equal(t, mpi.Assumed(must(world.Library().Commit(basic))).Size, basic.Size())
 	}
 }
 

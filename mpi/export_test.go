@@ -34,6 +34,6 @@ func Assumptions(abi ABI) []string {
 }
 
 // Assumed returns the measures that the binding has for a datatype.
-func (t *Datatype) Assumed() Measures {
+func Assumed(t *Datatype) Measures {
 	return Measures{Size: t.size, Extent: t.extent, TrueLowerBound: t.low, TrueExtent: t.high - t.low}
 }

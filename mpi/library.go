@@ -17,6 +17,7 @@ var ErrNotFound = native.ErrNotFound
 // A Library is a loaded MPI. A process can hold only one.
 type Library struct {
 	file      *native.Library
+	path      string
 	core      string // the file that implements MPI: not file, if that is a wrapper
 	abi       ABI
 	version   string
@@ -63,7 +64,7 @@ func Open(path string) (*Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Library{file: file, core: file.Path()}
+	l := &Library{file: file, path: file.Path(), core: file.Path()}
 	if s := file.Symbol("PMPI_Init"); s != 0 {
 		if l.core = s.File(); loaded != "" && loaded != l.core {
 			return nil, fmt.Errorf("cannot use %s: this process already holds another MPI, %s; see LD_PRELOAD", l.core, loaded)
@@ -117,17 +118,27 @@ func (l *Library) function(name string) native.Symbol {
 	return s
 }
 
+func (l *Library) missing() bool { return l == nil || l.file == nil }
+
+// orZero lets the methods that return no error answer for a nil library.
+func (l *Library) orZero() *Library {
+	if l == nil {
+		return new(Library)
+	}
+	return l
+}
+
 // ABI returns the library's binary interface.
-func (l *Library) ABI() ABI { return l.abi }
+func (l *Library) ABI() ABI { return l.orZero().abi }
 
 // Version returns the text of MPI_Get_library_version, which may have many lines.
-func (l *Library) Version() string { return l.version }
+func (l *Library) Version() string { return l.orZero().version }
 
 // Path returns the file that was opened.
-func (l *Library) Path() string { return l.file.Path() }
+func (l *Library) Path() string { return l.orZero().path }
 
 // CorePath returns the file that implements MPI: for a wrapper, the one that it links.
-func (l *Library) CorePath() string { return l.core }
+func (l *Library) CorePath() string { return l.orZero().core }
 
 // Init joins the job that started the process, by MPI_Init, and returns
 // MPI_COMM_WORLD. It locks the calling goroutine to its thread, and only that
@@ -158,7 +169,7 @@ func (l *Library) InitThread(level Threads) (*Comm, error) {
 }
 
 func (l *Library) join(init *call) (world *Comm, err error) {
-	if l.world != nil {
+	if l.World() != nil {
 		return nil, errors.New("MPI can be initialized only once")
 	}
 	runtime.LockOSThread()
@@ -178,10 +189,10 @@ func (l *Library) join(init *call) (world *Comm, err error) {
 }
 
 // World returns MPI_COMM_WORLD, or nil before [Library.Init].
-func (l *Library) World() *Comm { return l.world }
+func (l *Library) World() *Comm { return l.orZero().world }
 
 // Self returns MPI_COMM_SELF, or nil before [Library.Init].
-func (l *Library) Self() *Comm { return l.self }
+func (l *Library) Self() *Comm { return l.orZero().self }
 
 // Finalize leaves the job. Every rank calls it, from the goroutine that joined.
 func (l *Library) Finalize() error {

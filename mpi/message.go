@@ -51,11 +51,23 @@ func (k *call) status() (*Status, error) {
 	return s, k.pass(native.Ptr(&s.raw)).do()
 }
 
-// Source returns the rank that sent the message.
-func (s *Status) Source() int { return s.lib.peer(int(s.raw[abis[s.lib.abi].statusSource])) }
+func (s *Status) missing() bool { return s == nil || s.lib == nil }
 
-// Tag returns the message's tag.
-func (s *Status) Tag() int { return max(AnyTag, int(s.raw[abis[s.lib.abi].statusSource+1])) }
+// Source returns the rank that sent the message, or [AnySource] for a nil status.
+func (s *Status) Source() int {
+	if s.missing() {
+		return AnySource
+	}
+	return s.lib.peer(int(s.raw[abis[s.lib.abi].statusSource]))
+}
+
+// Tag returns the message's tag, or [AnyTag] for a nil status.
+func (s *Status) Tag() int {
+	if s.missing() {
+		return AnyTag
+	}
+	return max(AnyTag, int(s.raw[abis[s.lib.abi].statusSource+1]))
+}
 
 // Count returns how many elements of t the message has, or [Undefined] if that
 // is no whole number.
@@ -65,7 +77,10 @@ func (s *Status) Count(t *Datatype) (int, error) { return s.ask("MPI_Get_count",
 func (s *Status) Elements(t *Datatype) (int, error) { return s.ask("MPI_Get_elements", t) }
 
 func (s *Status) ask(function string, t *Datatype) (int, error) {
-	n, err := s.lib.begin(function).pass(native.Ptr(&s.raw)).object(&t.object).integer()
+	if s.missing() {
+		return 0, errNil(function, "status")
+	}
+	n, err := s.lib.begin(function).pass(native.Ptr(&s.raw)).datatype(t).integer()
 	if int64(n) == s.lib.constants["MPI_UNDEFINED"] {
 		n = Undefined
 	}

@@ -15,6 +15,8 @@ type Op struct {
 	element  int // the bytes of an element, if the function knows its type
 }
 
+func (op *Op) missing() bool { return op == nil || op.lib == nil && op.predefined == "" }
+
 // NewOp returns the operator whose combine sets inout[i] = in[i] ⊕ inout[i],
 // where in comes from the lower ranks.
 //
@@ -22,6 +24,9 @@ type Op struct {
 // gaps, combine must touch only the fields that are data: MPI's own buffers may
 // end with the last of them.
 func NewOp[T any](l *Library, commutative bool, combine func(in, inout []T)) (*Op, error) {
+	if combine == nil {
+		return nil, errNil("MPI_Op_create", "function")
+	}
 	var zero T
 	op, err := NewRawOp(l, commutative, func(in, inout unsafe.Pointer, n int) {
 		combine(unsafe.Slice((*T)(in), n), unsafe.Slice((*T)(inout), n))
@@ -35,6 +40,12 @@ func NewOp[T any](l *Library, commutative bool, combine func(in, inout []T)) (*O
 // NewRawOp is [NewOp] for a datatype that no Go type describes, such as one
 // with negative displacements. The pointers are the origins of the first of n elements.
 func NewRawOp(l *Library, commutative bool, combine func(in, inout unsafe.Pointer, n int)) (*Op, error) {
+	if combine == nil {
+		return nil, errNil("MPI_Op_create", "function")
+	}
+	if l.missing() {
+		return nil, errNil("MPI_Op_create", "library")
+	}
 	callback, err := native.NewCallback(func(in, inout, length, _ uintptr) {
 		if n := int(*(*int32)(native.Pointer(length))); n > 0 {
 			combine(native.Pointer(in), native.Pointer(inout), n)
@@ -68,6 +79,9 @@ func NewCOp(l *Library, commutative bool, function uintptr) (*Op, error) {
 // Free releases the operator, which no pending request may use. It does nothing
 // to a predefined one.
 func (op *Op) Free() error {
+	if op.missing() {
+		return errNil("MPI_Op_free", "operator")
+	}
 	err := op.lib.free("MPI_Op_free", &op.object)
 	if op.callback != nil {
 		op.callback.Free()

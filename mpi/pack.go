@@ -4,7 +4,7 @@ import "github.com/hpcbench/hpcbench/internal/native"
 
 // PackSize returns the most bytes that [Comm.Pack] needs for count elements of t.
 func (c *Comm) PackSize(count int, t *Datatype) (int, error) {
-	return c.lib.begin("MPI_Pack_size").ints(count).object(&t.object).comm(c).integer()
+	return c.beginUnrecorded("MPI_Pack_size").ints(count).datatype(t).comm(c).integer()
 }
 
 // Pack writes the data of b to packed, from position, and returns the position

@@ -15,6 +15,12 @@ type Recording []native.Call
 // without making them. Point-to-point calls, collectives, Pack, Unpack and
 // [Request.Wait] can be recorded; the statuses that they return are empty.
 func (c *Comm) Record(f func(*Comm) error) (Recording, error) {
+	if c.missing() {
+		return nil, errNil("Record", "communicator")
+	}
+	if f == nil {
+		return nil, errNil("Record", "function")
+	}
 	recorder := *c
 	recorder.recording = new(Recording)
 	err := f(&recorder)

@@ -23,10 +23,13 @@ func (k *call) results(recv Buffer, n int) *call {
 
 // operator passes the datatype of the input and the operator.
 func (k *call) operator(input Buffer, op *Op) *call {
+	if op.missing() {
+		return k.present(false, "operator")
+	}
 	if t := input.typ; t != nil && op.element != 0 && (t.extent != op.element || t.low < 0 || t.high > op.element) {
 		k.require(false, "the operator takes elements of %d bytes, but %s has extent %d and data at bytes %d to %d", op.element, t, t.extent, t.low, t.high)
 	}
-	return k.datatype(input).object(&op.object)
+	return k.datatypeOf(input).object(&op.object)
 }
 
 // elementwise starts a reduction whose result, on the ranks that get one, is as
@@ -41,7 +44,7 @@ func (c *Comm) elementwise(function string, send, recv Buffer, op *Op, receives 
 }
 
 func (c *Comm) reduce(function string, send, recv Buffer, op *Op, root int) *call {
-	return c.elementwise(function, send, recv, op, c.rank == root).ints(root).comm(c)
+	return c.elementwise(function, send, recv, op, c.Rank() == root).ints(root).comm(c)
 }
 
 func (c *Comm) toAll(function string, send, recv Buffer, op *Op) *call {
@@ -50,22 +53,28 @@ func (c *Comm) toAll(function string, send, recv Buffer, op *Op) *call {
 
 func (c *Comm) reduceScatter(function string, send, recv Buffer, counts []int, op *Op) *call {
 	k := c.begin(function)
+	if k.err != nil {
+		return k
+	}
 	input, total := k.operands(send, recv), 0
 	for _, n := range counts {
 		total += n
 		k.require(n >= 0, "a count is negative")
 	}
-	if len(counts) != c.size || total != input.count {
-		return k.require(false, "%d counts that add up to %d, for %d ranks and %d elements", len(counts), total, c.size, input.count)
+	if len(counts) != c.Size() || total != input.count {
+		return k.require(false, "%d counts that add up to %d, for %d ranks and %d elements", len(counts), total, c.Size(), input.count)
 	}
-	return k.results(recv, counts[c.rank]).array(counts).operator(input, op).comm(c)
+	return k.results(recv, counts[c.Rank()]).array(counts).operator(input, op).comm(c)
 }
 
 func (c *Comm) reduceScatterBlock(function string, send, recv Buffer, op *Op) *call {
 	k := c.begin(function)
+	if k.err != nil {
+		return k
+	}
 	input := k.operands(send, recv)
-	block := input.count / c.size
-	k.require(input.count%c.size == 0, "%d elements do not divide among %d ranks", input.count, c.size)
+	block := input.count / c.Size()
+	k.require(input.count%c.Size() == 0, "%d elements do not divide among %d ranks", input.count, c.Size())
 	return k.results(recv, block).ints(block).operator(input, op).comm(c)
 }
 

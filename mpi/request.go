@@ -26,6 +26,9 @@ func (k *call) start() (*Request, error) {
 }
 
 func (r *Request) begin(name string) *call {
+	if r == nil || r.call == nil {
+		return refusal(name, "request")
+	}
 	k := r.call.lib.begin(name)
 	k.recording = r.call.recording
 	return k.pass(native.Ptr(&r.handle))
@@ -33,8 +36,9 @@ func (r *Request) begin(name string) *call {
 
 // Wait waits until the operation is complete. Only a receive has a status with a meaning.
 func (r *Request) Wait() (*Status, error) {
-	defer r.call.lib.pending.Delete(r)
-	return r.begin("MPI_Wait").status()
+	k := r.begin("MPI_Wait")
+	defer k.lib.pending.Delete(r)
+	return k.status()
 }
 
 // Test is [Request.Wait] without the wait: it returns nil while the operation goes on.

@@ -38,6 +38,9 @@ type run[T any] struct {
 
 // New returns a scanner whose local work uses that many threads on each rank.
 func New[T any](comm *mpi.Comm, threads algos.Threads, op algos.Operator[T]) (*Scanner[T], error) {
+	if comm.Size() == 0 {
+		return nil, errors.New("prefix: the communicator is nil")
+	}
 	s := &Scanner[T]{comm: comm, threads: threads, op: op}
 	var err error
 	if s.runType, err = comm.Library().Commit(datatype.Contiguous(int(unsafe.Sizeof(s.mine)), datatype.Byte)); err != nil {

@@ -10,6 +10,7 @@
 package slabfft
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -65,6 +66,9 @@ func NewInversePlan[C fft.Complex, R fft.Float](comm *mpi.Comm, shape []int, thr
 }
 
 func plan[C fft.Complex, In, Out fft.Element](comm *mpi.Comm, spec fft.Spec, newRows func(fft.Spec) (*fft.Plan[In, Out], error)) (*Plan[In, Out], *columns[C], error) {
+	if comm.Size() == 0 {
+		return nil, nil, errors.New("slabfft: the communicator is nil")
+	}
 	if len(spec.Shape) != 2 && len(spec.Shape) != 3 {
 		return nil, nil, fmt.Errorf("slabfft: shape %v must have 2 or 3 dimensions", spec.Shape)
 	}
