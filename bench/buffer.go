@@ -68,18 +68,30 @@ func Freeze[T any](e *Env, name string, s []T) {
 	e.buffers = append(e.buffers, buffer{name: name, data: data, frozen: true, sum: checksum(data)})
 }
 
-// Poison sets every bit of s, which makes a NaN of any floating-point type.
-func Poison[T any](s []T) {
-	data := Bytes(s)
-	Split(len(data), block, func(lo, hi int) {
-		part := data[lo:hi]
-		for n := copy(part, ones); n < len(part); {
-			n += copy(part[n:], ones)
-		}
-	})
+// Poison sets every bit of s, which makes a NaN of any floating-point type. It is
+// for memory that a call must not read. The harness poisons an [Output] itself.
+func Poison[T any](s []T) { fill(Bytes(s), 0xff) }
+
+func fill(memory []byte, value byte) {
+	if len(memory) < 2*block {
+		fillSerially(memory, value)
+		return
+	}
+	Split(len(memory), block, func(lo, hi int) { fillSerially(memory[lo:hi], value) })
 }
 
-var ones = bytes.Repeat([]byte{0xff}, 8<<10)
+// fillSerially copies the start of the memory over the rest, in pieces that
+// double up to a size that stays in the first cache.
+func fillSerially(memory []byte, value byte) {
+	const piece = 16 << 10
+	done := min(len(memory), 16)
+	for i := range done {
+		memory[i] = value
+	}
+	for done < len(memory) {
+		done += copy(memory[done:], memory[:min(done, piece)])
+	}
+}
 
 // Copy copies src to dst, which is at least as long, on all CPUs.
 func Copy[T any](dst, src []T) {

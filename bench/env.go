@@ -32,6 +32,11 @@ type Env struct {
 	modes    modes // that the trial must leave
 	buffers  []buffer
 	deferred []func() error
+
+	poison int // the index of the present one among the poisons
+	// poisonSurvived is set if a verified output still held the poison: in a
+	// check after any call, and in a timed trial after the last.
+	poisonSurvived bool
 }
 
 // NewEnv returns the environment of a case in a process that is alone. Its
@@ -65,32 +70,52 @@ func (e *Env) Close() error {
 	return errors.Join(err, e.arena.recycle())
 }
 
-// Reset readies a trial for a run.
+// Reset readies a trial for a run. A timed trial whose right result looks like
+// the poison gets another poison each time.
 func (e *Env) Reset(t *Trial) error {
-	t.Reset()
+	if t.Reset != nil {
+		t.Reset()
+	}
+	if e.Timed && e.poisonSurvived {
+		e.poison = (e.poison + 1) % len(poisons)
+	}
+	for _, output := range t.Outputs {
+		output.poison(poisons[e.poison])
+	}
 	if t.Load != nil {
 		return t.Load()
 	}
 	return nil
 }
 
-// Verify judges a trial after a run of n iterations: its guard zones, its
-// frozen buffers, its thread's floating-point modes and its result.
+// Verify judges a trial after a run of n iterations: all that [Env.Intact] does,
+// and its result.
 func (e *Env) Verify(t *Trial, n int) error {
+	damage := e.Intact(t)
+	if _, wrong := errors.AsType[*Wrong](damage); damage != nil && !wrong {
+		return damage
+	}
+	// The trial's own check may talk to other ranks, so it runs whatever this
+	// rank's buffers show. Damaged buffers explain a wrong result, so they win.
+	result := t.Verify(n)
+	e.notePoison(t)
+	return cmp.Or(damage, result)
+}
+
+// Intact judges what a run must leave as it was: the guard zones, the frozen
+// buffers and the thread's floating-point modes.
+func (e *Env) Intact(t *Trial) error {
 	if t.Store != nil {
 		if err := t.Store(); err != nil {
 			return err
 		}
 	}
-	// The trial's own check may talk to other ranks, so it runs whatever this
-	// rank's buffers show. Damaged buffers explain a wrong result, so they win.
-	result := t.Verify(n)
 	for i := range e.buffers {
 		if err := e.buffers[i].intact(); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(e.ModesKept(), result)
+	return e.ModesKept()
 }
 
 // Check resets, runs and verifies a trial as many times as its case's repeat

@@ -14,6 +14,9 @@ type Kernel struct {
 	Load func() error
 	// Store, if set, comes before each verification, untimed: it copies them back.
 	Store func() error
+	// Fetch, if set, is Store for the outputs alone. It saves the time of copying
+	// the inputs back after each of many calls.
+	Fetch func() error
 	// Plan is the time that making the plan or handle took. It is reported apart.
 	Plan time.Duration
 }
@@ -23,7 +26,12 @@ type Kernel struct {
 // makes the same calls with the same counts.
 type Trial struct {
 	Kernel
-	// Reset poisons the outputs, and restores the inputs that Run overwrites.
+	// Outputs lists all the memory that Verify judges. The harness poisons it, and
+	// while timing it skips Verify if the outputs are the same as ones that passed.
+	// So a timed trial's inputs must be the same after every Reset. A trial that
+	// lists no outputs poisons its own, and is always verified.
+	Outputs []Output
+	// Reset restores the inputs that Run overwrites. It may be nil.
 	Reset func()
 	// Slots is for a kernel that overwrites its input: it has this many copies,
 	// iteration i uses copy i, and one Run of at most Slots iterations follows
@@ -32,9 +40,9 @@ type Trial struct {
 	// Even is set if every rank has the same work, so that one which takes far
 	// longer is at fault. Run must then observe [Env.Late].
 	Even bool
-	// Verify judges what the last Run, of n iterations, wrote. It returns a
-	// *[Wrong] for a wrong result. The harness itself checks guard zones and
-	// frozen buffers.
+	// Verify judges what the last Run, of n iterations, wrote: with Slots, the
+	// result of each. It returns a *[Wrong] for a wrong result. The harness itself
+	// checks guard zones and frozen buffers.
 	Verify func(n int) error
 }
 
@@ -72,3 +80,12 @@ func (w *Wrong) Error() string { return w.Property + ": " + w.Detail }
 type Unfit struct{ Reason string }
 
 func (u *Unfit) Error() string { return u.Reason }
+
+// Obstacle wraps an error of hpcbench or of the environment, such as a full disk
+// or a compiler that fails. It says nothing of the implementation, so the case
+// gets no verdict, and the command's exit status is 2.
+type Obstacle struct{ Err error }
+
+func (o *Obstacle) Error() string { return o.Err.Error() }
+
+func (o *Obstacle) Unwrap() error { return o.Err }

@@ -87,15 +87,27 @@ func (s Subject) Fault(t testing.TB, sweeps ...bench.Sweep) error {
 	for _, item := range expansion.Items {
 		env := bench.NewEnv(item.Case, 1, &arena)
 		env.Library = library
-		trial, err := s.Adapter.Prepare(env, item.Case)
-		if err == nil {
-			err = env.Check(trial)
-		}
-		if err = errors.Join(err, env.Close()); err != nil {
+		if err := s.check(env, item.Case); err != nil {
 			return fmt.Errorf("%s: %w", item.Name(), err)
 		}
 	}
 	return nil
+}
+
+// check verifies a case, with as many poisons as that takes.
+func (s Subject) check(env *bench.Env, c bench.Case) error {
+	for {
+		trial, err := s.Adapter.Prepare(env, c)
+		if err == nil {
+			err = env.Check(trial)
+		}
+		if err := errors.Join(err, env.Close()); err != nil {
+			return err
+		}
+		if again, err := env.Repoison(); !again {
+			return err
+		}
+	}
 }
 
 func closes(t testing.TB, f func() error) {

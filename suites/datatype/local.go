@@ -120,7 +120,7 @@ func (commit committer) committing(env *bench.Env, v view, e example) *bench.Tri
 		}
 		return total, nil
 	}
-	return &bench.Trial{Kernel: bench.Kernel{Run: run}, Reset: func() {}, Verify: func(int) error {
+	return &bench.Trial{Kernel: bench.Kernel{Run: run}, Verify: func(int) error {
 		got, err := last.measures()
 		if err != nil {
 			return err

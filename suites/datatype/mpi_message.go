@@ -43,7 +43,7 @@ func prepareMessage(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	m := &message{env: env, mode: c.Get("mode"), from: newSource(env, v.without(c.Int("missing")), e)}
 	m.to = newDestination(env, v.receiver(c.Get("receive")), swaps[m.mode].arrives(impl.World(env), m.from.packed))
 	trial := &bench.Trial{
-		Reset:  func() { m.miscount = nil; m.to.reset() },
+		Reset:  m.reset,
 		Verify: func(int) error { return cmp.Or(e.verify(m.to), m.miscount) },
 	}
 	if method == "manual" {
@@ -55,6 +55,13 @@ func prepareMessage(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		trial.Run, err = m.kernel()
 	}
 	return trial, err
+}
+
+// reset wipes all that the last message left, so that a lost one shows.
+func (m *message) reset() {
+	m.miscount = nil
+	m.to.reset()
+	bench.Poison(m.arrived)
 }
 
 func (m *message) packByHand() (time.Duration, error) {

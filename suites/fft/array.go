@@ -88,6 +88,23 @@ func (a *array) offset(at index) int {
 	return offset
 }
 
+// runs yields the memory of the elements, a row at a time if its elements adjoin.
+func (a *array) runs(yield func([]byte) bool) {
+	n, size := a.count, elementBytes(a.single, a.real)
+	length := 1
+	if a.step[3] == 1 {
+		length = n[3]
+	}
+	for row := range n[0] * n[1] * n[2] {
+		start := row/n[2]/n[1]*a.step[0] + row/n[2]%n[1]*a.step[1] + row%n[2]*a.step[2]
+		for i := 0; i < n[3]; i += length {
+			if !yield(a.data[(start+i*a.step[3])*size:][:length*size]) {
+				return
+			}
+		}
+	}
+}
+
 // read fills values from a row, starting at an element.
 func (a *array) read(values []complex128, at index) {
 	offset, step := a.offset(at), a.step[3]

@@ -1,6 +1,7 @@
 package fft
 
 import (
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -70,5 +71,25 @@ func TestImpossibleCasesAreRefused(t *testing.T) {
 		if result := benchtest.Hpcbench(t, nil, "check", "--case", "FFT/impl=go/"+name); result.Status != 2 || !strings.Contains(result.Stderr, want) {
 			t.Errorf("%s: %v\nwant status 2 and %q", name, result, want)
 		}
+	}
+}
+
+func TestAnFFTWWithoutThreadsIsRecordedAsSerial(t *testing.T) {
+	// The threads of one precision are missing.
+	folder := t.TempDir()
+	for _, name := range []string{"libfftw3.so.3", "libfftw3f.so.3", "libfftw3_threads.so.3"} {
+		if err := os.Symlink(benchtest.Installed(t, "fftw", "lib/"+name), filepath.Join(folder, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	run := func(rest string) benchtest.Result {
+		return benchtest.Hpcbench(t, nil, "run", "--count", "1", "--format", "bench", "--fftw", filepath.Join(folder, "libfftw3.so.3"),
+			"--case", "FFT/impl=fftw/type=c64/n=64/planner=estimate"+rest)
+	}
+	if r := run(""); r.Status != 0 || !strings.Contains(r.Stdout, ", serial\n") {
+		t.Error(r)
+	}
+	if r := run("/threads=2"); r.Status != 2 || !strings.Contains(r.Stderr, "serial build") {
+		t.Error(r)
 	}
 }

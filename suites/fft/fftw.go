@@ -39,10 +39,17 @@ func (l fftwLibrary) Info() bench.Info {
 	if l.Double == nil || l.Single == nil {
 		info.Warnings = append(info.Warnings, "it has only one precision; put libfftw3 and libfftw3f in one folder")
 	}
-	if !p.Threaded() {
-		info.Warnings = append(info.Warnings, "it runs on one thread; put libfftw3_threads beside it")
+	if l.serial() {
+		info.MarkSerial()
+		info.Warnings = append(info.Warnings, "it runs on one thread; FFTW needs libfftw3_threads and libfftw3f_threads beside it, and MKL a threaded layer")
 	}
 	return info
+}
+
+// serial reports whether a precision lacks threads. Both then run on one, so
+// that one description holds for all of the library's cases.
+func (l fftwLibrary) serial() bool {
+	return l.Double != nil && !l.Double.Threaded() || l.Single != nil && !l.Single.Threaded()
 }
 
 func (fftwLibrary) Close() error { return nil }
@@ -145,6 +152,12 @@ func planFFTW(env *bench.Env, c bench.Case, j *job) (*fftwPlan, error) {
 	if precision == nil {
 		return nil, &bench.Unfit{Reason: "the library lacks the precision of " + c.Get("type")}
 	}
+	if library.serial() {
+		if err := env.FitsSerial(); err != nil {
+			return nil, err
+		}
+		j.Threads = 1
+	}
 	in, out := j.in[0], j.out[0]
 	if c.Get("threads") == "all" && c.Get("planner") == "measure" {
 		// FFTW_MEASURE splits any transform among the threads that it is given,
@@ -188,12 +201,16 @@ func planFFTW(env *bench.Env, c bench.Case, j *job) (*fftwPlan, error) {
 		}
 	} else {
 		key := fmt.Sprint(j.Spec, j.single, j.inPlace, uintptr(address(in))%64, uintptr(address(out))%64, flags)
-		err = precision.WithWisdom(key, func(first bool) error {
+		unsaved := precision.WithWisdom(key, func(first bool) error {
 			if first && j.Batch*points(j.Shape) > 64 { // the shortest take no time worth a message
 				defer env.Preparing("FFTW's wisdom for " + c.Problem())()
 			}
-			return planWith(fftw.Measure)
+			err = planWith(fftw.Measure)
+			return err
 		})
+		if err == nil && unsaved != nil {
+			err = &bench.Obstacle{Err: unsaved}
+		}
 	}
 	if err != nil {
 		return nil, err

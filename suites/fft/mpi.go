@@ -81,18 +81,20 @@ func slabTrial[In, Out fft.Element](env *bench.Env, p *problem, plan *slabfft.Pl
 		src[slot], dst[slot] = view[In](source), view[Out](result)
 	}
 	t := &bench.Trial{Kernel: impl.Together(env, impl.Live(func(i int) error { return plan.Execute(dst[i%slots], src[i%slots]) }))}
-	if t.Plan = planning; p.overwrites() {
-		t.Slots = slots
+	t.Plan = planning
+	for _, result := range dst {
+		t.Outputs = append(t.Outputs, p.output(out.over(bench.Bytes(result))))
 	}
-	t.Reset = func() {
-		for slot := range slots {
-			if bench.Poison(dst[slot]); p.overwrites() {
-				bench.Copy(src[slot], view[In](in.data))
+	if p.overwrites() {
+		t.Slots = slots
+		t.Reset = func() {
+			for _, source := range src {
+				bench.Copy(source, view[In](in.data))
 			}
 		}
 	}
-	t.Verify = func(n int) error {
-		shares, err := arrays.Gather(env.Group, [2]sums{probes.ofOutput(out.over(bench.Bytes(dst[(n-1)%slots]))), want})
+	verify := func(slot int) error {
+		shares, err := arrays.Gather(env.Group, [2]sums{probes.ofOutput(out.over(bench.Bytes(dst[slot]))), want})
 		if err != nil {
 			return err
 		}
@@ -103,6 +105,7 @@ func slabTrial[In, Out fft.Element](env *bench.Env, p *problem, plan *slabfft.Pl
 		}
 		return probes.compare(got, want)
 	}
+	t.Verify = func(n int) error { return arrays.VerifySlots(min(n, slots), verify) }
 	return t, nil
 }
 

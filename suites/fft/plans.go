@@ -89,6 +89,7 @@ func manyPlans(env *bench.Env, c bench.Case, bind binder) (*bench.Trial, error) 
 			return nil, err
 		}
 		all.Plan += trials[i].Plan
+		all.Outputs = append(all.Outputs, trials[i].Outputs...)
 	}
 	each := func(step func(*bench.Trial) error) error {
 		for i, t := range trials {

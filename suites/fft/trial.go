@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/hpcbench/hpcbench/bench"
+	arrays "github.com/hpcbench/hpcbench/suites/internal/array"
 )
 
 // A job is a problem and its buffers. Iteration i transforms in[i%len(in)] into
@@ -62,7 +63,7 @@ func newTrial(env *bench.Env, c bench.Case, bind binder, suffix string, common *
 		in.data = bench.Alloc[byte](env, "the copy of the input"+suffix, len(j.in[0]))
 	}
 	var judge func(*array) error
-	calls, wantsNaN := 0, false
+	calls := 0
 	generate := func() {
 		if !p.dense() || p.inPlace {
 			bench.Poison(in.data)
@@ -74,7 +75,7 @@ func newTrial(env *bench.Env, c bench.Case, bind binder, suffix string, common *
 		}
 		in.fill(now.signal(env.Stream("input" + name)))
 		judge = now.judge(&in, env.Stream("probes"+name))
-		calls, wantsNaN = calls+1, now.input == "nan"
+		calls++
 	}
 	// A check makes its first input, and the right result, while the library plans.
 	var generating sync.WaitGroup
@@ -97,6 +98,9 @@ func newTrial(env *bench.Env, c bench.Case, bind binder, suffix string, common *
 	if p.overwrites() {
 		t.Slots = slots
 	}
+	for _, result := range j.out {
+		t.Outputs = append(t.Outputs, p.output(out.over(result)))
+	}
 	used := false
 	t.Reset = func() {
 		// Each checked call on a reused plan gets a new input, so that a stale result shows.
@@ -108,16 +112,12 @@ func newTrial(env *bench.Env, c bench.Case, bind binder, suffix string, common *
 			if restored {
 				bench.Copy(j.in[slot], in.data)
 			}
-			if !p.inPlace {
-				bench.Poison(j.out[slot])
-			}
-			if !p.inPlace && wantsNaN { // the poison would pass
-				out.over(j.out[slot]).fill(func(values []complex128, _ index) { clear(values) })
+			if !p.inPlace && !p.dense() {
+				bench.Poison(j.out[slot]) // for the gaps
 			}
 		}
 	}
-	t.Verify = func(n int) error {
-		slot := (n - 1) % slots
+	verify := func(slot int) error {
 		if restored && !p.overwrites() && !bytes.Equal(j.in[slot], in.data) {
 			return bench.Wrongf("inputs unchanged", "the call changed the input%s", suffix)
 		}
@@ -129,5 +129,18 @@ func newTrial(env *bench.Env, c bench.Case, bind binder, suffix string, common *
 		}
 		return gapsIntact(j.out[slot], &out)
 	}
+	t.Verify = func(n int) error { return arrays.VerifySlots(min(n, slots), verify) }
 	return t, nil
+}
+
+// output returns that of a call whose result is the array.
+func (p *problem) output(result *array) bench.Output {
+	if p.inPlace {
+		return bench.Updated(result.data)
+	}
+	output := bench.Output{Memory: result.data, Width: elementBytes(result.single, true)}
+	if !p.dense() {
+		output.Runs = result.runs
+	}
+	return output
 }

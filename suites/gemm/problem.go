@@ -2,8 +2,6 @@ package gemm
 
 import (
 	"errors"
-	"math"
-	"math/cmplx"
 	"sync"
 	"time"
 
@@ -135,26 +133,27 @@ func (p *problem) gaps() int {
 	return 0
 }
 
-// poison fills C with wrong answers: NaN, and infinity where NaN would be right.
-func (p *problem) poison(c matrix) {
-	if bench.Poison(c.memory); p.data != "special" {
-		return
+// output returns that of a copy of C. With β = 0 a call must write all but the gaps.
+func (p *problem) output(c matrix) bench.Output {
+	if p.beta != 0 {
+		return bench.Updated(c.memory)
 	}
-	infinity := []float64{math.Inf(1), math.Inf(1)}[:c.parts]
-	for t, j := range p.allJudges() {
-		for _, s := range j.samples {
-			if s.allows(cmplx.NaN()) {
-				c.write(c.from(t).memory[c.Index(s.i, s.j)*c.size():], infinity)
+	output := bench.Output{Memory: c.memory, Width: c.width()}
+	if p.gaps() > 0 {
+		output.Runs = func(yield func([]byte) bool) {
+			for line := range p.count * c.Lines {
+				if !yield(c.line(line)[:c.Length*c.size()]) {
+					return
+				}
 			}
 		}
 	}
+	return output
 }
 
 func (p *problem) reset() {
 	for _, c := range p.results {
-		if p.beta == 0 {
-			p.poison(c)
-		} else {
+		if p.beta != 0 {
 			bench.Copy(c.memory, p.initial.memory)
 		}
 		for line := range p.gaps() {
@@ -172,6 +171,9 @@ func pad(gap []byte) {
 // trial returns the trial of a kernel whose iteration i works on p.operands(_, i).
 func (p *problem) trial(kernel bench.Kernel) *bench.Trial {
 	t := &bench.Trial{Kernel: kernel, Reset: p.reset, Verify: p.verify}
+	for _, c := range p.results {
+		t.Outputs = append(t.Outputs, p.output(c))
+	}
 	if p.beta != 0 {
 		t.Slots = len(p.results)
 	}

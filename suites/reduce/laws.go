@@ -65,7 +65,6 @@ func lawsAdapter(on *bench.Implementation, check func(*array.Operator, array.Ope
 			var verdict error
 			return &bench.Trial{
 				Kernel: bench.Loop(func(int) { verdict = judge(op, x) }),
-				Reset:  func() {},
 				Verify: func(int) error { return verdict },
 			}, nil
 		},

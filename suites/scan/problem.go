@@ -59,7 +59,7 @@ func (p *problem) slot(i int) ([]byte, array.Operands) {
 
 // trial returns the trial of a kernel that cycles through the slots.
 func (p *problem) trial(kernel bench.Kernel) *bench.Trial {
-	t := &bench.Trial{Kernel: kernel, Reset: func() { p.judge.PoisonScan(p.outs[0]) }}
+	t := &bench.Trial{Kernel: kernel}
 	if p.inPlace {
 		t.Slots = len(p.outs)
 		t.Reset = func() {
@@ -67,6 +67,11 @@ func (p *problem) trial(kernel bench.Kernel) *bench.Trial {
 				bench.Copy(out, p.x.In)
 			}
 		}
+		for _, out := range p.outs {
+			t.Outputs = append(t.Outputs, bench.Updated(out))
+		}
+	} else {
+		t.Outputs = []bench.Output{p.op.Written(p.outs[0])}
 	}
 	t.Verify = func(n int) error {
 		return array.VerifySlots(min(n, len(p.outs)), func(slot int) error { return p.judge.Scan(p.outs[slot]) })

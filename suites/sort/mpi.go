@@ -43,13 +43,14 @@ func onMPI[K array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		}
 		return err
 	})))
+	t.Outputs = nil
+	for slot, space := range spaces {
+		t.Outputs = append(t.Outputs, writtenPart(space.keys, &results[slot].keys), writtenPart(space.values, &results[slot].values))
+	}
 	restore := t.Reset
 	t.Reset = func() {
 		restore()
-		for _, space := range spaces {
-			bench.Poison(space.keys)
-			bench.Poison(space.values)
-		}
+		copy(results, spaces)
 	}
 	t.Verify = func(n int) error {
 		return array.VerifySlots(n, func(slot int) error {
@@ -61,6 +62,14 @@ func onMPI[K array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		})
 	}
 	return t, nil
+}
+
+// writtenPart returns the output of a call that says which part of its space it
+// has filled. Before the call, the part must be the whole space.
+func writtenPart[T any](space []T, part *[]T) bench.Output {
+	output := bench.Written(space)
+	output.Runs = func(yield func([]byte) bool) { yield(bench.Bytes(*part)) }
+	return output
 }
 
 func timedOnMPI(p bench.Preset, _ *bench.Implementation) []bench.Sweep {

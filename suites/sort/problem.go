@@ -53,9 +53,14 @@ func newProblem[K array.Key](env *bench.Env, c bench.Case) *problem[K] {
 
 // trial returns the trial of a kernel whose iteration i sorts p.work[i] in place.
 func (p *problem[K]) trial(kernel bench.Kernel) *bench.Trial {
+	var outputs []bench.Output
+	for _, work := range p.work {
+		outputs = append(outputs, bench.Updated(work.keys), bench.Updated(work.values))
+	}
 	return &bench.Trial{
-		Kernel: kernel,
-		Slots:  len(p.work),
+		Kernel:  kernel,
+		Outputs: outputs,
+		Slots:   len(p.work),
 		Reset: func() {
 			for slot, work := range p.work {
 				if p.inputs == nil {

@@ -45,7 +45,7 @@ func newProblem[T array.Key](env *bench.Env, c bench.Case) *problem[T] {
 		p.want[slot].reset(c)
 		oracle(c.Get("op"), p.want[slot], 1<<16)()
 	}
-	if c.Get("at") == "roving" {
+	if c.Get("at") == "roving" && !env.Timed {
 		p.rove = array.Rove(env.Stream("place"), bench.Bytes(p.slots[0].In), array.Bits[T]()/8, c.Int("n")-1)
 	}
 	return p
@@ -91,40 +91,39 @@ func (x Operands[T]) withOutputs(env *bench.Env, c bench.Case) Operands[T] {
 	return x
 }
 
+// reset restores the output that a call reads, or that it leaves in part unwritten.
 func (x Operands[T]) reset(c bench.Case) {
 	if has(c, inPlace) {
 		bench.Copy(x.Out, x.In)
-	} else {
+	} else if c.Get("op") == "unique" {
 		bench.Poison(x.Out)
 	}
-	bench.Poison(x.Position)
-	bench.Poison(x.Total)
 }
 
-// zeroLookalikes is [array.ZeroLookalikes] on each poisoned output that has a right value.
-func (x Operands[T]) zeroLookalikes(c bench.Case, want Operands[T]) {
-	array.ZeroLookalikes(x.Total, want.Total)
-	if has(c, inPlace) {
-		return
-	}
+// outputs returns those of a call whose right result is want.
+func (x Operands[T]) outputs(c bench.Case, want Operands[T]) []bench.Output {
 	written := len(x.Out)
-	if c.Get("op") == "unique" {
+	if has(c, inPlace) {
+		written = 0
+	} else if c.Get("op") == "unique" {
 		written = int(want.Position[0])
 	}
-	array.Pieces(written, func(_, lo, hi int) bool { return array.ZeroLookalikes(x.Out[lo:hi], want.Out[lo:hi]) })
+	return []bench.Output{bench.Written(x.Out[:written]), bench.Updated(x.Out[written:]), bench.Written(x.Position), bench.Written(x.Total)}
 }
 
 // trial returns the trial of a kernel that cycles through the slots.
 func (p *problem[T]) trial(kernel bench.Kernel) *bench.Trial {
 	t := &bench.Trial{Kernel: kernel, Verify: p.verify, Reset: func() {
-		for slot, x := range p.slots {
+		for _, x := range p.slots {
 			x.reset(p.c)
-			x.zeroLookalikes(p.c, p.want[slot])
 		}
 		if p.rove != nil {
 			p.want[0].Position[0] = int64(p.rove())
 		}
 	}}
+	for slot, x := range p.slots {
+		t.Outputs = append(t.Outputs, x.outputs(p.c, p.want[slot])...)
+	}
 	if p.consumes {
 		t.Slots = len(p.slots)
 	}

@@ -68,6 +68,7 @@ func transfer[T array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	if load, store := kernel.Load, kernel.Store; pinned {
 		kernel.Load = func() error { bench.Copy(host, ours); return load() }
 		kernel.Store = func() error { bench.Copy(ours, host); return store() }
+		kernel.Fetch = nil
 	}
 	return p.trial(kernel), err
 }

@@ -32,6 +32,8 @@ type Operator struct {
 type Oracle interface {
 	// Alloc returns a buffer of n elements, as [bench.Alloc] does.
 	Alloc(env *bench.Env, name string, n int) []byte
+	// Written returns the output of a call that writes every element of out.
+	Written(out []byte) bench.Output
 	// Fill sets dst to the input's operands from index lo on.
 	Fill(dst []byte, in Input, lo int)
 	// Judge reads the operands, and returns the judge of their scans and their fold.

@@ -15,8 +15,6 @@ import (
 type Judge interface {
 	// Scan judges this rank's part of the scan that [Kernels] describes.
 	Scan(out []byte) error
-	// PoisonScan poisons the output of that scan, so that no element of it is right.
-	PoisonScan(out []byte)
 	// Fold judges the fold of the whole input.
 	Fold(out []byte) error
 }
@@ -33,6 +31,8 @@ type oracle[E comparable] struct {
 func (o *oracle[E]) Alloc(env *bench.Env, name string, n int) []byte {
 	return bench.Bytes(bench.Alloc[E](env, name, n))
 }
+
+func (o *oracle[E]) Written(out []byte) bench.Output { return bench.Written(View[E](out)) }
 
 func (o *oracle[E]) Fill(dst []byte, in Input, lo int) { Generate(View[E](dst), lo, o.operands(in)) }
 
@@ -62,13 +62,10 @@ type judge[E comparable] struct {
 	group  bench.Group
 	in     []E
 	pieces []run[E]
-	// plain is set once it is known that no prefix on this rank equals the poison.
-	plain bool
 }
 
 func (o *oracle[E]) Judge(group bench.Group, x Operands) Judge {
 	j := &judge[E]{oracle: o, Operands: x, group: group, in: View[E](x.In)}
-	j.plain = poison[E]() != poison[E]() // it holds a NaN
 	j.pieces = Pieces(len(j.in), func(_, lo, hi int) run[E] {
 		head := -1
 		if x.Heads != nil {
@@ -144,20 +141,6 @@ func (j *judge[E]) prefixes(lo, hi int, carry E) iter.Seq2[int, []E] {
 			}
 		}
 	}
-}
-
-func (j *judge[E]) PoisonScan(out []byte) {
-	bench.Poison(out)
-	carries, err := j.carries() // on every rank, plain or not
-	if j.plain || err != nil {  // Scan meets the error too, and reports it
-		return
-	}
-	j.plain = !slices.Contains(Pieces(len(j.in), func(piece, lo, hi int) (found bool) {
-		for at, want := range j.prefixes(lo, hi, carries[piece].value) {
-			found = ZeroLookalikes(View[E](out)[at:], want) || found
-		}
-		return found
-	}), true)
 }
 
 func (j *judge[E]) Scan(out []byte) error {

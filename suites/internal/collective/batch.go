@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
@@ -26,6 +27,13 @@ func newBatch(model *reduction) *batch {
 		b.calls = append(b.calls, &r)
 	}
 	return b
+}
+
+func (b *batch) outputs() (outputs []bench.Output) {
+	for _, r := range b.calls {
+		outputs = append(outputs, r.outputs()...)
+	}
+	return outputs
 }
 
 func (b *batch) reset() {

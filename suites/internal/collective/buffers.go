@@ -34,7 +34,11 @@ func (r *reduction) allocate() {
 		slots = min(max(cached/max(l.bytes(n), 1), 1), most)
 	}
 	for range slots {
-		r.outs = append(r.outs, l.alloc(r.env, "recvbuf", length, outGap, skew == "recvbuf"))
+		out := l.alloc(r.env, "recvbuf", length, outGap, skew == "recvbuf")
+		if r.operands == 0 { // so that zeros show too, if the call writes them
+			fill(out.memory, outGap)
+		}
+		r.outs = append(r.outs, out)
 	}
 	r.load()
 	for _, v := range []*vector{r.in, r.initial} {
@@ -43,7 +47,6 @@ func (r *reduction) allocate() {
 		}
 	}
 	if r.call == "reduce" && rank != r.root {
-		r.reset()
 		bench.Freeze(r.env, "recvbuf, which only the root's call may use,", r.outs[0].memory)
 	}
 }
@@ -62,19 +65,28 @@ func (r *reduction) load() {
 	}
 	if r.initial != nil {
 		r.oracle.load(r.initial, holder)
-	} else {
-		r.hidden = r.oracle.hidden(r.first, r.count, r.operands)
 	}
 }
 
+// reset restores the operands that the call reads from the buffer of its result.
 func (r *reduction) reset() {
+	if r.initial == nil {
+		return
+	}
 	for _, out := range r.outs {
-		if r.initial != nil {
-			copy(out.memory, r.initial.memory)
+		copy(out.memory, r.initial.memory)
+	}
+}
+
+func (r *reduction) outputs() (outputs []bench.Output) {
+	for _, out := range r.outs {
+		if r.initial != nil || r.operands == 0 {
+			outputs = append(outputs, bench.Updated(out.memory))
 		} else {
-			out.poison(r.hidden)
+			outputs = append(outputs, out.written())
 		}
 	}
+	return outputs
 }
 
 // arguments returns sendbuf and recvbuf.

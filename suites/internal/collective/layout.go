@@ -151,27 +151,25 @@ func (v *vector) get(i int) (x operand) {
 	return x
 }
 
-// overwrite sets every byte of data.
-func (v *vector) overwrite(b byte) {
+// data yields each part of each element.
+func (v *vector) data(yield func([]byte) bool) {
 	for i := range v.n {
 		for p := range v.parts {
-			fill(v.part(i, p), b)
+			if !yield(v.part(i, p)) {
+				return
+			}
 		}
 	}
 }
 
-// poison sets every bit of data, but for some elements, which become zero.
-func (v *vector) poison(except []int) {
+// written returns the output of a call that must write all the data, and no gap.
+func (v *vector) written() bench.Output {
+	narrowest := slices.MinFunc(v.parts, func(a, b number) int { return a.width - b.width })
+	output := bench.Output{Memory: v.memory, Width: narrowest.width}
 	if v.hasGaps() {
-		v.overwrite(0xff)
-	} else {
-		bench.Poison(v.memory)
+		output.Runs = v.data
 	}
-	for _, i := range except {
-		for p := range v.parts {
-			clear(v.part(i, p))
-		}
-	}
+	return output
 }
 
 // damagedGap returns the index of the first gap byte that has changed, or -1.
@@ -181,7 +179,9 @@ func (v *vector) damagedGap() int {
 	}
 	blank := *v
 	blank.memory = slices.Clone(v.memory)
-	blank.overwrite(v.gap)
+	for part := range blank.data {
+		fill(part, v.gap)
+	}
 	return slices.IndexFunc(blank.memory, func(b byte) bool { return b != v.gap })
 }
 

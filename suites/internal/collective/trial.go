@@ -9,6 +9,7 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/native"
 	"github.com/hpcbench/hpcbench/mpi"
+	"github.com/hpcbench/hpcbench/suites/internal/array"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
 
@@ -39,8 +40,6 @@ type reduction struct {
 	// that from them, and each iteration needs one of its own.
 	outs    []*vector
 	initial *vector
-	// hidden lists the elements for which the poison is a right result.
-	hidden []int
 }
 
 func prepare(env *bench.Env, c bench.Case) (*bench.Trial, error) {
@@ -57,11 +56,11 @@ func prepare(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	r.divide()
 	if !env.Timed {
 		calls := newBatch(r)
-		return &bench.Trial{Kernel: bench.Kernel{Run: calls.run}, Reset: calls.reset, Verify: calls.verify}, nil
+		return &bench.Trial{Kernel: bench.Kernel{Run: calls.run}, Outputs: calls.outputs(), Reset: calls.reset, Verify: calls.verify}, nil
 	}
 	r.allocate()
 	kernel, err := r.record()
-	trial := &bench.Trial{Kernel: impl.Together(env, kernel), Reset: r.reset, Verify: r.verify}
+	trial := &bench.Trial{Kernel: impl.Together(env, kernel), Outputs: r.outputs(), Reset: r.reset, Verify: r.verify}
 	trial.Even = r.call == "allreduce" && hasAllRanks(c) || r.call == "local"
 	if c.Get("place") == "in" || r.call == "local" {
 		trial.Slots = len(r.outs)
@@ -160,7 +159,11 @@ func (r *reduction) record() (bench.Kernel, error) {
 }
 
 func (r *reduction) verify(iterations int) error {
-	out, userDefined := r.outs[(iterations-1)%len(r.outs)], isUserDefined(r.c)
+	return array.VerifySlots(min(iterations, len(r.outs)), func(slot int) error { return r.verifyResult(r.outs[slot]) })
+}
+
+func (r *reduction) verifyResult(out *vector) error {
+	userDefined := isUserDefined(r.c)
 	var same error
 	if r.call == "allreduce" && !userDefined && hasAllRanks(r.c) && r.oracle.op.tolerance(out.element, r.operands) > 0 {
 		same = identical(r.env.Group, out)

@@ -94,30 +94,6 @@ func (o *oracle) agrees(got, want operand, slack [2]float64) bool {
 	return true
 }
 
-// hidden lists those of count results, from index first on, for which an element
-// with every bit set would pass. Zero is wrong for each of them.
-func (o *oracle) hidden(first, count, k int) (list []int) {
-	format := o.parts[0]
-	// A word that is uniform over 32 bits or more is not worth the search.
-	rare := !o.extremes && format.kind == unsigned && format.width >= 4 && (o.op.family == sums || o.op.family == maps)
-	if k == 0 || rare || format.kind == floating && !o.extremes {
-		return nil
-	}
-	var ones operand
-	for p, part := range o.parts {
-		ones[p] = part.load(slices.Repeat([]byte{0xff}, part.width))
-	}
-	for i := range count {
-		if o.seek(first + i); format.kind == floating && !o.hasNaN() {
-			continue
-		}
-		if want, slack := o.result(k, first+i, 0); o.agrees(ones, want, slack) {
-			list = append(list, i)
-		}
-	}
-	return list
-}
-
 // saturates reports whether a narrow unsigned sum has stuck at the greatest
 // value, where it should have wrapped around.
 func (o *oracle) saturates(got operand, k, i int) bool {

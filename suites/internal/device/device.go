@@ -55,7 +55,7 @@ func Kernel(env *bench.Env, c bench.Case, mode cuda.Mode, slots int, record func
 	}
 	mode.Blocking = mode.Blocking || m.copies
 	timer, err := m.Device.NewTimer(mode, iterations...)
-	return bench.Kernel{Run: timer.Run, Load: m.load, Store: m.store}, Fit(err)
+	return bench.Kernel{Run: timer.Run, Load: m.load, Store: m.store, Fetch: m.fetch}, Fit(err)
 }
 
 // renews reports whether a cold kernel restores, before each iteration and on

@@ -167,12 +167,18 @@ func (m *Mirror) load() error {
 	return d.Do(calls...)
 }
 
-func (m *Mirror) store() error {
+func (m *Mirror) store() error { return m.copyBack(reads | spoils | answers) }
+
+func (m *Mirror) fetch() error { return m.copyBack(answers) }
+
+// copyBack downloads the buffers that have one of some uses, and judges the guard zones of all.
+func (m *Mirror) copyBack(uses use) error {
 	d := m.Device
 	zones := make([]byte, 2*guardBytes)
 	for _, b := range m.buffers {
 		before, after := b.guards()
-		if returned := m.copies && b.uses&answers != 0; b.host != nil && !returned {
+		returned := m.copies && b.uses&answers != 0
+		if b.host != nil && b.uses&uses != 0 && !returned {
 			if err := download(d, b.host, b.data); err != nil {
 				return err
 			}

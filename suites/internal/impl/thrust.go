@@ -20,7 +20,13 @@ var (
 // A Shim is a toolchain, and the parts of the shim that it has loaded.
 type Shim struct {
 	*thrust.Toolchain
-	parts map[string]*thrust.Part
+	parts map[string]loadedPart
+}
+
+// A loadedPart is a part of the shim, or why it could not be had.
+type loadedPart struct {
+	part *thrust.Part
+	err  error
 }
 
 // ShimOf returns the shim of a trial on one of its back ends.
@@ -31,18 +37,20 @@ func ShimOf(env *bench.Env) *Shim {
 	return env.Library.(*Shim)
 }
 
-// Part returns a unit, which it compiles and loads if need be.
+// Part returns a unit, which it compiles and loads if need be. A failure of that
+// says nothing of Thrust's results, so it is a *[bench.Obstacle].
 func (s *Shim) Part(env *bench.Env, u thrust.Unit) (*thrust.Part, error) {
 	name := string(u.Family) + " on " + strings.Join(u.Members, ", ")
-	if part := s.parts[name]; part != nil {
-		return part, nil
+	if loaded, tried := s.parts[name]; tried {
+		return loaded.part, loaded.err
 	}
 	part, err := s.Load(u, func() func() {
 		return env.Preparing("the Thrust shim's " + string(u.Family) + " for " + string(s.Backend) + ", with " + s.Compiler)
 	})
-	if err == nil {
-		s.parts[name] = part
+	if err != nil {
+		err = &bench.Obstacle{Err: err}
 	}
+	s.parts[name] = loadedPart{part, err}
 	return part, err
 }
 
@@ -58,7 +66,7 @@ func newShim(t *thrust.Toolchain, err error) (*Shim, error) {
 	if absent, ok := errors.AsType[*thrust.Absent](err); ok {
 		err = &bench.Missing{Reason: absent.Reason, Fix: absent.Fix}
 	}
-	return &Shim{t, map[string]*thrust.Part{}}, err
+	return &Shim{t, map[string]loadedPart{}}, err
 }
 
 func shimOnCPU(name, doc string, backend thrust.Backend) *bench.Implementation {
