@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"cmp"
 	"os"
 	"regexp"
 	"slices"
@@ -10,34 +9,67 @@ import (
 
 // A Task is this process's place among those that a launcher started.
 type Task struct {
-	Rank, Tasks int // Tasks is 0 if there was no launcher
+	Rank int
+	// Tasks is 0 if there was no launcher, or [UnknownSize].
+	Tasks int
 }
 
-// ThisTask reads the variables of Open MPI's launcher, MPICH's and
-// Slurm's. Slurm's come last, because the others may run inside a step of its.
+// UnknownSize stands for the tasks of a launcher that leaves it to MPI to count them.
+const UnknownSize = -1
+
+// A launcherVariables names those by which a launcher tells a task its place.
+type launcherVariables struct {
+	rank, size string
+	// others tell this launcher's tasks from those of a Slurm step that has the same rank and size.
+	others []string
+}
+
+// launchers are Open MPI's; Hydra and any other that speaks PMI; and Cray's PALS.
+var launchers = []launcherVariables{
+	{rank: "OMPI_COMM_WORLD_RANK", size: "OMPI_COMM_WORLD_SIZE"},
+	{rank: "PMI_RANK", size: "PMI_SIZE", others: []string{"PMI_FD", "MPI_LOCALNRANKS", "PALS_APID"}},
+	{rank: "PALS_RANKID", size: "PALS_WORLD_SIZE", others: []string{"PALS_APID"}},
+}
+
+// ThisTask finds the launcher that started this process, from its variables.
+//
+// Variables are inherited, so they may be those of an outer job. Under Slurm,
+// another launcher counts only if it has changed them since Slurm started its
+// task. And that task is no job if it is a batch script or an interactive shell.
 func ThisTask() Task {
-	for _, names := range [][2]string{
-		{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-		{"PMI_RANK", "PMI_SIZE"},
-		{"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
-	} {
-		rank, rankErr := strconv.Atoi(os.Getenv(names[0]))
-		tasks, err := strconv.Atoi(os.Getenv(names[1]))
-		// Of the tasks of srun --pty, only the shell runs what the user types.
-		if cmp.Or(rankErr, err) == nil && (names[0] != "SLURM_PROCID" || os.Getenv("SLURM_PTY_PORT") == "") {
-			return Task{rank, tasks}
+	slurm := findSlurmTask()
+	for _, l := range launchers {
+		rank, err := strconv.Atoi(os.Getenv(l.rank))
+		if err != nil || slurm.passedOn(slices.Concat([]string{l.rank, l.size}, l.others)) {
+			continue
+		}
+		if size, err := strconv.Atoi(os.Getenv(l.size)); err == nil {
+			return Task{rank, size}
+		}
+		if os.Getenv("PALS_RANKID") != "" {
+			return Task{rank, UnknownSize}
 		}
 	}
-	return Task{}
+	rank, rankErr := strconv.Atoi(os.Getenv("SLURM_PROCID"))
+	size, sizeErr := strconv.Atoi(os.Getenv("SLURM_STEP_NUM_TASKS"))
+	if rankErr != nil || sizeErr != nil || slurm.isBatchScript() || rank == 0 && slurm.isInteractive() {
+		return Task{}
+	}
+	return Task{rank, size}
 }
 
-// membership matches the variables that tie a process to its job.
-var membership = regexp.MustCompile(`^(PMI_|PMIX_[^M]|HYDI_|MPI_LOCAL|PRTE_LAUNCHED|OMPI_[^M=]|OMPI_MCA_(ess|orte_|pmix|num_procs|initial_wdir|shmem_RUNTIME))`)
+var (
+	// membership matches the variables that tie a process to its job.
+	membership = regexp.MustCompile(`^(PMI_|PMIX_[^M]|HYDI_|MPI_LOCAL|PRTE_LAUNCHED|OMPI_[^M=]|OMPI_MCA_(ess|orte_|pmix|num_procs|initial_wdir|shmem_RUNTIME)|` +
+		`PALS_(RANKID|LOCAL_|WORLD_SIZE|NODEID|APID|APINFO|SPOOL_DIR))`)
+	rankVariable = regexp.MustCompile(`^(OMPI_COMM_WORLD_RANK|PMI_RANK|PMIX_RANK|PALS_RANKID)=`)
+)
 
 // EnvironOutsideJob returns the environment for a process that is no part of the
-// job that started this one. A launcher would refuse to start inside another's job.
+// job that started this one, or its shell. A launcher would refuse to start inside
+// another's job.
 func EnvironOutsideJob() []string {
-	if ThisTask().Tasks == 0 {
+	if !slices.ContainsFunc(os.Environ(), rankVariable.MatchString) {
 		return os.Environ()
 	}
 	return slices.DeleteFunc(os.Environ(), membership.MatchString)

@@ -4,10 +4,10 @@ package machine
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 )
 
@@ -46,23 +46,11 @@ func Governor() string {
 	return strings.TrimSpace(string(text))
 }
 
-// tuning lists the variables that change speed and name no person, path or host.
-var tuning = strings.Fields(`
-	HPCBENCH_ISA GOGC GOMAXPROCS
-	OMP_PROC_BIND OMP_PLACES OMP_WAIT_POLICY OMP_DYNAMIC GOMP_SPINCOUNT KMP_AFFINITY KMP_BLOCKTIME
-	OPENBLAS_CORETYPE OPENBLAS_L2_SIZE OPENBLAS_THREAD_TIMEOUT BLIS_ARCH_TYPE
-	MKL_ENABLE_INSTRUCTIONS MKL_CBWR MKL_THREADING_LAYER MKL_INTERFACE_LAYER MKL_DYNAMIC
-	OMPI_MCA_pml OMPI_MCA_btl OMPI_MCA_mtl OMPI_MCA_coll OMPI_MCA_op OMPI_MCA_mpi_yield_when_idle
-	MPIR_CVAR_CH4_PROGRESS_THROTTLE MPIR_CVAR_NOLOCAL I_MPI_FABRICS UCX_TLS FI_PROVIDER
-	NVIDIA_TF32_OVERRIDE CUDA_LAUNCH_BLOCKING CUDA_MODULE_LOADING CUBLAS_WORKSPACE_CONFIG
-`)
-
-// Tuning returns the known tuning variables that are set, each as NAME=value.
-func Tuning() []string {
-	set := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, value, _ := strings.Cut(variable, "=")
-		return !slices.Contains(tuning, name) || value == "" || strings.Contains(value, "/")
-	})
-	slices.Sort(set)
-	return set
+// A MemoryLimit is one that ulimit sets on each process.
+type MemoryLimit struct {
+	Flag string // of ulimit
+	// Bytes is the limit, and Left what this process has yet to use of it.
+	Bytes, Left float64
 }
+
+func (l MemoryLimit) String() string { return fmt.Sprintf("ulimit %s %.0f", l.Flag, l.Bytes/1024) }

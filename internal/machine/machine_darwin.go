@@ -31,3 +31,6 @@ func Memory() (together, each float64) {
 	size, _ := unix.SysctlUint64("hw.memsize")
 	return float64(size), float64(size)
 }
+
+// MemoryLimits returns none, since this system enforces none.
+func MemoryLimits() []MemoryLimit { return nil }

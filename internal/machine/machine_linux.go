@@ -63,11 +63,22 @@ func Memory() (together, each float64) {
 		together = min(together, float64(limit)-3*bytes("/proc/self/status", "VmRSS"))
 	}
 	each = together
-	for resource, used := range map[int]string{unix.RLIMIT_AS: "VmSize", unix.RLIMIT_DATA: "VmData"} {
-		var limit unix.Rlimit
-		if unix.Getrlimit(resource, &limit) == nil && limit.Cur != unix.RLIM_INFINITY {
-			each = min(each, float64(limit.Cur)-bytes("/proc/self/status", used))
-		}
+	for _, limit := range MemoryLimits() {
+		each = min(each, limit.Left)
 	}
 	return max(together, 0), max(each, 0)
+}
+
+// MemoryLimits returns those that are set on this process.
+func MemoryLimits() (limits []MemoryLimit) {
+	for _, l := range []struct {
+		resource   int
+		flag, used string
+	}{{unix.RLIMIT_AS, "-v", "VmSize"}, {unix.RLIMIT_DATA, "-d", "VmData"}} {
+		var limit unix.Rlimit
+		if unix.Getrlimit(l.resource, &limit) == nil && limit.Cur != unix.RLIM_INFINITY {
+			limits = append(limits, MemoryLimit{l.flag, float64(limit.Cur), float64(limit.Cur) - bytes("/proc/self/status", l.used)})
+		}
+	}
+	return limits
 }
