@@ -58,27 +58,52 @@ func (f *checkFlags) check(cmd *cobra.Command) error {
 	if err != nil {
 		return onceInJob(err)
 	}
+	again := f.libraries.again("check", s.Seed)
+	stream := report.NewStream(resultsStream{s}, s.selected, again)
+	s.Decided = announceFailures(s.progress)
+	if f.format == "json" {
+		s.Decided = stream.Add
+	}
 	ctx := interruptible()
 	return s.conduct(
 		func() (*harness.Outcome, error) { return s.Check(ctx, s.selected) },
 		func(o *harness.Outcome, cut error) error {
+			// A fault of the environment is a refusal, unless there is something to report.
 			if cut != nil && !o.Failed() && ctx.Err() == nil {
 				return nil
 			}
-			return buffered(s.stdout, func(w io.Writer) error { return f.deliver(w, s, o) })
+			if f.format != "table" {
+				report.Summary(s.stderr, o, again)
+			}
+			if f.format == "json" {
+				return stream.Finish(o)
+			}
+			return buffered(s.stdout, func(w io.Writer) error {
+				if f.format == "junit" {
+					return report.JUnit(w, "hpcbench check", report.Entries(o, again))
+				}
+				err := report.Tallies(w, o)
+				report.Summary(w, o, again)
+				return err
+			})
 		})
 }
 
-func (f *checkFlags) deliver(w io.Writer, s *session, o *harness.Outcome) error {
-	again := f.libraries.again("check", s.Seed)
-	if f.format == "table" {
-		err := report.Tallies(w, o)
-		report.Summary(w, o, again)
-		return err
+// A resultsStream writes to a session's standard output, which changes as it joins a job.
+type resultsStream struct{ *session }
+
+func (s resultsStream) Write(text []byte) (int, error) { return s.stdout.Write(text) }
+
+// announceFailures names the first case of each cause as it fails, so that the log
+// of a check that is killed before its report still has them.
+func announceFailures(progress harness.Progress) func(*harness.Outcome, *harness.Result) {
+	type cause struct{ suite, impl, property string }
+	announced := map[cause]bool{}
+	return func(_ *harness.Outcome, r *harness.Result) {
+		key := cause{r.Item.Suite(), r.Item.Impl(), r.Property}
+		if r.Status.Failed() && !announced[key] {
+			announced[key] = true
+			progress.Say("failed: " + r.Name)
+		}
 	}
-	report.Summary(s.stderr, o, again)
-	if f.format == "junit" {
-		return report.JUnit(w, "hpcbench check", report.Entries(o, again))
-	}
-	return report.JSONLines(w, report.Entries(o, again))
 }

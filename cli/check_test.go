@@ -28,8 +28,20 @@ func TestCheckGroupsShrinksAndSaysHowToRepeat(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, benchtest.Hpcbench(t, env, words[1:]...), 1, "C[20,0] = ")
-	expect(t, benchtest.Hpcbench(t, nil, words[1:]...), 0, "1 verified")
+	words = words[slices.Index(words, "check"):]
+	expect(t, benchtest.Hpcbench(t, env, words...), 1, "C[20,0] = ")
+	expect(t, benchtest.Hpcbench(t, nil, words...), 0, "1 verified")
+}
+
+func TestTheCommandToRepeatHasTheLibrarysSettings(t *testing.T) {
+	env := []string{"WRONG=9", "OPENBLAS_CORETYPE=Haswell", "OMP_SCHEDULE=static, 4", "OMP_NUM_THREADS=1", "MKL_ROOT=/opt/mkl", "UCX_TLS=tcp"}
+	r := benchtest.Hpcbench(t, env, briefCheck(plainBLAS(t), "9")...)
+	expect(t, r, 1, "again: env ", " 'OMP_SCHEDULE=static, 4' ", " OPENBLAS_CORETYPE=Haswell ")
+	for _, foreign := range []string{"OMP_NUM_THREADS", "MKL_ROOT", "UCX_TLS"} {
+		if strings.Contains(r.Stdout, foreign) {
+			t.Errorf("%s has no part in the failure: %v", foreign, r)
+		}
+	}
 }
 
 func TestAChangedRoundingModeEndsItsWorker(t *testing.T) {

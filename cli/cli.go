@@ -42,6 +42,9 @@ func Main(adapters ...bench.Adapter) {
 // errFailed ends a command that has reported a wrong result, a crash, a hang or a regression.
 var errFailed = errors.New("failed")
 
+// errUnjudged ends a command that has reported something that it could not judge.
+var errUnjudged = errors.New("no verdict: see the lines marked ERROR")
+
 // An exitStatus ends a command whose child has already said why.
 type exitStatus int
 
@@ -124,7 +127,7 @@ Exit status: 0 all is well; 1 a wrong result, crash, hang or regression;
 
 // onceInJob leaves an error that every task of a job meets to the first.
 func onceInJob(err error) error {
-	if err != nil && machine.ThisTask().Rank > 0 {
+	if _, said := errors.AsType[exitStatus](err); err != nil && !said && machine.ThisTask().Rank > 0 {
 		return exitStatus(0)
 	}
 	return err

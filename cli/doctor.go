@@ -71,10 +71,10 @@ func (d doctor) machine() {
 	if tuning := machine.Tuning(); len(tuning) > 0 {
 		d.line("tuning", strings.Join(tuning, " "))
 	}
-	if dir, err := cache.Dir(); err != nil {
-		d.line("cache", "suspect: "+err.Error())
-	} else {
-		d.line("cache", dir)
+	dir, hindrance := cache.Dir()
+	d.line("cache", cmp.Or(dir, "none"))
+	if hindrance != nil {
+		d.line("", "suspect: "+hindrance.Error())
 	}
 	fmt.Fprintln(d.w)
 }
@@ -113,5 +113,5 @@ func (d doctor) examine(ctx context.Context, t *sweep.Target) error {
 		return err
 	}
 	d.line("", fmt.Sprintf("%d ranks started on %s by: %s", ranks, report.Count(job.Hello().Hosts(), "host"), shellquote.Join(launch.Command...)))
-	return job.Close(ctx)
+	return job.Close(ctx, d.EndLimit())
 }

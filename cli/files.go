@@ -16,10 +16,12 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// The limits of a line. The first object in the output of a check may list all its cases.
+const longestLine, longestObject = 1 << 20, 512 << 20
+
 // eachLine visits the lines of a list, without blank ones and comments. The
 // path - is standard input.
 func eachLine(path string, visit func(where, line string) error) error {
-	const longest = 1 << 20
 	in := os.Stdin
 	if path != "-" {
 		var err error
@@ -29,7 +31,7 @@ func eachLine(path string, visit func(where, line string) error) error {
 		defer in.Close() //nolint:errcheck // it was only read
 	}
 	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, longest)
+	lines.Buffer(nil, longestObject)
 	lines.Split(scanLines)
 	number := 1
 	for ; lines.Scan(); number++ {
@@ -40,7 +42,7 @@ func eachLine(path string, visit func(where, line string) error) error {
 		}
 	}
 	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return fmt.Errorf("%s:%d: the line is too long; the limit is 1 MiB", path, number)
+		return fmt.Errorf("%s:%d: the line is too long; the limit is 1 MiB, or 512 MiB for an object of JSON", path, number)
 	} else if err != nil {
 		return err
 	}
@@ -49,6 +51,9 @@ func eachLine(path string, visit func(where, line string) error) error {
 
 // scanLines is [bufio.ScanLines], but a carriage return alone ends a line too.
 func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if len(data) > longestLine && data[0] != '{' && !bytes.ContainsAny(data[:longestLine], "\r\n") {
+		return 0, nil, bufio.ErrTooLong
+	}
 	// A return at the very end may be half of a CRLF that is yet to be read.
 	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' {
 		return i + 1, data[:i], nil
@@ -78,7 +83,7 @@ func newOutputFile(path string) (*outputFile, error) {
 	}
 	if link, err := os.Lstat(path); err == nil && !link.Mode().IsRegular() {
 		target, err := filepath.EvalSymlinks(path)
-		if err != nil || !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/") {
+		if err != nil || isStream(path) {
 			return &outputFile{path, true}, nil
 		}
 		path = target
@@ -93,6 +98,24 @@ func newOutputFile(path string) (*outputFile, error) {
 		return nil, fmt.Errorf("cannot write %s: %w", path, cause.Err)
 	}
 	return &outputFile{path, err != nil}, nil
+}
+
+// isStream reports whether a path names a device, a pipe, or a stream such as /dev/stdout.
+func isStream(path string) bool {
+	link, err := os.Lstat(path)
+	if err != nil || link.Mode().IsRegular() {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/")
+}
+
+// rootCause strips an error of the name of a temporary file.
+func rootCause(err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return cause.Err
+	}
+	return err
 }
 
 // write replaces the file in one step, so that a failure leaves the old one whole.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness"
+	"github.com/hpcbench/hpcbench/internal/machine"
 	"github.com/hpcbench/hpcbench/internal/report"
 	"github.com/hpcbench/hpcbench/internal/sweep"
 )
@@ -76,11 +77,15 @@ func (f *libraryFlags) harness(cmd *cobra.Command, progress harness.Progress) (*
 	return h, nil
 }
 
-// again returns the function that spells the command to repeat a case.
+// again returns the function that spells the command to repeat a case, with
+// the variables that may have led its library to fail.
 func (f *libraryFlags) again(command string, seed uint64) report.Again {
 	return func(r *harness.Result) string {
-		words := []string{filepath.Base(os.Args[0]), command, "--case", r.Name, "--seed", strconv.FormatUint(seed, 10)}
 		t := r.Item.Target
+		words := []string{filepath.Base(os.Args[0]), command, "--case", r.Name, "--seed", strconv.FormatUint(seed, 10)}
+		if settings := machine.Settings(t.Impl.Distributed(), t.Impl.GPU); len(settings) > 0 {
+			words = slices.Concat([]string{"env"}, settings, words)
+		}
 		if t.Flag() != "" {
 			words = append(words, "--"+t.Impl.Name, t.Flag())
 		}

@@ -17,7 +17,6 @@ import (
 	"github.com/hpcbench/hpcbench/internal/harness"
 	"github.com/hpcbench/hpcbench/internal/report"
 	"github.com/hpcbench/hpcbench/internal/results"
-	"github.com/hpcbench/hpcbench/internal/sweep"
 )
 
 // mostRounds is the limit of --count.
@@ -26,8 +25,7 @@ const mostRounds = 10_000
 type runFlags struct {
 	cases              selectionFlags
 	libraries          libraryFlags
-	count              int
-	sample             time.Duration
+	schedule           harness.Schedule
 	output, label      string
 	format             string
 	eachNode, launched bool
@@ -52,8 +50,8 @@ and otherwise the Go benchmark format, which benchstat reads.`,
 	f.cases.add(cmd, all)
 	f.libraries.add(cmd, all)
 	flags := cmd.Flags()
-	flags.IntVar(&f.count, "count", 10, "`N` rounds, each with fresh workers and one sample of each case")
-	flags.DurationVar(&f.sample, "sample-time", 0, "measure for `D` in each sample (default: by the preset)")
+	flags.IntVar(&f.schedule.Rounds, "count", 10, "`N` rounds, each with fresh workers and one sample of each case")
+	flags.DurationVar(&f.schedule.Sample, "sample-time", 0, "measure for `D` in each sample (default: by the preset)")
 	flags.StringVarP(&f.output, "output", "o", "", "write the results to `FILE`; - is standard output")
 	flags.StringVar(&f.label, "label", "", "`TEXT` that names this run in comparisons")
 	flags.BoolVar(&f.eachNode, "each-node", false, "run the single-node cases on every host of the job")
@@ -82,8 +80,12 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 		return s.relaunch(ctx, f.format)
 	}
 	provenance := report.Provenance{Version: version(), Label: f.label, Date: time.Now(), Seed: s.Seed}
-	return s.conduct(
-		func() (*harness.Outcome, error) { return s.Run(ctx, s.selected, f.count, f.sample) },
+	partial := newPartialFile(s, f.output, f.schedule.Rounds, provenance)
+	if partial != nil {
+		s.Checkpoint = partial.save
+	}
+	err = s.conduct(
+		func() (*harness.Outcome, error) { return s.Run(ctx, s.selected, f.schedule) },
 		func(o *harness.Outcome, cut error) error {
 			// A fault of the environment in the first round is a refusal, and replaces no file.
 			stopped := ctx.Err() != nil
@@ -91,25 +93,35 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 			if cut != nil && (!ran || o.Rounds == 0 && !stopped) {
 				return nil
 			}
-			return f.deliver(s, o, report.File(o, provenance, cut == nil), file)
+			text := report.File(o, provenance, cut == nil)
+			unsaved := f.save(text, file)
+			if unsaved == nil {
+				partial.remove()
+			}
+			return errors.Join(unsaved, f.deliver(s, o, text))
 		})
+	// The other hosts of a run on each node leave the job only after rank 0 has reported.
+	if s.eachNode && s.task.Rank > 0 && err == nil {
+		partial.remove()
+	}
+	return err
 }
 
 // settle fills in the flags that depend on the preset, the output and the gate.
 func (f *runFlags) settle(s *session) error {
-	if f.count < 1 || f.count > mostRounds {
+	if f.schedule.Rounds < 1 || f.schedule.Rounds > mostRounds {
 		return fmt.Errorf("--count must be from 1 to %d", mostRounds)
 	}
-	if text := os.Getenv(results.SampleTimeVariable); text != "" && f.sample == 0 {
+	if text := os.Getenv(results.SampleTimeVariable); text != "" && f.schedule.Sample == 0 {
 		var err error
-		if f.sample, err = time.ParseDuration(text); err != nil {
+		if f.schedule.Sample, err = time.ParseDuration(text); err != nil {
 			return fmt.Errorf("%s: %w", results.SampleTimeVariable, err)
 		}
 	}
-	if f.sample < 0 || f.sample > 10*time.Second {
+	if f.schedule.Sample < 0 || f.schedule.Sample > 10*time.Second {
 		return errors.New("--sample-time must be from 1ns to 10s")
-	} else if f.sample == 0 {
-		f.sample = bench.Pick(s.selection.Preset, 4*time.Millisecond, 15*time.Millisecond, 50*time.Millisecond)
+	} else if f.schedule.Sample == 0 {
+		f.schedule.Sample = bench.Pick(s.selection.Preset, 4*time.Millisecond, 15*time.Millisecond, 50*time.Millisecond)
 	}
 	if f.output == "-" {
 		f.output, f.format = "", cmp.Or(f.format, "bench")
@@ -119,39 +131,26 @@ func (f *runFlags) settle(s *session) error {
 		f.format = "table"
 	}
 	if list := os.Getenv(results.CasesVariable); list != "" {
-		f.count, f.format, f.output = 1, "bench", ""
+		f.schedule, f.format, f.output = f.gatedSchedule(), "bench", ""
 		return keepWanted(s, list)
 	}
 	return nil
 }
 
-// keepWanted narrows the cases to those that the gate lists, if it lists any.
-func keepWanted(s *session, list string) error {
-	wanted := map[string]bool{}
-	err := eachLine(list, func(_, name string) error {
-		wanted[name] = true
-		items, _ := s.Catalog.Resolve(name) // the other side may have cases that this one lacks
-		for _, item := range items {
-			wanted[item.Name()] = true
-		}
+// save writes the results file, if there is one. If it cannot, the results go to the standard output.
+func (f *runFlags) save(text []byte, file *outputFile) error {
+	if file == nil {
 		return nil
-	})
-	kept := slices.DeleteFunc(slices.Clone(s.selected.Items), func(i sweep.Item) bool { return !wanted[i.Name()] })
-	if len(kept) > 0 {
-		s.selected.Items = kept
 	}
-	return err
+	if err := file.write(text); err != nil {
+		f.format = "bench"
+		return fmt.Errorf("cannot write %s, so the results are on the standard output: %w", f.output, err)
+	}
+	return nil
 }
 
-// deliver writes the results file, then the standard output.
-func (f *runFlags) deliver(s *session, o *harness.Outcome, text []byte, file *outputFile) error {
-	var unsaved error
-	if file != nil {
-		if err := file.write(text); err != nil {
-			f.format = "bench"
-			unsaved = fmt.Errorf("cannot write %s, so the results are on the standard output: %w", f.output, err)
-		}
-	}
+// deliver writes the standard output.
+func (f *runFlags) deliver(s *session, o *harness.Outcome, text []byte) error {
 	again := f.libraries.again("run", s.Seed)
 	var suspects []string
 	recorded, unread := results.Read(bytes.NewReader(text), "the results")
@@ -175,5 +174,5 @@ func (f *runFlags) deliver(s *session, o *harness.Outcome, text []byte, file *ou
 	if f.format != "table" {
 		report.Summary(s.stderr, o, again, suspects...)
 	}
-	return errors.Join(unsaved, unread, err)
+	return errors.Join(unread, err)
 }

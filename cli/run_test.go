@@ -5,6 +5,8 @@ import (
 	"os/user"
 	"path/filepath"
 	"regexp"
+	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -76,6 +78,7 @@ func TestAFaultCostsOneCase(t *testing.T) {
 	library := plainBLAS(t)
 	for fault, property := range map[string]string{
 		"WRONG": "C[8,0]", "WRONG_WHEN_WARM": "C[8,0]", "WRONG_LATER": "C[8,0]",
+		"WRONG_RARELY": "C[8,0]", "WRONG_AT_RANDOM": "C[8,0]", "IDLE_MOSTLY": "= NaN", "ASSERT": "Assertion `*lda > m' failed",
 		"OVERRUN": "past the end", "SCRIBBLE": "is an input",
 		"CRASH": "the process died", "EXIT": "the process died", "HANG": "in the call under test",
 	} {
@@ -92,6 +95,31 @@ func TestAFaultCostsOneCase(t *testing.T) {
 				t.Errorf("want no sample of the faulty case, and all those of the others: %v", r)
 			}
 		})
+	}
+}
+
+func TestResultsCountTheVerifiedCalls(t *testing.T) {
+	for _, count := range []string{"1", "3", "12"} {
+		r := benchtest.Hpcbench(t, nil, "run", "--case", "Gemm/impl=go/type=f64/n=4", "--count", count, "--sample-time", "200us")
+		if expect(t, r, 0); !regexp.MustCompile(`(?m)^# Gemm/impl=go/type=f64/n=4: 1\d{3} calls verified$`).MatchString(r.Stdout) {
+			t.Errorf("want a thousand calls in %s rounds: %v", count, r)
+		}
+	}
+}
+
+func TestWhatIsLeftOutIsNamed(t *testing.T) {
+	const sort = "Sort/impl=go/type=u32/n=8"
+	expect(t, benchtest.Hpcbench(t, nil, "check", "--case", sort, "--blas", plainBLAS(t)), 0, "is not used: no selected case runs on it")
+	cases := fileWith(t, "cases.txt", sort+"\nGemm/impl=go/type=f32/n=8")
+	expect(t, benchtest.Hpcbench(t, nil, "check", "--cases", cases, "--suite", "sort,fft"), 0, "leaves out 1 of the named cases, such as Gemm/", "1 verified")
+}
+
+func TestMoreThreadsThanCPUsAreMarked(t *testing.T) {
+	threads := "threads=" + strconv.Itoa(runtime.NumCPU()+1)
+	words := []string{"run", "--count", "1", "--sample-time", "200us", "--case"}
+	expect(t, benchtest.Hpcbench(t, nil, append(words, "Sort/impl=go/type=u32/n=8/"+threads)...), 0, "# oversubscribed = "+threads, "NOTE oversubscribed")
+	if r := benchtest.Hpcbench(t, nil, append(words, "Sort/impl=go/type=u32/n=8")...); strings.Contains(r.Stdout+r.Stderr, "oversubscribed") {
+		t.Errorf("all threads are too many: %v", r)
 	}
 }
 
@@ -117,9 +145,10 @@ func TestADashIsStandardOutput(t *testing.T) {
 
 func TestResultsHoldNothingPrivateOrPrinted(t *testing.T) {
 	library := plainBLAS(t)
-	r := benchtest.Hpcbench(t, []string{"PRINT=8", "CRASH=9", "SECRET=hunter2", "OMP_PROC_BIND=false"},
+	r := benchtest.Hpcbench(t, []string{"PRINT=8", "CRASH=9", "SECRET=hunter2", "OMP_PROC_BIND=false", "CUBLAS_EMULATE_DOUBLE_PRECISION=1", "CUBLAS_EMULATION_STRATEGY=eager"},
 		briefRun("9,8", "--blas", library, "--label", "two\nBenchmarkLines 1 1 ns/op")...)
-	expect(t, r, 1, "blas printed: BenchmarkForged", "OMP_PROC_BIND = false")
+	expect(t, r, 1, "blas printed: BenchmarkForged", "OMP_PROC_BIND = false",
+		"env.CUBLAS_EMULATE_DOUBLE_PRECISION = 1", "env.CUBLAS_EMULATION_STRATEGY = eager")
 	host, _ := os.Hostname()
 	private := []string{"Forged", "hunter2", filepath.Dir(library), "\nBenchmarkLines", "= " + host + "\n"}
 	if me, err := user.Current(); err == nil {
@@ -151,9 +180,14 @@ func TestLabelsPutLibrariesSideBySide(t *testing.T) {
 func TestBadInputIsRefusedAndLosesNothing(t *testing.T) {
 	output := fileWith(t, "kept.txt", "kept")
 	for words, cause := range map[string]string{
-		"--suite sorts":                `unknown suite "sorts"; choose from all, sort`,
-		"--impl cobol":                 "choose from ref, go",
-		"--suite sort --impl blas":     "no selected suite has the implementation blas",
+		"--suite sorts":                      `unknown suite "sorts"; choose from all, sort`,
+		"--impl cobol":                       "choose from ref, go",
+		"--suite sort --impl blas":           "no selected suite has the implementation blas",
+		"--suite gemm,sort --impl blas":      "no case of the suite sort",
+		"--suite gemm,sort --set type=u32":   "no case of the suite gemm",
+		"--impl go,blas --set type=u32":      "no case of the implementation blas",
+		"--impl go --mpi /nowhere/libmpi.so": "/nowhere/libmpi.so",
+		"--suite sort --case Sort/impl=go/type=u32/n=8 --case Gemm/impl=go/type=f32/n=8": "leaves out the case Gemm/",
 		"--set colour=red":             `unknown axis "colour"`,
 		"--suite fft --set type=u32":   "choose from",
 		"--set n=-1":                   "negative",

@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/report"
 	"github.com/hpcbench/hpcbench/internal/sweep"
-	"github.com/hpcbench/hpcbench/internal/worker"
 )
 
 // selectionFlags are the flags that choose cases.
@@ -20,6 +17,8 @@ type selectionFlags struct {
 	casesFile     string
 	preset        string
 	seed          uint64
+
+	file *casesFile // once selection has read it
 }
 
 // addFilters adds the flags that also choose among recorded cases.
@@ -83,33 +82,17 @@ func (f *selectionFlags) selection() (sweep.Selection, error) {
 	if f.casesFile == "" {
 		return s, nil
 	}
-	s.Origins = map[string]string{}
-	err := eachLine(f.casesFile, func(where, line string) error {
-		name, err := caseName(line)
-		if err != nil {
-			return fmt.Errorf("%s: %w", where, err)
-		}
-		if name != "" {
-			s.Names = append(s.Names, name)
-			s.Origins[name] = where
-		}
-		return nil
-	})
-	if err == nil && len(s.Names) == len(f.cases) {
-		err = fmt.Errorf("%s names no case, so nothing is selected", f.casesFile)
+	var err error
+	if f.file, err = readCasesFile(f.casesFile); err != nil {
+		return s, err
 	}
-	return s, err
+	names := f.file.unsettled()
+	if names == nil && !f.file.cutShort() {
+		return s, fmt.Errorf("%s names no case, so nothing is selected", f.casesFile)
+	}
+	s.Names, s.Origins = append(s.Names, names...), f.file.origins
+	return s, nil
 }
 
-// caseName returns the case of a line: a name, or an object of --format json.
-// Of those it takes the failures alone, and gives "" for the others.
-func caseName(line string) (string, error) {
-	if !strings.HasPrefix(line, "{") {
-		return line, nil
-	}
-	var entry report.Entry
-	if err := json.Unmarshal([]byte(line), &entry); err != nil || !worker.Status(entry.Status).Failed() {
-		return "", err
-	}
-	return entry.Name, nil
-}
+// resumes reports whether the cases are those that a check did not reach. It follows selection.
+func (f *selectionFlags) resumes() bool { return f.file != nil && f.file.cutShort() }

@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +33,7 @@ type session struct {
 	selection      sweep.Selection
 	selected       *sweep.Selected
 	task           machine.Task
+	rank           *worker.Rank // this task, once it has joined the user's job
 	eachNode       bool
 	progress       *report.Progress
 	stdout, stderr io.Writer
@@ -48,6 +51,17 @@ func newSession(cmd *cobra.Command, cases *selectionFlags, libraries *libraryFla
 		return nil, err
 	}
 	s.Seed, s.selection.Check = cases.seed, check
+	given := s.selection
+	if cases.resumes() {
+		if err := s.resume(cases, cmd.Flags().Changed("seed")); err != nil {
+			return nil, err
+		}
+	}
+	if s.task.Tasks == machine.UnknownSize && cmd.Name() != "list" {
+		if err := s.countTasks(); err != nil {
+			return nil, err
+		}
+	}
 	selection := s.selection
 	selection.Settings = slices.Clone(selection.Settings)
 	switch {
@@ -62,8 +76,51 @@ func newSession(cmd *cobra.Command, cases *selectionFlags, libraries *libraryFla
 	case !check && s.Launcher == nil:
 		selection.MostRanks = machine.CPUs()
 	}
-	s.selected, err = s.Catalog.Select(selection)
+	if s.selected, err = s.Catalog.Select(selection); err != nil {
+		return nil, err
+	}
+	if s.selected.LeftOut != "" && s.task.Rank == 0 {
+		s.progress.Say(s.selected.LeftOut)
+	}
+	if eachNode { // an MPI that the user names only gathers the results
+		maps.DeleteFunc(s.selected.Named, func(t *sweep.Target, _ bool) bool { return t.Impl.Distributed() })
+	}
+	if cases.resumes() {
+		err = cases.file.narrow(s.Catalog, s.selected, given)
+	}
 	return s, err
+}
+
+// resume takes the selection and the seed of a check that was cut short. The flags
+// may repeat that selection, and --suite and --impl may narrow it.
+func (s *session) resume(cases *selectionFlags, seedGiven bool) error {
+	recorded := cases.file.record.Selection()
+	foreign := slices.ContainsFunc(cases.cases, func(name string) bool { return recorded.Origins[name] == "" })
+	if foreign || s.selection.Settings != nil && !reflect.DeepEqual(s.selection.Settings, recorded.Settings) {
+		return fmt.Errorf("%s is the output of a check that was cut short, and holds its own selection; leave out --case and --set", cases.file.path)
+	}
+	s.selection = recorded
+	if !seedGiven {
+		s.Seed = recorded.Seed
+	}
+	return nil
+}
+
+// countTasks joins the job of a launcher that does not say how many tasks it has started.
+func (s *session) countTasks() (err error) {
+	if s.rank, err = s.open(); err != nil {
+		return err
+	}
+	s.task.Tasks = s.rank.Group().Size()
+	if s.inJob() {
+		return nil
+	}
+	if s.task.Rank > 0 {
+		// Only the later tasks can know this, so they must not leave it to the first.
+		fmt.Fprintf(s.stderr, "hpcbench: task %d: %v: it does not belong to %s\n", s.task.Rank, worker.ErrSeparateJobs, s.rank.Hello().Info.Version)
+		return exitStatus(2)
+	}
+	return s.rank.Leave()
 }
 
 func (s *session) inJob() bool { return s.task.Tasks > 1 }
@@ -97,8 +154,12 @@ func (s *session) conduct(work func() (*harness.Outcome, error), finish func(*ha
 		if s.progress.End(); o == nil {
 			return err
 		}
-		if err = errors.Join(err, finish(o, err)); err == nil && o.Failed() {
+		err = errors.Join(err, finish(o, err))
+		switch {
+		case err == nil && o.Failed():
 			return errFailed
+		case err == nil && o.Unjudged():
+			return errUnjudged
 		}
 		return err
 	}
@@ -130,9 +191,11 @@ func (s *session) conduct(work func() (*harness.Outcome, error), finish func(*ha
 	return errors.Join(deliver(work()), rank.Close())
 }
 
-// join enters the user's job. If rank 0 has met an obstacle, all tasks leave
-// again: had it left alone, the others would wait in MPI_Init for ever.
-func (s *session) join(obstacle error) (*worker.Rank, error) {
+// open loads the MPI of the user's job, and enters the job unless this task has done so.
+func (s *session) open() (*worker.Rank, error) {
+	if s.rank != nil {
+		return s.rank, nil
+	}
 	target, err := s.jobTarget()
 	if err != nil {
 		return nil, onceInJob(err)
@@ -145,6 +208,16 @@ func (s *session) join(obstacle error) (*worker.Rank, error) {
 		return nil, onceInJob(err)
 	} else if err != nil {
 		return nil, fmt.Errorf("task %d on %s: %w", s.task.Rank, machine.Host(), err)
+	}
+	return rank, nil
+}
+
+// join enters the user's job. If rank 0 has met an obstacle, all tasks leave
+// again: had it left alone, the others would wait in MPI_Init for ever.
+func (s *session) join(obstacle error) (*worker.Rank, error) {
+	rank, err := s.open()
+	if err != nil {
+		return nil, err
 	}
 	hindered, err := worker.Share(rank.Group(), obstacle != nil)
 	if err == nil && slices.Contains(hindered, true) {

@@ -138,6 +138,10 @@ func faults(t *testing.T, env []string) {
 		{"check", gemm, "status", "cublasGemmEx returned CUBLAS_STATUS_NOT_SUPPORTED (15)"},
 		{"run", fft, "status", "cufftMakePlanMany64 returned CUFFT_INVALID_SIZE (8)"},
 		{"run", gemm, "wrong", "C[47,47]"},
+		{"run", gemm, "rare", "C[47,47]"},
+		{"run", fft, "rare", "values of the transform"},
+		{"run", cub, "rare", "[47]"},
+		{"run", "Sort/impl=cub/type=u32/n=%d", "rare", "no permutation"},
 		{"run", gemm, "tf32", "C["},
 		{"run", fft, "stale", "values of the transform"},
 		{"run", cub, "input", "inputs unchanged"},
@@ -151,7 +155,7 @@ func faults(t *testing.T, env []string) {
 		}
 		line += fmt.Sprintf(strings.Repeat(" --case "+c.name, 3), 47, 48, 49)
 		var statuses, detail string
-		for text := range strings.Lines(hpcbench(t, env, "STANDIN_FAULT="+c.fault+"@48", line, 1).Stdout) {
+		for text := range strings.Lines(hpcbench(t, env, "STANDIN_TICK=1000 STANDIN_FAULT="+c.fault+"@48", line, 1).Stdout) {
 			var entry struct{ Status, Detail string }
 			if err := json.Unmarshal([]byte(text), &entry); err != nil {
 				t.Fatal(err)

@@ -35,30 +35,23 @@ func (t *Toolchain) Build(u Unit, compiling func() (done func())) (string, error
 		key = append(key, os.Getenv(name))
 	}
 	name := strings.ToLower(fmt.Sprintf("thrust-%s-%s-*", t.Backend, u.Family))
-	list, err := cache.Path(name+".headers", key...)
-	if err != nil {
-		return "", err
-	}
-	libraryOf := func(headers []string) (string, error) {
-		return cache.Path(name+".so", slices.Concat(key, states(headers))...)
-	}
-	if text, err := os.ReadFile(list); err == nil {
-		library, err := libraryOf(strings.Split(string(text), "\n"))
-		if _, absent := os.Stat(library); err != nil || absent == nil {
-			return library, err
+	libraryOf := func(headers []string) string { return cache.Name(name+".so", slices.Concat(key, states(headers))...) }
+	list := cache.Name(name+".headers", key...)
+	if text, err := os.ReadFile(cache.Find(list)); err == nil {
+		if library := cache.Find(libraryOf(strings.Split(string(text), "\n"))); library != "" {
+			return library, nil
 		}
 	}
 
 	defer compiling()()
 	var library string
-	err = cache.Store(list, func(newList string) error {
-		compiled, headers, err := t.compile(filepath.Dir(newList), source)
+	_, err = cache.Store(list, func(newList string) error {
+		scratch := filepath.Dir(newList)
+		compiled, headers, err := t.compile(scratch, source)
 		if err != nil {
 			return err
 		}
-		if library, err = libraryOf(headers); err != nil {
-			return err
-		}
+		library = filepath.Join(filepath.Dir(scratch), libraryOf(headers))
 		if err := os.Rename(compiled, library); err != nil {
 			return err
 		}

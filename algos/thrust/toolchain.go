@@ -124,12 +124,12 @@ func (t *Toolchain) probe(printMacros string) error {
 	if !native.Supported {
 		return &Absent{"this build loads no libraries", "build it on Linux with CGO_ENABLED=1"}
 	}
-	source, err := cache.Path("thrust-probe-*.cpp", probeSource)
-	if err != nil {
-		return err
-	}
+	name := cache.Name("thrust-probe-*.cpp", probeSource)
+	source := cache.Find(name)
+	var err error
 	if text, _ := os.ReadFile(source); string(text) != probeSource {
-		if err := cache.Store(source, func(path string) error { return os.WriteFile(path, []byte(probeSource), 0o600) }); err != nil {
+		source, err = cache.Store(name, func(path string) error { return os.WriteFile(path, []byte(probeSource), 0o600) })
+		if err != nil {
 			return err
 		}
 	}

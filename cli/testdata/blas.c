@@ -1,9 +1,12 @@
 // A plain dgemm whose faults the environment sets, each by the number of rows
 // at which it strikes.
+#include <assert.h>
+#include <execinfo.h>
 #include <fenv.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static int rows(const char *fault) {
@@ -30,6 +33,14 @@ static int earlier_workers(void) {
 	return count;
 }
 
+// print_stacks is a library's handler of SIGABRT.
+static void print_stacks(int number) {
+	void *frames[8];
+	for (int thread = 0; thread < 20; thread++)
+		backtrace_symbols_fd(frames, backtrace(frames, 8), 2);
+	_exit(128 + number);
+}
+
 void dgemm_(const char *ta, const char *tb, const int *M, const int *N, const int *K, const double *alpha,
 	const double *a, const int *lda, const double *b, const int *ldb, const double *beta, double *c, const int *ldc) {
 	static int calls, printed;
@@ -38,7 +49,27 @@ void dgemm_(const char *ta, const char *tb, const int *M, const int *N, const in
 		raise(SIGSEGV);
 	if (m == rows("EXIT"))
 		exit(0);
-	if (m >= rows("HANG_FROM") || m == rows("HANG") || (m == rows("HANG_LATER") && earlier_workers() > 1)) {
+	if (m == rows("ASSERT")) {
+		signal(SIGABRT, print_stacks);
+		assert(*lda > m);
+	}
+	if (m == rows("KILLED_ONCE") && earlier_workers() == 0)
+		kill(getpid(), SIGKILL);
+	if (m == rows("HOLD") && access(getenv("WHILE"), F_OK) == 0) { // until that file is gone
+		append_pid(getenv("HUNG"));
+		while (access(getenv("WHILE"), F_OK) == 0)
+			usleep(1000);
+	}
+	if (m == rows("HOARD")) { // takes all but 200 MiB or so, and waits for more
+		void *spare = mmap(NULL, 200 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+		while (mmap(NULL, 16 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED)
+			;
+		munmap(spare, 200 << 20);
+	}
+	if (m == rows("IDLE_MOSTLY") && ++calls > 4 && calls % 10 != 0)
+		return;
+	if (m >= rows("HANG_FROM") || m == rows("HANG") || m == rows("HOARD") || (m == rows("HANG_LATER") && earlier_workers() > 1) ||
+		(m == rows("HANG_ONCE") && earlier_workers() == 0) || (m == rows("HANG_EVERY_OTHER") && earlier_workers() % 2 == 0)) {
 		if (getenv("HUNG"))
 			append_pid(getenv("HUNG"));
 		for (;;)
@@ -63,6 +94,7 @@ void dgemm_(const char *ta, const char *tb, const int *M, const int *N, const in
 	if (m == rows("SCRIBBLE"))
 		*(double *)a = 1;
 	if (n > 0 && (m == rows("WRONG") || m >= rows("WRONG_FROM") || (m == rows("WRONG_WHEN_WARM") && ++calls > 8) ||
-		(m == rows("WRONG_LATER") && earlier_workers() > 0)))
+		(m == rows("WRONG_LATER") && earlier_workers() > 0) || (m == rows("WRONG_THIRD") && earlier_workers() > 1) ||
+		(m == rows("WRONG_RARELY") && ++calls % 100 == 0) || (m == rows("WRONG_AT_RANDOM") && ++calls > 4 && random() % 100 == 0)))
 		c[m - 1] += 1;
 }

@@ -31,23 +31,21 @@ func (p *Precision) WithWisdom(key string, plan func(first bool) error) error {
 	if !p.HasWisdom() {
 		return plan(false)
 	}
-	path, err := cache.Path("wisdom-*.txt", p.Origin, p.Version, processor(), key)
-	if err != nil {
-		return err
-	}
+	name := cache.Name("wisdom-*.txt", p.Origin, p.Version, processor(), key)
 	p.ForgetWisdom()
-	if int32(p.importWisdom.Call(native.String(path))) != 0 {
+	if path := cache.Find(name); path != "" && int32(p.importWisdom.Call(native.String(path))) != 0 {
 		return plan(false)
 	}
 	if err := plan(true); err != nil {
 		return err
 	}
-	return cache.Store(path, func(temporary string) error {
+	_, err := cache.Store(name, func(temporary string) error {
 		if int32(p.exportWisdom.Call(native.String(temporary))) == 0 {
-			return fmt.Errorf("FFTW cannot write its wisdom to %s", temporary)
+			return fmt.Errorf("cannot write FFTW's wisdom to %s; is the disk full?", temporary)
 		}
 		return nil
 	})
+	return err
 }
 
 // processor tells apart the kinds of CPU that share a home folder.

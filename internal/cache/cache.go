@@ -1,5 +1,9 @@
 // Package cache keeps files that are slow to make, such as FFTW's wisdom, in a
 // folder that is private to the user.
+//
+// The folder is the one that the environment names, or hpcbench in the user's
+// cache folder. If others can write it, or it is read-only or full, new entries go
+// to a spare folder of the user's own in the temporary folder.
 package cache
 
 import (
@@ -9,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -16,64 +21,97 @@ import (
 // Variable names the environment variable that moves the cache.
 const Variable = "HPCBENCH_CACHE"
 
-// Dir returns the cache's folder, made if need be: the one that the environment
-// names, or hpcbench in the user's cache folder. If that cannot be written, as
-// in a read-only home, it is one of the user's own in the temporary folder.
-func Dir() (string, error) {
-	if dir := os.Getenv(Variable); dir != "" {
-		return dir, ensure(dir)
+// folders returns the cache's own folder, if the user has one, and then its spare.
+func folders() []string {
+	own := os.Getenv(Variable)
+	if base, err := os.UserCacheDir(); own == "" && err == nil {
+		own = filepath.Join(base, "hpcbench")
 	}
-	base, err := os.UserCacheDir()
-	if err == nil {
-		dir := filepath.Join(base, "hpcbench")
-		if err = ensure(dir); err == nil {
-			return dir, nil
-		}
+	spare := filepath.Join(os.TempDir(), Name(fmt.Sprintf("hpcbench-cache-%d-*", os.Getuid()), own))
+	if own == "" {
+		return []string{spare}
 	}
-	dir := filepath.Join(os.TempDir(), fmt.Sprintf("hpcbench-cache-%d", os.Getuid()))
-	if second := ensure(dir); second != nil {
-		return "", fmt.Errorf("no folder for the cache; set %s to one: %w", Variable, errors.Join(err, second))
-	}
-	return dir, nil
+	return []string{own, spare}
 }
 
-// ensure makes dir, and refuses one that others can write: code is loaded from it.
-func ensure(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
+// Dir returns the folder that new entries go to, and why it is not the cache's
+// own if it is the spare. The folder is "" if neither can be written.
+func Dir() (dir string, hindrance error) {
+	for _, dir := range folders() {
+		err := inScratch(dir, func(scratch string) error { return os.WriteFile(filepath.Join(scratch, "trial"), []byte{0}, 0o600) })
+		if err == nil {
+			return dir, hindrance
+		}
+		hindrance = errors.Join(hindrance, err)
 	}
+	return "", hindrance
+}
+
+// private refuses a folder that others can write, since code is loaded from it.
+func private(dir string) error {
 	info, err := os.Stat(dir)
 	if err != nil {
 		return err
 	}
-	if stat, ok := info.Sys().(*syscall.Stat_t); !ok || int(stat.Uid) != os.Getuid() || info.Mode().Perm()&0o022 != 0 {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	if !ok || int(stat.Uid) != os.Getuid() || info.Mode().Perm()&0o022 != 0 {
 		return fmt.Errorf("cache folder %s must belong to you and be writable by no one else", dir)
-	}
-	const writable = 2
-	if err := syscall.Access(dir, writable); err != nil {
-		return fmt.Errorf("cache folder %s: %w", dir, err)
 	}
 	return nil
 }
 
-// Path returns the path of the entry that the key identifies, such as
-// DIR/wisdom-3f…a1.txt for the pattern wisdom-*.txt.
-func Path(pattern string, key ...string) (string, error) {
-	dir, err := Dir()
+// Name returns the name of the entry that the key identifies, such as
+// wisdom-3f…a1.txt for the pattern wisdom-*.txt.
+func Name(pattern string, key ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(key, "\x00")))
-	return filepath.Join(dir, strings.Replace(pattern, "*", hex.EncodeToString(sum[:12]), 1)), err
+	return strings.Replace(pattern, "*", hex.EncodeToString(sum[:12]), 1)
 }
 
-// Store has write make a file under another name, then moves it to path in one
-// step, so that concurrent users see a whole entry or none.
-func Store(path string, write func(temporary string) error) error {
-	dir, err := os.MkdirTemp(filepath.Dir(path), "partial-")
+// Find returns the path of an entry, or "" if there is none. An entry in the
+// spare folder comes first: it replaces one that could not be overwritten.
+func Find(name string) string {
+	for _, dir := range slices.Backward(folders()) {
+		path := filepath.Join(dir, name)
+		if _, err := os.Stat(path); err == nil && private(dir) == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// Store has write make an entry in a folder of its own, then moves it into the
+// cache in one step, so that concurrent users see a whole entry or none. If that
+// fails, Store tries once more in the spare folder. It returns the entry's path.
+func Store(name string, write func(temporary string) error) (path string, err error) {
+	var failures []error
+	for _, dir := range folders() {
+		path = filepath.Join(dir, name)
+		err = inScratch(dir, func(scratch string) error {
+			temporary := filepath.Join(scratch, name)
+			if err := write(temporary); err != nil {
+				return err
+			}
+			return os.Rename(temporary, path)
+		})
+		if err == nil {
+			return path, nil
+		}
+		failures = append(failures, err)
+	}
+	return "", fmt.Errorf("cannot make an entry of the cache, whose folder %s sets: %w", Variable, errors.Join(failures...))
+}
+
+// inScratch makes a folder of the cache if need be, and lends work an empty one inside it.
+func inScratch(dir string, work func(scratch string) error) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	if err := private(dir); err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp(dir, "partial-")
 	if err != nil {
 		return err
 	}
-	temporary := filepath.Join(dir, filepath.Base(path))
-	if err = write(temporary); err == nil {
-		err = os.Rename(temporary, path)
-	}
-	return errors.Join(err, os.RemoveAll(dir))
+	return errors.Join(work(scratch), os.RemoveAll(scratch))
 }

@@ -21,7 +21,7 @@ func (h *Harness) Probe(ctx context.Context, t *sweep.Target) (bench.Info, error
 	switch {
 	case t.Impl.Open == nil:
 		return bench.Info{}, nil
-	case h.Job != nil:
+	case h.Job != nil && t.Impl.Distributed():
 		return h.Job.Hello().Info, nil
 	}
 	p, err := worker.Start(ctx, worker.SpecOf(t), bench.Launch{}, h.startLimit(), h.Echo)
@@ -31,7 +31,7 @@ func (h *Harness) Probe(ctx context.Context, t *sweep.Target) (bench.Info, error
 	if err != nil {
 		return bench.Info{}, err
 	}
-	return p.Hello().Info, p.Close(ctx)
+	return p.Hello().Info, p.Close(ctx, h.EndLimit())
 }
 
 // Admit returns the outcome of a run that has yet to begin: it has a result
@@ -41,7 +41,8 @@ func (h *Harness) Admit(ctx context.Context, selected *sweep.Selected) (*Outcome
 	o := &Outcome{}
 	present := map[*sweep.Target]bool{}
 	for _, t := range h.Catalog.Targets {
-		if !slices.ContainsFunc(selected.Items, func(i sweep.Item) bool { return i.Target == t }) {
+		used := slices.ContainsFunc(selected.Items, func(i sweep.Item) bool { return i.Target == t })
+		if !used && !selected.Named[t] {
 			continue
 		}
 		info, err := h.Probe(ctx, t)
@@ -53,6 +54,8 @@ func (h *Harness) Admit(ctx context.Context, selected *sweep.Selected) (*Outcome
 			return nil, fmt.Errorf("%s: %w\nMend it, or choose the other implementations with --impl", t.Label, err)
 		case err != nil:
 			return nil, fmt.Errorf("%s: %w", t.Label, err)
+		case !used:
+			h.Progress.Say(fmt.Sprintf("--%s %s is not used: no selected case runs on it", t.Impl.Name, t.Flag()))
 		default:
 			present[t] = true
 			o.Libraries = append(o.Libraries, Library{Target: t, Label: t.Label, Info: info})

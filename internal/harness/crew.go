@@ -61,16 +61,22 @@ type crew struct {
 	// tainted is set once the worker has run a case that may have damaged it.
 	tainted  bool
 	ending   *worker.BadEnding // of the worker that was last dismissed
+	started  map[post]bool
 	breakers map[*sweep.Binding]*breaker
 	relayed  map[string]int // lines of each label's own output that were shown
 }
 
 func (h *Harness) crew(o *Outcome) *crew {
-	return &crew{Harness: h, outcome: o, breakers: map[*sweep.Binding]*breaker{}, relayed: map[string]int{}}
+	return &crew{Harness: h, outcome: o, started: map[post]bool{}, breakers: map[*sweep.Binding]*breaker{}, relayed: map[string]int{}}
 }
 
 // startLimit is how long a worker may take to start. Large jobs take minutes.
 func (h *Harness) startLimit() time.Duration { return max(2*time.Minute, h.Timeout) }
+
+// EndLimit is how long a worker may take to end.
+func (h *Harness) EndLimit() time.Duration {
+	return max(cmp.Or(h.Timeout, 2*time.Minute), 10*time.Second)
+}
 
 // Launch returns how to start a number of ranks on a library.
 func (h *Harness) Launch(l Library, ranks int) (bench.Launch, error) {
@@ -115,7 +121,7 @@ func (c *crew) server(ctx context.Context, p post) (server, error) {
 	}
 	i := slices.IndexFunc(c.outcome.Libraries, func(l Library) bool { return l.Target == p.target })
 	process, err := c.Start(ctx, c.outcome.Libraries[i], p.ranks, p.threads)
-	if err != nil && c.outcome.Rounds > 0 && ctx.Err() == nil {
+	if err != nil && c.started[p] && ctx.Err() == nil {
 		// It has started before, so this may be a passing fault, such as a killed rank.
 		c.Progress.Say(fmt.Sprintf("starting again after: %v", err))
 		process, err = c.Start(ctx, c.outcome.Libraries[i], p.ranks, p.threads)
@@ -129,6 +135,7 @@ func (c *crew) server(ctx context.Context, p post) (server, error) {
 		l.Info = loaded
 	}
 	c.process, c.post, c.tainted = process, p, false
+	c.started[p] = true
 	return process, nil
 }
 
@@ -136,11 +143,12 @@ func (c *crew) server(ctx context.Context, p post) (server, error) {
 // keeps the worker's death as it ends, if it has one.
 func (c *crew) dismiss(ctx context.Context) {
 	const most = 20
-	if c.ending = nil; c.process == nil {
+	c.ending = nil
+	if c.process == nil {
 		return
 	}
 	label := c.post.target.Label
-	if err := c.process.Close(ctx); err != nil && ctx.Err() == nil {
+	if err := c.process.Close(ctx, c.EndLimit()); err != nil && ctx.Err() == nil {
 		c.Progress.Say(fmt.Sprintf("%s: %v", label, err))
 		c.ending, _ = errors.AsType[*worker.BadEnding](err)
 	}
@@ -210,11 +218,13 @@ func (c *crew) request(ctx context.Context, batch []*Result, request worker.Requ
 		Reply: func(reply worker.Reply) {
 			r := batch[0]
 			r.Known = c.expects(r)
-			// A case that went wrong may have damaged the heap. A death after
-			// it counts only if it recurs in a fresh worker.
-			if died = reply.Last; died && c.tainted && r.Known == nil {
+			// A case that went wrong may have damaged the heap. A death after it
+			// counts only if it recurs in a fresh worker, and so does a doubtful one.
+			died = reply.Last
+			if died && r.Known == nil && (c.tainted && !reply.Doubtful || !c.breaker(r).hasty && r.doubts(reply)) {
 				return
 			}
+			r.retried = false
 			c.tainted = c.tainted || reply.Status == worker.Fail || r.Known != nil
 			if died && r.Known == nil {
 				c.breaker(r).record(r.Item, reply.Status, restart)
@@ -230,6 +240,19 @@ func (c *crew) request(ctx context.Context, batch []*Result, request worker.Requ
 		c.dismiss(ctx)
 	}
 	return batch, err
+}
+
+// doubts reports whether a reply must recur before it counts, and if so keeps it.
+// A suspension excuses a time-out, but not twice in a row.
+func (r *Result) doubts(reply worker.Reply) bool {
+	if !reply.Doubtful || r.retried || r.doubt != nil && !reply.Suspended {
+		return false
+	}
+	r.retried = true
+	if !reply.Suspended {
+		r.doubt = &reply.Verdict
+	}
+	return true
 }
 
 func (c *crew) breaker(r *Result) *breaker {

@@ -28,6 +28,11 @@ type Harness struct {
 	Job *worker.Rank
 	// Known lists the expected failures.
 	Known []*Known
+	// Decided, if set, gets each result as a reply changes it.
+	Decided func(*Outcome, *Result)
+	// Checkpoint, if set, gets what a run has found so far: after each round, and
+	// whenever a case has lost its samples.
+	Checkpoint func(*Outcome)
 	// Echo, if set, gets all that workers print, as they print it.
 	Echo     io.Writer
 	Progress Progress
@@ -56,6 +61,19 @@ type Result struct {
 	Oversubscribed bool
 	// Known is the expected failure that covers the case, if one does.
 	Known *Known `json:"-"`
+
+	// doubt is a doubtful verdict that has not recurred so far.
+	doubt *worker.Verdict
+	// retried is set while the case is run again to confirm a doubtful verdict.
+	retried bool
+}
+
+// Verified counts the calls of a timed case whose results were verified one by one.
+func (r *Result) Verified() (calls int) {
+	for _, s := range r.Samples {
+		calls += s.Verified
+	}
+	return calls
 }
 
 // Times returns the nanoseconds an iteration of each sample.
@@ -90,6 +108,8 @@ type Outcome struct {
 	Groups []*Group `json:"-"`
 	// Stale lists the expected failures that no longer fail.
 	Stale []*Known `json:"-"`
+	// Unexplained lists the bad endings of workers that no case could be blamed for.
+	Unexplained []string
 	// Hosts is set in a run on each node.
 	Hosts []Host `json:"-"`
 	// Rounds counts those that were completed.
@@ -100,6 +120,11 @@ type Outcome struct {
 // Failed reports whether some case gave a wrong result, crashed or hung.
 func (o *Outcome) Failed() bool {
 	return slices.ContainsFunc(o.Results, func(r *Result) bool { return r.Status.Failed() })
+}
+
+// Unjudged reports whether something went wrong that no verdict accounts for.
+func (o *Outcome) Unjudged() bool {
+	return len(o.Unexplained) > 0 || slices.ContainsFunc(o.Results, func(r *Result) bool { return r.Status == worker.Error })
 }
 
 // Library returns what is known of the library that ran a case.

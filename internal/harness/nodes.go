@@ -67,6 +67,18 @@ func (h *Harness) EachNode(group bench.Group, selected *sweep.Selected, run func
 	return h.merge(reports, selected)
 }
 
+// OnHost returns one host's outcome as a run on each node reports it.
+func (o *Outcome) OnHost(host string) *Outcome {
+	named := *o
+	named.Results = nil
+	for _, r := range o.Results {
+		copied := *r
+		copied.Host = host
+		named.Results = append(named.Results, &copied)
+	}
+	return &named
+}
+
 func (h *Harness) merge(reports []hostReport, selected *sweep.Selected) (*Outcome, error) {
 	items, order := map[string]sweep.Item{}, map[string]int{}
 	for i, item := range selected.Items {
@@ -96,6 +108,9 @@ func (h *Harness) merge(reports []hostReport, selected *sweep.Selected) (*Outcom
 		for _, l := range part.Libraries {
 			l.Host = report.Host
 			o.Libraries = append(o.Libraries, l)
+		}
+		for _, ending := range part.Unexplained {
+			o.Unexplained = append(o.Unexplained, "on "+report.Host+": "+ending)
 		}
 		if o.Hosts == nil {
 			o.Absent = part.Absent

@@ -10,18 +10,50 @@ import (
 	"github.com/hpcbench/hpcbench/internal/worker"
 )
 
+// A Schedule says which rounds a run takes.
+type Schedule struct {
+	// Rounds is how many, and Sample how long each measures a case.
+	Rounds int
+	Sample time.Duration
+	// Earlier and Total are for a caller that takes a series of rounds in several
+	// runs: the rounds before this run's, and those that it expects in all.
+	Earlier, Total int
+}
+
+// verifiedCalls is how many single calls of a short case a series of rounds
+// verifies. A library that is wrong at random in one call of a hundred then
+// passes once in 23,000 runs. At least a hundred of the calls are consecutive.
+const verifiedCalls, mostVerifyingRounds = 1000, 10
+
+// request returns that of a round, counted from 0 within this run.
+func (s Schedule) request(round int, seed uint64) worker.Request {
+	round += s.Earlier
+	request := worker.Request{Seed: seed, Sample: s.Sample, Thorough: round == 0}
+	if verifying := min(max(s.Total, s.Rounds), mostVerifyingRounds); round < verifying {
+		request.Calls = (verifiedCalls + verifying - 1) / verifying
+	}
+	return request
+}
+
 // Run takes a sample of each case in each of some rounds, with fresh workers
 // for every round. With an error comes what was found up to it, if anything was.
-func (h *Harness) Run(ctx context.Context, selected *sweep.Selected, rounds int, sample time.Duration) (*Outcome, error) {
-	return h.conduct(ctx, selected, rounds, func(c *crew) error {
-		for round := range rounds {
-			request := worker.Request{Seed: h.Seed, Sample: sample, Thorough: round == 0}
-			if err := c.round(ctx, selected, request, fmt.Sprintf("round %d of %d: ", round+1, rounds)); err != nil {
+func (h *Harness) Run(ctx context.Context, selected *sweep.Selected, schedule Schedule) (*Outcome, error) {
+	return h.conduct(ctx, selected, schedule.Rounds, func(c *crew) error {
+		for round := range schedule.Rounds {
+			title := fmt.Sprintf("round %d of %d: ", round+1, schedule.Rounds)
+			if err := c.round(ctx, selected, schedule.request(round, h.Seed), title); err != nil {
 				return err
 			}
+			c.checkpoint()
 		}
 		return nil
 	})
+}
+
+func (c *crew) checkpoint() {
+	if c.Checkpoint != nil {
+		c.Checkpoint(c.outcome)
+	}
 }
 
 // Check verifies each case once, untimed, and shrinks a failure of each cause.
@@ -51,7 +83,16 @@ func (h *Harness) conduct(ctx context.Context, selected *sweep.Selected, rounds 
 		}
 	}
 	h.Progress.Begin(rounds * len(o.Results))
-	err = work(h.crew(o))
+	c := h.crew(o)
+	for _, r := range o.Results {
+		if r.Status != "" {
+			c.decided(r)
+		}
+	}
+	err = work(c)
+	for _, r := range o.Results {
+		r.settleDoubt()
+	}
 	o.Groups, o.Elapsed = group(o.Results), time.Since(start)
 	return o, err
 }
@@ -62,7 +103,7 @@ func (c *crew) round(ctx context.Context, selected *sweep.Selected, request work
 	var unfit error
 	for _, results := range byPost(c.outcome.Results) {
 		err := c.serve(ctx, results, request, func(r *Result, reply worker.Reply) {
-			r.take(reply)
+			c.judge(r, reply)
 			if r.Property == worker.UnfitProperty && selected.Sized {
 				unfit = fmt.Errorf("%s: %s", r.Name, r.Detail)
 			}
@@ -77,6 +118,33 @@ func (c *crew) round(ctx context.Context, selected *sweep.Selected, request work
 	}
 	c.outcome.Rounds++
 	return nil
+}
+
+// judge adds a reply to a result of the outcome, and tells those who keep a record.
+func (c *crew) judge(r *Result, reply worker.Reply) {
+	hadSamples := len(r.Samples) > 0
+	r.take(reply)
+	if reply.Sample.Iterations == 0 { // no later round can confirm a doubt
+		r.settleDoubt()
+	}
+	c.decided(r)
+	if hadSamples && len(r.Samples) == 0 {
+		c.checkpoint()
+	}
+}
+
+func (c *crew) decided(r *Result) {
+	if c.Decided != nil {
+		c.Decided(c.outcome, r)
+	}
+}
+
+// settleDoubt leaves a case that passed without a verdict, if it once timed out or was killed.
+// A case that is yet to be tried again was stopped with the whole command.
+func (r *Result) settleDoubt() {
+	if r.doubt != nil && !r.retried && r.Status == worker.Pass {
+		r.take(worker.Reply{Verdict: worker.Unconfirmed(*r.doubt)})
+	}
 }
 
 // take adds one reply to a result. A case that fails loses all its samples.

@@ -116,7 +116,31 @@ func TestDeathInFinalizeFailsTheCaseThatCausesIt(t *testing.T) {
 	expect(t, with("always", "run --count 3"), 1, "^--- FAIL: ", "^2 verified, 1 failed")
 	// The death needs 6 and 7. With the cases in this order, halving cannot part them from the listed one.
 	expect(t, with("together", known("9")+" --case "+name+"6 --case "+name+"9"), 1, "^3 verified, 1 failed")
-	expect(t, with("once", "check"), 0, "failed as it ended", "^3 verified")
+	expect(t, with("once", "check"), 2, "^ERROR +mpi: the worker failed as it ended", "^3 verified")
+}
+
+func TestAHangInFinalizeFails(t *testing.T) {
+	benchtest.Long(t)
+	expect(t, benchtest.Hpcbench(t, []string{"TROUBLE=endless", "VICTIM=1"},
+		args("run --count 1 --set ranks=2 --timeout 5s", "--mpi", mpitest.MPICH4.Wrapper(t, "testdata/trouble.c"))...), 1, "^2 verified, 1 failed", "It did so twice")
+}
+
+func TestAReductionThatIsSeldomWrongGetsNoTiming(t *testing.T) {
+	wrapper := mpitest.OpenMPI4.Wrapper(t, "testdata/trouble.c")
+	for _, trouble := range []string{"idle", "rare"} {
+		for _, place := range []string{"out", "in"} {
+			r := benchtest.Hpcbench(t, []string{"TROUBLE=" + trouble, "VICTIM=1"}, args("run --count 1 --set ranks=2 --set place="+place, "--mpi", wrapper)...)
+			expect(t, r, 1, `^--- FAIL: \S+/n=7/`, "^2 verified, 1 failed")
+		}
+	}
+}
+
+// PALS may tell a task its rank alone. Open MPI's launcher stands in for it.
+func TestInJobOfUnknownSize(t *testing.T) {
+	l := mpitest.OpenMPI4
+	const asPALS = `export PALS_RANKID=$OMPI_COMM_WORLD_RANK; unset OMPI_COMM_WORLD_RANK OMPI_COMM_WORLD_SIZE; exec "$@"`
+	command := slices.Concat([]string{"sh", "-c", asPALS, "sh", benchtest.Binary(t)}, args("run --count 1", "--mpi", l.Path(t)))
+	expect(t, l.Run(t, 2, nil, command...), 0, "^goos: ", `^BenchmarkReduce/\S+/n=7/ranks=2\s`, "^PASS$")
 }
 
 func TestACrashLeavesNoSharedMemory(t *testing.T) {
@@ -217,6 +241,8 @@ func TestInJobHang(t *testing.T) {
 	l := mpitest.MPICH4
 	r := inJob(t, l, []string{"TROUBLE=asleep", "VICTIM=1"}, args("run --timeout 2s", "--mpi", l.Wrapper(t, "testdata/trouble.c"))...)
 	expect(t, r, 1, `/n=7/ranks=2: no answer on rank 1 on \S+: in the call under test`)
+	r = inJob(t, l, []string{"TROUBLE=late", "VICTIM=1"}, args("run --count 1 --timeout 2s", "--mpi", l.Wrapper(t, "testdata/trouble.c"))...)
+	expect(t, r, 2, "^ERROR +no verdict: no answer, but only once", "^2 verified, 0 failed")
 }
 
 func TestInJobSkipsKnownFailures(t *testing.T) {

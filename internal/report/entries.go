@@ -5,7 +5,9 @@ import (
 	"io"
 	"slices"
 
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness"
+	"github.com/hpcbench/hpcbench/internal/sweep"
 	"github.com/hpcbench/hpcbench/internal/worker"
 )
 
@@ -31,7 +33,17 @@ type Entry struct {
 	Unit           string    `json:"unit,omitempty"`
 	Plan           float64   `json:"plan_ns,omitempty"`
 	Oversubscribed bool      `json:"oversubscribed,omitempty"`
+	Serial         bool      `json:"serial,omitempty"`
+	Verified       int       `json:"verified_calls,omitempty"`
+
+	// Selection stands in the first entry of a check.
+	Selection *sweep.Record `json:"selection,omitempty"`
 }
+
+const notReached = "the run was cut short before this case"
+
+// Reached reports whether the command got to the case.
+func (e Entry) Reached() bool { return e.Detail != notReached }
 
 // Entries returns an entry for each case, by its original name.
 func Entries(o *harness.Outcome, again Again) []Entry {
@@ -55,8 +67,8 @@ func entry(o *harness.Outcome, r *harness.Result, again Again) Entry {
 	e := Entry{Name: Name(r), Status: string(r.Status), Detail: detail(r), Property: r.Property, Library: o.Library(r).Version, Host: r.Host}
 	switch {
 	case r.Status == "":
-		e.Status, e.Detail = string(worker.Skip), "the run was cut short before this case"
-	case r.Status.Failed():
+		e.Status, e.Detail = string(worker.Skip), notReached
+	case r.Status.Failed(), r.Status == worker.Error:
 		e.Again = again(r)
 	case r.Status == worker.Known:
 		e.Reason = r.Known.Reason
@@ -65,6 +77,7 @@ func entry(o *harness.Outcome, r *harness.Result, again Again) Entry {
 	case timed(r):
 		e.Time, e.Samples, e.Plan, e.Oversubscribed = median(r), r.Times(), planTime(r), r.Oversubscribed
 		e.Rate, e.Unit = rate(r, e.Time)
+		e.Serial, e.Verified = bench.IsSerial(o.Library(r).Kernel), r.Verified()
 	}
 	return e
 }

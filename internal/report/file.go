@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -43,9 +44,26 @@ func Name(r *harness.Result) string {
 	return r.Name + host
 }
 
-// File returns the results file of a run. A failure's detail stays out of it,
-// since that may name hosts and paths, and repeat what a library printed.
+// File returns the results file of a run that has ended. It ends in PASS only if
+// the run took all its rounds, and gave every case a verdict.
 func File(o *harness.Outcome, p Provenance, finished bool) []byte {
+	w := findings(o, p)
+	if finished && (o.Failed() || !o.Unjudged()) {
+		w.Finish(o.Failed())
+	}
+	return w.Bytes()
+}
+
+// PartialFile returns the results file of a run of some rounds that is still going on.
+func PartialFile(o *harness.Outcome, p Provenance, rounds int) []byte {
+	w := findings(o, p)
+	w.Comment(fmt.Sprintf("cut short after round %d of %d", o.Rounds, rounds))
+	return w.Bytes()
+}
+
+// findings writes all of a results file but its end. A failure's detail stays out
+// of it, since that may name hosts and paths, and repeat what a library printed.
+func findings(o *harness.Outcome, p Provenance) *results.Writer {
 	w := results.NewWriter(machine.CPU())
 	w.Fact("hpcbench", p.Version)
 	w.Fact("date", p.Date.UTC().Format(time.RFC3339))
@@ -60,8 +78,12 @@ func File(o *harness.Outcome, p Provenance, finished bool) []byte {
 	}
 	var crowded []string
 	for _, r := range o.Results {
-		if ranks := "ranks=" + r.Item.Get("ranks"); r.Oversubscribed && !slices.Contains(crowded, ranks) {
-			crowded = append(crowded, ranks)
+		count := "threads=" + r.Item.Get("threads")
+		if r.Item.Has("ranks") {
+			count = "ranks=" + r.Item.Get("ranks")
+		}
+		if r.Oversubscribed && !slices.Contains(crowded, count) {
+			crowded = append(crowded, count)
 		}
 	}
 	w.Fact("oversubscribed", strings.Join(crowded, ", "))
@@ -71,16 +93,17 @@ func File(o *harness.Outcome, p Provenance, finished bool) []byte {
 			w.Fail(Name(r), r.Property)
 		} else if r.Status == worker.Skip {
 			w.Skip(Name(r), r.Property)
+		} else if r.Status == worker.Error {
+			w.Skip(Name(r), "no verdict: "+r.Property)
+		} else if len(r.Samples) > 0 {
+			w.Comment(Name(r) + ": " + Count(r.Verified(), "call") + " verified")
 		}
 		for _, s := range r.Samples {
 			value, unit := rate(r, s.Nanoseconds)
 			w.Sample(results.Sample{Name: Name(r), Iterations: s.Iterations, Nanoseconds: s.Nanoseconds, Rate: value, Unit: unit, Plan: s.Plan})
 		}
 	}
-	if finished {
-		w.Finish(o.Failed())
-	}
-	return w.Bytes()
+	return w
 }
 
 // libraryFacts writes each fact once. One on which a later library or host

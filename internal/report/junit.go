@@ -56,8 +56,9 @@ func (c *junitCounts) add(one junitCase) {
 	}
 }
 
-// JUnit writes a test case for each entry. A wrong result is a failure, a crash
-// or a hang is an error, and an expected failure is skipped with its reason.
+// JUnit writes a test case for each entry. A wrong result is a failure, a crash,
+// a hang or a case without a verdict is an error, and an expected failure is
+// skipped with its reason.
 func JUnit(w io.Writer, title string, entries []Entry) error {
 	root := junitRoot{Name: title}
 	for _, e := range entries {
@@ -68,7 +69,7 @@ func JUnit(w io.Writer, title string, entries []Entry) error {
 		case worker.Pass:
 		case worker.Skip, worker.Known:
 			one.Skipped = message
-		case worker.Crash, worker.Timeout:
+		case worker.Crash, worker.Timeout, worker.Error:
 			one.Error = message
 		default:
 			one.Failure = message

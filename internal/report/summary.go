@@ -23,6 +23,15 @@ func Summary(w io.Writer, o *harness.Outcome, again Again, notes ...string) {
 		failure(w, o, g, again)
 	}
 	fmt.Fprintln(w)
+	grouped(w, "ERROR  ", o, func(r *harness.Result) string {
+		if r.Status != worker.Error {
+			return ""
+		}
+		return "no verdict: " + r.Property
+	})
+	for _, ending := range o.Unexplained {
+		Paragraph(w, "ERROR  ", ending)
+	}
 	grouped(w, "KNOWN  ", o, func(r *harness.Result) string {
 		if r.Status != worker.Known {
 			return ""
@@ -45,7 +54,7 @@ func Summary(w io.Writer, o *harness.Outcome, again Again, notes ...string) {
 		if !r.Oversubscribed || !timed(r) {
 			return ""
 		}
-		return "oversubscribed: with more ranks than CPUs, the times show the scheduler"
+		return "oversubscribed: with more ranks or threads than CPUs, the times show the scheduler"
 	})
 	grouped(w, "SLOW   ", o, laggard)
 	for _, h := range o.Hosts {
@@ -100,7 +109,7 @@ func grouped(w io.Writer, lead string, o *harness.Outcome, remark func(*harness.
 	for _, text := range slices.Sorted(maps.Keys(byRemark)) {
 		first := byRemark[text][0]
 		example := Name(first)
-		if first.Status == worker.Skip {
+		if first.Status == worker.Skip || first.Status == worker.Error {
 			example += ": " + first.Detail
 		}
 		if n := len(byRemark[text]); n > 1 {
@@ -141,6 +150,9 @@ func totals(o *harness.Outcome) string {
 	if counts.known > 0 {
 		text += fmt.Sprintf(", %d known to fail", counts.known)
 	}
+	if counts.unjudged > 0 {
+		text += fmt.Sprintf(", %d without a verdict", counts.unjudged)
+	}
 	if counts.left > 0 {
 		text += fmt.Sprintf(", %d not reached", counts.left)
 	}
@@ -161,7 +173,7 @@ func totals(o *harness.Outcome) string {
 	return text
 }
 
-type counts struct{ passed, failed, known, skipped, left int }
+type counts struct{ passed, failed, known, skipped, unjudged, left int }
 
 func tally(all []*harness.Result) (c counts) {
 	for _, r := range all {
@@ -172,6 +184,8 @@ func tally(all []*harness.Result) (c counts) {
 			c.known++
 		case worker.Skip:
 			c.skipped++
+		case worker.Error:
+			c.unjudged++
 		case "":
 			c.left++
 		default:
@@ -196,7 +210,7 @@ func Tallies(w io.Writer, o *harness.Outcome) error {
 	for _, subject := range order {
 		c := tally(bySubject[subject])
 		row := []string{subject[0], subject[1], short(o.Library(bySubject[subject][0]).Version)}
-		for _, n := range []int{c.passed, c.failed, c.known, c.skipped} {
+		for _, n := range []int{c.passed, c.failed, c.known, c.skipped + c.unjudged} {
 			row = append(row, strconv.Itoa(n))
 		}
 		rows = append(rows, row)

@@ -29,6 +29,9 @@ func (w *Writer) Fact(key, value string) {
 	}
 }
 
+// Comment adds a line that readers ignore.
+func (w *Writer) Comment(text string) { fmt.Fprintf(w, "# %s\n", oneLine(text)) }
+
 // A Sample is one benchmark line.
 type Sample struct {
 	Name        string

@@ -20,8 +20,8 @@ const MaxCases = 2_000_000
 
 // A Setting is the values that one axis takes.
 type Setting struct {
-	Axis   string
-	Values []string
+	Axis   string   `json:"axis"`
+	Values []string `json:"values"`
 }
 
 // ParseSetting reads AXIS=V1,V2, in which A..B stands for A, 2A, 4A… up to B.

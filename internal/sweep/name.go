@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -28,4 +29,11 @@ func ParseName(name string) (suite string, values map[string]string, err error) 
 		values[axis] = value
 	}
 	return strings.TrimPrefix(parts[0], "Benchmark"), values, nil
+}
+
+// WithoutNodes returns the name of a result as its case has it, without the hosts
+// that its ranks turned out to span.
+func WithoutNodes(name string) string {
+	parts := strings.Split(name, "/")
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return strings.HasPrefix(part, "nodes=") }), "/")
 }

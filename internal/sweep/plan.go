@@ -21,6 +21,8 @@ type plan struct {
 	spare float64
 	// refused says why the first combination that was dropped is no case.
 	refused error
+	// dropped lists the names that the rest of the selection leaves no case of.
+	dropped []string
 }
 
 type part struct {
@@ -64,6 +66,9 @@ func (p *plan) addNames(c *Catalog, bindings []*Binding, named map[*Target]bool)
 		items, err := c.Resolve(name)
 		if err != nil {
 			return fmt.Errorf("%s: %.200q: %w", cmp.Or(p.Origins[name], "--case"), name, err)
+		}
+		if !slices.ContainsFunc(items, func(item Item) bool { return slices.Contains(bindings, item.Binding) }) {
+			p.dropped = append(p.dropped, name)
 		}
 		for _, item := range items {
 			if p.Only != nil && !p.Only(item.Target) {

@@ -44,12 +44,17 @@ type Selected struct {
 	Named map[*Target]bool
 	// Sized reports whether the user, not a preset, chose how large the cases are.
 	Sized bool
+	// LeftOut says which names of a file the rest of the selection has dropped, if any.
+	LeftOut string
+
+	selection Selection
+	all       []Item // before any Keep
 }
 
 // Select returns the cases of a selection, of which there is at least one.
 func (c *Catalog) Select(s Selection) (*Selected, error) {
-	out := &Selected{Named: map[*Target]bool{}, Sized: len(s.Names) > 0}
-	bindings, err := c.narrow(s, out.Named)
+	out := &Selected{Named: map[*Target]bool{}, Sized: len(s.Names) > 0, selection: s}
+	bindings, err := c.Narrow(s, out.Named)
 	if err != nil {
 		return nil, err
 	}
@@ -74,11 +79,52 @@ func (c *Catalog) Select(s Selection) (*Selected, error) {
 	if err != nil {
 		return nil, err
 	}
-	return out, out.complete(s.Settings, p.refused)
+	out.all = out.Items
+	if len(p.dropped) > 0 {
+		out.LeftOut = fmt.Sprintf("the selection leaves out %d of the named cases, such as %s", len(p.dropped), p.dropped[0])
+	}
+	if err := out.complete(s.Settings, p.refused); err != nil {
+		return nil, err
+	}
+	return out, c.honours(s, out.Items, &p)
 }
 
-// narrow returns the bindings of the selected suites and implementations.
-func (c *Catalog) narrow(s Selection, named map[*Target]bool) ([]*Binding, error) {
+// honours refuses a selection that has no case of a suite, an implementation or a
+// --case that the user spelled out.
+func (c *Catalog) honours(s Selection, items []Item, p *plan) error {
+	has := map[string]bool{"all": true}
+	for _, item := range items {
+		has[strings.ToLower(item.Suite())] = true
+		has["impl="+item.Impl()], has["impl="+item.Target.Impl.Name] = true, true
+	}
+	why := "--suite, --impl and --set must each allow it"
+	if s.Only != nil {
+		why += ", and " + s.Why
+	}
+	for _, name := range p.dropped {
+		if s.Origins[name] == "" {
+			return fmt.Errorf("the selection leaves out the case %s: %s", name, why)
+		}
+	}
+	if len(s.Origins) > 0 { // --suite and --impl are then filters on a file
+		return nil
+	}
+	for _, name := range s.Suites {
+		if !has[strings.ToLower(name)] {
+			return fmt.Errorf("the selection holds no case of the suite %s: %s; hpcbench list %[1]s shows what it has", name, why)
+		}
+	}
+	for _, name := range s.Impls {
+		if !has["impl="+name] {
+			return fmt.Errorf("the selection holds no case of the implementation %s: %s", name, why)
+		}
+	}
+	return nil
+}
+
+// Narrow returns the bindings of the selected suites and implementations, and
+// marks in named the targets that the user asked for.
+func (c *Catalog) Narrow(s Selection, named map[*Target]bool) ([]*Binding, error) {
 	suites := c.Suites
 	if len(s.Suites) > 0 && !slices.Contains(s.Suites, "all") {
 		suites = nil

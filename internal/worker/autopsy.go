@@ -2,14 +2,15 @@ package worker
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+	"syscall"
+
+	"github.com/hpcbench/hpcbench/internal/machine"
 )
 
 // name spells some ranks with their hosts: "ranks 0, 1 on a; rank 2 on b".
@@ -40,15 +41,15 @@ func (h *Hello) name(ranks ...int) string {
 	return strings.Join(hosts, "; ")
 }
 
-// explain gives the verdict on a case in which ranks gave up, or said nothing in time.
-func (h *Hello) explain(task Task, aborts []abort) Verdict {
+// explain gives the reply for a case in which ranks gave up, or said nothing in time.
+func (h *Hello) explain(task Task, aborts []abort) Reply {
 	doing := map[int]string{}
 	for _, a := range aborts {
 		if a.Status != Timeout {
 			if len(h.Places) > 1 {
 				a.Detail += "\nfailed on " + h.name(a.Rank)
 			}
-			return a.Verdict
+			return Reply{Verdict: a.Verdict, Last: true}
 		}
 		doing[a.Rank] = a.Detail
 	}
@@ -69,7 +70,8 @@ func (h *Hello) explain(task Task, aborts []abort) Verdict {
 			v.Detail += "\n" + what + ": " + h.name(byPhase[what]...)
 		}
 	}
-	return v
+	v.Detail += limitsNote()
+	return Reply{Verdict: v, Last: true, Doubtful: true}
 }
 
 // How launchers name the process that died: Open MPI's, by signal and by exit
@@ -79,14 +81,29 @@ var (
 	deadPID  = regexp.MustCompile(`PID (\d+) RUNNING AT`)
 )
 
-// autopsy gives the verdict on a case in which the worker died.
-func (h *Hello) autopsy(state *os.ProcessState, n *noise) Verdict {
+// What is printed of a death that the library may have no part in.
+var (
+	outsideSignal    = regexp.MustCompile(`signal (1|2|9|15|24)\b|: (Killed|Terminated|Hangup)\b|EXIT CODE: (9|15)\b|CANCELLED AT|[Nn]ode failure`)
+	faultSignal      = regexp.MustCompile(`SIG(SEGV|ABRT|BUS|FPE|ILL)|Segmentation fault|Aborted|Bus error|Floating point exception|[Aa]ssertion`)
+	slurmOutOfMemory = regexp.MustCompile(`: Out Of Memory|Detected \d+ oom[-_]kill`)
+	allocationFailed = regexp.MustCompile(`(?i)pthread_create failed|thread creation failed|out of memory|cannot allocate|bad_alloc|failed to map segment`)
+)
+
+// autopsy gives the reply for a case in which the worker died.
+func (p *Process) autopsy() Reply {
+	state, said := p.cmd.ProcessState, p.noise.text()
 	lines := []string{state.String()}
-	if len(h.Places) > 1 {
-		lines[0] = "the job ended: " + lines[0]
-		lines = append(lines, h.victims(strings.Join(n.last, "\n")))
+	if len(p.hello.Places) > 1 {
+		lines = []string{"the job ended: " + state.String(), p.hello.victims(said)}
 	}
-	return Verdict{Crash, crashProperty, strings.Join(append(lines, n.summary()...), "\n")}
+	detail := strings.Join(append(lines, p.noise.summary()...), "\n") + limitsNote()
+	if p.ranOutOfMemory(said) {
+		return Reply{Verdict: Verdict{Error, memoryProperty, detail}, Last: true}
+	}
+	// A batch system ends a job's processes in no order, and an operator may end any.
+	outside := slices.Contains([]syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGKILL, syscall.SIGTERM}, killedBySignal(state)) ||
+		p.launched && outsideSignal.MatchString(said) && !faultSignal.MatchString(said)
+	return Reply{Verdict: Verdict{Crash, crashProperty, detail}, Last: true, Doubtful: outside}
 }
 
 func (h *Hello) victims(said string) string {
@@ -104,43 +121,42 @@ func (h *Hello) victims(said string) string {
 	return "the job had " + h.name(all...)
 }
 
-// noise is what libraries and launchers print.
-type noise struct {
-	mu          sync.Mutex
-	echo        io.Writer
-	first, last []string
+// ranOutOfMemory reports whether the memory that the system grants explains a death.
+func (p *Process) ranOutOfMemory(said string) bool {
+	killed := killedBySignal(p.cmd.ProcessState) == syscall.SIGKILL || p.launched && outsideSignal.MatchString(said)
+	return slurmOutOfMemory.MatchString(said) ||
+		killed && machine.OutOfMemoryKills() > p.earlierKills ||
+		machine.MemoryLimits() != nil && allocationFailed.MatchString(said)
 }
 
-// dump matches the stacks and registers that the Go runtime prints on a crash,
-// and the rules that launchers draw.
-var dump = regexp.MustCompile(`^(\t|goroutine \d|created by |PC=|runtime stack:|\w{2,6} +0x[0-9a-f]+$|\S+\(.*\)$|[-=* ]*$)`)
-
-func (n *noise) add(line string) {
-	const kept, width = 200, 300
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if n.echo != nil {
-		fmt.Fprintln(n.echo, line)
+// killedBySignal returns the signal that ended a process, or 0.
+func killedBySignal(state *os.ProcessState) syscall.Signal {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return status.Signal()
 	}
-	if dump.MatchString(line) {
-		return
-	}
-	line = strings.ToValidUTF8(line[:min(len(line), width)], "?")
-	if len(n.first) < kept {
-		n.first = append(n.first, line)
-	}
-	n.last = append(n.last[max(0, len(n.last)-kept):], line)
+	return 0
 }
 
-// summary returns the last lines, which hold the cause of a death.
-func (n *noise) summary() []string {
-	const most = 12
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	lines := slices.Compact(slices.Clone(n.last))
-	return lines[max(0, len(lines)-most):]
+// limitsNote names the limits on memory that workers inherit, on a line of its own.
+func limitsNote() (note string) {
+	for _, limit := range machine.MemoryLimits() {
+		note += fmt.Sprintf("\n%v is in force; raise it or lift it, since libraries reserve far more memory than they use", limit)
+	}
+	return note
 }
 
-func indented(lines []string) string {
-	return strings.Join(append([]string{""}, lines...), "\n  ")
+// memoryProperty is that of a case which the system gave too little memory.
+const memoryProperty = "out of memory"
+
+// cramped turns a stall or an error of this rank into no verdict, if the rank has
+// nearly used up a limit on its memory. OpenBLAS, for one, then asks for ever.
+func cramped(v Verdict) Verdict {
+	const roomy = 512 << 20
+	for _, limit := range machine.MemoryLimits() {
+		if limit.Left < roomy {
+			return Verdict{Error, memoryProperty, fmt.Sprintf("%s (%s), with only %.0f MiB left under %v; raise that limit or lift it",
+				v.Property, v.Detail, limit.Left/(1<<20), limit)}
+		}
+	}
+	return v
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,11 +16,15 @@ import (
 
 // The properties of the failures that no suite reports.
 const (
-	timeoutProperty = "no answer"
-	crashProperty   = "the process died"
-	panicProperty   = "panic"
-	errorProperty   = "the call returned an error"
+	timeoutProperty  = "no answer"
+	crashProperty    = "the process died"
+	panicProperty    = "panic"
+	errorProperty    = "the call returned an error"
+	messagesProperty = "messages between ranks"
 )
+
+// obstacleProperty is that of a case which a [bench.Obstacle] left without a verdict.
+const obstacleProperty = "hpcbench could not run the case"
 
 // UnfitProperty is the property of a case that is skipped for its size.
 const UnfitProperty = "does not fit"
@@ -34,27 +39,29 @@ func (r *Rank) execute(order Request, announce func(string)) (reply Reply) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	items, err := r.catalog.Resolve(order.Tasks[0].Name)
 	if err != nil {
-		return Reply{Verdict: r.agree(err)}
+		return Reply{Verdict: r.agree(&bench.Obstacle{Err: err})}
 	}
 	item := items[0]
 	t := attempt{Rank: r, seed: order.Seed, announce: announce}
 	if order.Sample == 0 {
-		return Reply{Verdict: t.with(item, false, (*bench.Env).Check)}
+		return Reply{Verdict: t.check(item)}
 	}
 	if order.Thorough && item.Def.Companions != nil {
 		for _, c := range item.Def.Companions(item.Case) {
 			companion, err := r.catalog.Item(item.Def, item.Target, c.Values())
 			if err != nil {
-				return Reply{Verdict: r.agree(fmt.Errorf("its companion cannot run: %w", err))}
+				return Reply{Verdict: r.agree(&bench.Obstacle{Err: fmt.Errorf("its companion cannot run: %w", err)})}
 			}
-			if v := t.with(companion, false, (*bench.Env).Check); v.Status != Pass {
+			if v := t.check(companion); v.Status != Pass {
 				v.Detail = "on " + c.Name() + ": " + v.Detail
 				return Reply{Verdict: v}
 			}
 		}
 	}
-	reply.Verdict = t.with(item, true, func(env *bench.Env, trial *bench.Trial) (err error) {
-		reply.Sample, err = r.measure(env, trial, item.Case, order.Sample, order.Thorough)
+	env := t.env(item)
+	env.Timed = true
+	reply.Verdict = t.with(env, item, func(trial *bench.Trial) (err error) {
+		reply.Sample, err = r.measure(env, trial, item.Case, order)
 		return err
 	})
 	if reply.Status != Pass {
@@ -67,7 +74,8 @@ func (r *Rank) execute(order Request, announce func(string)) (reply Reply) {
 func recoverable(err error) bool {
 	_, wrong := errors.AsType[*bench.Wrong](err)
 	_, unfit := errors.AsType[*bench.Unfit](err)
-	return err == nil || wrong || unfit
+	_, obstacle := errors.AsType[*bench.Obstacle](err)
+	return err == nil || wrong || unfit || obstacle
 }
 
 // An attempt is what the trials of one task have in common.
@@ -77,10 +85,9 @@ type attempt struct {
 	announce func(string)
 }
 
-// with prepares a case, uses its trial, frees it, and returns the verdict of all ranks.
-func (a attempt) with(item sweep.Item, timed bool, use func(*bench.Env, *bench.Trial) error) Verdict {
+func (a attempt) env(item sweep.Item) *bench.Env {
 	env := bench.NewEnv(item.Case, a.seed, &a.arena)
-	env.Library, env.Group, env.Timed = a.library, a.group, timed
+	env.Library, env.Group = a.library, a.group
 	env.Threads = cmp.Or(item.Int("threads"), a.threads)
 	env.Preparing = func(what string) func() {
 		a.dog.stop()
@@ -90,11 +97,36 @@ func (a attempt) with(item sweep.Item, timed bool, use func(*bench.Env, *bench.T
 			a.dog.resume()
 		}
 	}
+	return env
+}
+
+// check verifies a case, untimed, with as many poisons as that takes.
+func (a attempt) check(item sweep.Item) Verdict {
+	env := a.env(item)
+	for {
+		verdict := a.with(env, item, env.Check)
+		if verdict.Status != Pass {
+			return verdict
+		}
+		a.dog.enter(waiting)
+		again, err := env.Repoison()
+		if err != nil {
+			a.giveUp(Verdict{Fail, messagesProperty, err.Error()})
+		}
+		if !again {
+			return verdict
+		}
+		env.Preparing("")() // the time-out is for one pass
+	}
+}
+
+// with prepares a case, uses its trial, frees it, and returns the verdict of all ranks.
+func (a attempt) with(env *bench.Env, item sweep.Item, use func(*bench.Trial) error) Verdict {
 	a.dog.enter(preparing)
 	trial, err := prepare(env, item)
 	ready := a.agree(err)
 	if ready.Status == Pass {
-		if err = use(env, a.watched(*trial)); !recoverable(err) {
+		if err = use(a.watched(*trial)); !recoverable(err) {
 			return a.agree(err)
 		}
 	}
@@ -143,16 +175,19 @@ func (r *Rank) agree(err error) Verdict {
 		mine = Verdict{Fail, wrong.Property, wrong.Detail}
 	} else if unfit, ok := errors.AsType[*bench.Unfit](err); ok {
 		mine = Verdict{Skip, UnfitProperty, unfit.Reason}
+	} else if obstacle, ok := errors.AsType[*bench.Obstacle](err); ok {
+		mine = Verdict{Error, obstacleProperty, obstacle.Error()}
 	} else if err != nil {
-		r.giveUp(Verdict{Fail, errorProperty, err.Error()})
+		r.giveUp(cramped(Verdict{Fail, errorProperty, err.Error()}))
 	}
 	if len(mine.Detail) > maxDetail {
 		mine.Detail = strings.ToValidUTF8(mine.Detail[:maxDetail], "") + "…"
 	}
+	gravity := []Status{Pass, Skip, Error, Fail}
 	worst := Verdict{Status: Pass}
 	var ranks []int
 	for rank, v := range exchange(r, mine) {
-		if v.Status != Pass && worst.Status != Fail && v.Status != worst.Status {
+		if slices.Index(gravity, v.Status) > slices.Index(gravity, worst.Status) {
 			worst, ranks = v, nil
 		}
 		if v.Status == worst.Status {
@@ -161,6 +196,8 @@ func (r *Rank) agree(err error) Verdict {
 	}
 	if worst.Status == Fail && r.group.Size() > 1 {
 		worst.Detail += "\nwrong on " + r.hello.name(ranks...)
+	} else if worst.Status == Error && r.group.Size() > 1 {
+		worst.Detail += "\non " + r.hello.name(ranks...)
 	}
 	return worst
 }

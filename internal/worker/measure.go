@@ -3,6 +3,7 @@ package worker
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
@@ -43,15 +44,19 @@ type tally struct {
 
 // measure takes one sample. It warms up, finds how many iterations fill a
 // batch, and times batches for the length of the sample. The last batch starts
-// from poisoned outputs and is verified; if thorough, so is the first call.
-func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, length time.Duration, thorough bool) (Sample, error) {
+// from poisoned outputs and is verified, and so are single calls after it. If the
+// order is thorough, so is the first call.
+func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, order Request) (Sample, error) {
 	s := stopwatch{Rank: r, env: env, trial: trial, n: 1}
-	if thorough && c.Int("repeat") > 1 {
+	length, verified := order.Sample, 0
+	if order.Thorough && c.Int("repeat") > 1 {
 		s.must(env.Check(trial))
+		verified += c.Int("repeat")
 	}
 	s.batch(true)
-	if thorough {
+	if order.Thorough {
 		s.must(env.Verify(trial, 1))
+		verified++
 	}
 	// For a long call the next batch is also the last. It takes two slow calls
 	// to show that, since one may have met an interrupt.
@@ -64,10 +69,16 @@ func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, length 
 	s.count()
 	s.must(env.Verify(trial, s.n))
 
-	sample := Sample{Iterations: s.n * len(s.times), Nanoseconds: sidebyside.Median(s.times), Plan: trial.Plan, Measured: s.measured}
+	required := 0
+	if time.Duration(slices.Min(s.times)) < ShortCall {
+		required = order.Calls
+	}
+	verified += s.verifyCalls(required, length/4)
+
+	sample := Sample{Iterations: s.n * len(s.times), Nanoseconds: sidebyside.Median(s.times), Plan: trial.Plan, Measured: s.measured, Verified: verified}
 	sample.Laggard = r.hello.name(s.laggards(time.Duration(sample.Nanoseconds), length)...)
-	if sample.Nanoseconds <= 0 {
-		return sample, cmp.Or(s.wrong, errors.New("the clock measured no time"))
+	if sample.Nanoseconds <= 0 && s.wrong == nil {
+		return sample, &bench.Obstacle{Err: errors.New("the clock measured no time")}
 	}
 	return sample, s.wrong
 }

@@ -35,7 +35,7 @@ func TestASampleIsTheMedianAndItsLastBatchIsVerified(t *testing.T) {
 			Verify: func(int) error { verified = batches; return nil },
 		}
 		r := &Rank{group: bench.Alone{}}
-		sample, err := r.measure(bench.NewEnv(c, 1, nil), trial, c, 10*time.Millisecond, false)
+		sample, err := r.measure(bench.NewEnv(c, 1, nil), trial, c, Request{Sample: 10 * time.Millisecond})
 		if err != nil || sample.Nanoseconds != float64(each) || verified != batches || last != batches {
 			t.Errorf("slots %d: %+v, %v; of %d batches, %d followed a reset and %d was verified", slots, sample, err, batches, last, verified)
 		}

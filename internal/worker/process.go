@@ -33,6 +33,10 @@ type Process struct {
 	ended    chan struct{} // closed after frames
 	hello    Hello
 	noise    noise
+	// spent is set once a request has ended the worker.
+	spent bool
+	// earlierKills is the host's count of deaths for want of memory, as the worker started.
+	earlierKills int
 }
 
 // Start starts a worker, under a launcher if launch has one, and waits up to
@@ -45,6 +49,7 @@ func Start(ctx context.Context, spec Spec, launch bench.Launch, limit time.Durat
 	}
 	words := slices.Concat(launch.Command, []string{self, Command, spec.encode()})
 	p := &Process{cmd: exec.Command(words[0], words[1:]...), launched: len(launch.Command) > 0, noise: noise{echo: echo}}
+	p.earlierKills = machine.OutOfMemoryKills()
 	p.cmd.Env = append(machine.EnvironOutsideJob(), launch.Env...)
 	if err := p.start(); err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", words[0], err)
@@ -100,26 +105,27 @@ func (p *Process) read(stream io.Reader) {
 }
 
 func (p *Process) greet(ctx context.Context, limit time.Duration) error {
-	timer := time.NewTimer(limit)
-	defer timer.Stop()
+	alarm, rings := newAlarm()
+	alarm.set(limit)
+	defer alarm.stop()
 	var places []Place
 	for {
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-timer.C:
-			return fmt.Errorf("the worker did not start within %v%s", limit, indented(p.noise.summary()))
+		case <-rings:
+			return fmt.Errorf("the worker did not start within %v%s%s", limit, indented(p.noise.summary()), limitsNote())
 		case f, alive := <-p.frames:
 			switch {
 			case !alive:
-				return fmt.Errorf("the worker ended as it started (%v)%s", p.cmd.ProcessState, indented(p.noise.summary()))
+				return fmt.Errorf("the worker ended as it started (%v)%s%s", p.cmd.ProcessState, indented(p.noise.summary()), limitsNote())
 			case f.Place != nil:
 				places = append(places, *f.Place)
 			case f.Hello == nil:
 			case f.Hello.Missing != nil:
 				return f.Hello.Missing
 			case f.Hello.Error != "":
-				return errors.New(f.Hello.Error)
+				return errors.New(f.Hello.Error + limitsNote())
 			default:
 				p.hello = *f.Hello
 				p.hello.Places = places
@@ -140,9 +146,12 @@ func (p *Process) Do(ctx context.Context, request Request, listener Listener) er
 		reply, err := p.await(ctx, task, listener)
 		if err != nil {
 			p.kill()
+			p.spent = true
 			return err
 		}
-		if listener.Reply(reply); reply.Last {
+		p.spent = reply.Last
+		listener.Reply(reply)
+		if reply.Last {
 			break
 		}
 	}
@@ -150,78 +159,108 @@ func (p *Process) Do(ctx context.Context, request Request, listener Listener) er
 }
 
 func (p *Process) await(ctx context.Context, task Task, listener Listener) (Reply, error) {
+	alarm, rings := newAlarm()
+	defer alarm.stop()
+	var since time.Time
+	wait := func(limit time.Duration) {
+		since = time.Now()
+		alarm.set(limit)
+	}
 	// The ranks' own watchdogs go first, since they can say more.
-	timer := time.NewTimer(task.Limit + gathering)
-	defer timer.Stop()
+	limit := task.Limit + gathering
+	wait(limit)
 	var aborts []abort
 	for {
 		select {
 		case <-ctx.Done():
 			return Reply{}, context.Cause(ctx)
-		case <-timer.C:
-			if len(p.frames) > 0 { // this process was suspended, not the worker
-				timer.Reset(gathering)
+		case <-rings:
+			// Slurm suspends the ranks of a job, but not a coordinator on a login node.
+			if aborts == nil && machine.SuspendedSince(ctx, p.hello.SlurmJob, since) {
+				wait(limit)
 				continue
 			}
+			reply := p.hello.explain(task, aborts)
+			reply.Suspended = p.suspended()
 			p.kill()
-			return Reply{Verdict: p.hello.explain(task, aborts), Last: true}, nil
+			return reply, nil
 		case f, alive := <-p.frames:
 			switch {
 			case !alive && aborts == nil:
-				return Reply{Verdict: p.hello.autopsy(p.cmd.ProcessState, &p.noise), Last: true}, nil
+				return p.autopsy(), nil
 			case !alive:
-				return Reply{Verdict: p.hello.explain(task, aborts), Last: true}, nil
+				return p.hello.explain(task, aborts), nil
 			case f.Abort != nil:
-				if aborts = append(aborts, *f.Abort); f.Abort.Status != Timeout || len(aborts) == len(p.hello.Places) {
-					timer.Reset(0)
-				} else if len(aborts) == 1 {
-					timer.Reset(gathering)
+				aborts = append(aborts, *f.Abort)
+				if f.Abort.Status != Timeout || len(aborts) == len(p.hello.Places) {
+					p.kill()
+					return p.hello.explain(task, aborts), nil
+				}
+				if len(aborts) == 1 {
+					wait(gathering)
 				}
 			case aborts != nil: // too late: the worker is on its way out
 			case f.Reply != nil:
 				return *f.Reply, nil
 			case f.Preparing != nil:
 				listener.Preparing(*f.Preparing)
-				if timer.Reset(task.Limit + gathering); *f.Preparing != "" {
-					timer.Reset(task.Limit + longestPreparation)
+				limit = task.Limit + gathering
+				if *f.Preparing != "" {
+					limit = task.Limit + longestPreparation
 				}
+				wait(limit)
 			}
 		}
 	}
+}
+
+// suspended reports whether a signal has stopped the launcher, or a rank on this host.
+func (p *Process) suspended() bool {
+	return machine.Stopped(p.cmd.Process.Pid) || slices.ContainsFunc(p.hello.Places, func(place Place) bool {
+		return place.Host == machine.Host() && machine.Stopped(place.PID)
+	})
 }
 
 // longestPreparation bounds the planning or compiling that a time-out leaves out.
 const longestPreparation = 15 * time.Minute
 
 // Close ends the worker in good order, so that a profiler can write its report.
-// Of one that is gone, it only removes what that left behind.
-func (p *Process) Close(ctx context.Context) error {
+// The error is a *[BadEnding] if the worker dies of that, or does not end within
+// the limit. Of a worker whose last reply has come, Close only removes what it left behind.
+func (p *Process) Close(ctx context.Context, limit time.Duration) error {
 	defer p.hello.tidy()
-	select {
-	case <-p.ended:
+	if p.spent {
 		return nil
-	default:
 	}
 	_ = send(p.stdin, requestMarker, Request{Quit: true})
-	ctx, cancel := context.WithTimeoutCause(ctx, 2*ending, errors.New("the worker did not end when asked to"))
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	alarm := alarm{ring: func() { cancel(&BadEnding{Hung: true, limit: limit, said: p.noise.summary()}) }}
+	alarm.set(limit)
+	defer alarm.stop()
 	if !p.drain(ctx.Done()) {
 		p.kill()
 		return context.Cause(ctx)
 	}
 	if !p.cmd.ProcessState.Success() {
-		return &BadEnding{p.cmd.ProcessState, p.noise.summary()}
+		return &BadEnding{state: p.cmd.ProcessState, said: p.noise.summary()}
 	}
 	return nil
 }
 
 // BadEnding is the error of a worker that was asked to end, and failed in that.
 type BadEnding struct {
+	// Hung is set if the worker did not end at all.
+	Hung  bool
+	limit time.Duration
 	state *os.ProcessState
 	said  []string
 }
 
 func (e *BadEnding) Error() string {
+	if e.Hung {
+		return fmt.Sprintf("the worker did not end within %v of being asked to%s", e.limit, indented(e.said))
+	}
 	return fmt.Sprintf("the worker failed as it ended (%v)%s", e.state, indented(e.said))
 }
 

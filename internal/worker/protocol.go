@@ -57,8 +57,10 @@ type Hello struct {
 	Info bench.Info
 	// Places has an entry for each rank.
 	Places []Place `json:"-"`
-	// Oversubscribed is set if some host has more ranks than CPUs for them.
+	// Oversubscribed is set if some host has more ranks or threads than CPUs for them.
 	Oversubscribed bool `json:",omitempty"`
+	// SlurmJob is the number of the job that rank 0 runs in, if it does.
+	SlurmJob string `json:",omitempty"`
 	// Litter lists the files that rank 0 may leave behind.
 	Litter []string `json:",omitempty"`
 	// Missing or Error says why the worker cannot serve.
@@ -94,6 +96,9 @@ type Request struct {
 	Sample time.Duration `json:",omitempty"`
 	// Thorough also verifies a timed case's first call and its companions.
 	Thorough bool `json:",omitempty"`
+	// Calls is how many calls of a timed case must be verified one by one, if a call
+	// takes less than [ShortCall]. Others are verified as the time allows.
+	Calls int `json:",omitempty"`
 	// Quit ends the worker in good order.
 	Quit bool `json:",omitempty"`
 }
@@ -117,12 +122,14 @@ func (t Task) Size() int {
 // A Status is the outcome of a case.
 type Status string
 
-// The statuses. Only the harness gives Known.
+// The statuses. Only the harness gives Known. Error is no verdict: hpcbench or
+// the environment is at fault, or the evidence falls short.
 const (
 	Pass    Status = "pass"
 	Fail    Status = "fail"
 	Crash   Status = "crash"
 	Timeout Status = "timeout"
+	Error   Status = "error"
 	Known   Status = "known"
 	Skip    Status = "skip"
 )
@@ -138,6 +145,11 @@ type Verdict struct {
 	Detail   string `json:",omitempty"`
 }
 
+// Unconfirmed returns what is left of a doubtful verdict that did not recur.
+func Unconfirmed(v Verdict) Verdict {
+	return Verdict{Error, v.Property + ", but only once", v.Detail + "\nIt did not recur, so the machine may be the cause as well as the library."}
+}
+
 // A Sample is one measurement of a case.
 type Sample struct {
 	Iterations  int
@@ -145,6 +157,8 @@ type Sample struct {
 	Plan        time.Duration `json:",omitempty"`
 	// Measured is the time that the timed batches took.
 	Measured time.Duration
+	// Verified counts the calls whose results were verified one by one.
+	Verified int
 	// Laggard names the ranks that took over twice as long as the median rank.
 	Laggard string `json:",omitempty"`
 }
@@ -155,6 +169,11 @@ type Reply struct {
 	Sample Sample `json:",omitzero"`
 	// Last is set if the worker is gone, and serves no further task.
 	Last bool `json:"-"`
+	// Doubtful is set for a time-out, and for a death by a signal from outside.
+	// Such a verdict is the library's only if it recurs.
+	Doubtful bool `json:"-"`
+	// Suspended is set for a time-out of a worker that was found suspended.
+	Suspended bool `json:"-"`
 }
 
 // A frame is one line from a worker, with one field set. Rank 0 sends all but Abort.

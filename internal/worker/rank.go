@@ -38,6 +38,7 @@ type Rank struct {
 	hello   Hello
 	threads int // what all means here
 	arena   bench.Arena
+	passed  snapshot // the outputs that were last verified
 	dog     watchdog
 	// abort reports a fault that leaves the ranks out of step, and ends the process.
 	abort func(abort)
@@ -53,7 +54,7 @@ func ThreadVariables(impl *bench.Implementation) []string {
 
 // Open loads a target in this process, for a number of threads, or all for 0.
 // If ranks is not 0, it joins the job that started the process, which must
-// have that many.
+// have that many unless ranks is [machine.UnknownSize].
 func Open(catalog *sweep.Catalog, target *sweep.Target, threads, ranks int) (*Rank, error) {
 	r := &Rank{catalog: catalog, group: bench.Alone{}, threads: machine.CPUs()}
 	if threads == 0 {
@@ -71,7 +72,7 @@ func Open(catalog *sweep.Catalog, target *sweep.Target, threads, ranks int) (*Ra
 		}
 		r.hello.Info = r.library.Info()
 	}
-	if joiner, ok := r.library.(bench.Joiner); ok && ranks > 0 {
+	if joiner, ok := r.library.(bench.Joiner); ok && ranks != 0 {
 		if r.group, err = joiner.Join(); err != nil {
 			return nil, err
 		}
@@ -80,10 +81,16 @@ func Open(catalog *sweep.Catalog, target *sweep.Target, threads, ranks int) (*Ra
 		}
 	}
 	r.abort = func(a abort) {
-		fmt.Fprintf(os.Stderr, "hpcbench: %s: %s on rank %d on %s: %s\n", r.dog.task(), a.Property, a.Rank, machine.Host(), a.Detail)
+		fmt.Fprintf(os.Stderr, "hpcbench: %s: %s on rank %d on %s: %s\n", r.dog.task().Name, a.Property, a.Rank, machine.Host(), a.Detail)
 		time.Sleep(gathering) // for the other ranks to say what they are doing
+		if a.Status == Error {
+			os.Exit(2)
+		}
 		os.Exit(1)
 	}
+	r.dog.patient = true
+	r.dog.arm(func(doing phase) { r.giveUp(cramped(Verdict{Timeout, timeoutProperty, string(doing)})) })
+	r.hello.Oversubscribed = target.Impl.Threaded && threads > r.threads
 	if err := r.settle(); errors.Is(err, ErrMixedLibraries) {
 		return nil, errors.Join(err, r.Leave())
 	} else if err != nil {
@@ -101,10 +108,10 @@ var (
 )
 
 func (r *Rank) checkSize(ranks int) error {
-	switch size := r.group.Size(); size {
-	case ranks:
+	switch size := r.group.Size(); {
+	case size == ranks, ranks == machine.UnknownSize:
 		return nil
-	case 1:
+	case size == 1:
 		return fmt.Errorf("%w, not one job of %d ranks: it does not belong to %s. "+
 			"Use that library's own launcher, or name the launcher's library with --mpi; "+
 			"srun needs --mpi=pmix for Open MPI and --mpi=pmi2 for MPICH", ErrSeparateJobs, ranks, r.hello.Info.Version)
@@ -136,7 +143,8 @@ func (r *Rank) settle() error {
 			sharers++
 		}
 	}
-	r.hello.Places, r.hello.Oversubscribed = places, sharers > r.threads
+	r.hello.Places = places
+	r.hello.Oversubscribed = r.hello.Oversubscribed || sharers > r.threads
 	for host, n := range ranks {
 		r.hello.Oversubscribed = r.hello.Oversubscribed || n > len(cpus[host])
 	}
@@ -214,10 +222,13 @@ func (r *Rank) lead(request Request, listener Listener) {
 	for _, task := range request.Tasks {
 		order := request
 		order.Tasks = []Task{task}
-		r.dog.start(r, task)
+		r.dog.start(task)
 		exchange(r, &order)
 		reply := r.execute(order, listener.Preparing)
 		r.dog.stop()
+		if r.dog.late.Load() && reply.Status == Pass {
+			reply = Reply{Verdict: Unconfirmed(Verdict{Timeout, timeoutProperty, fmt.Sprintf("the case took over %v, but then passed", task.Limit)})}
+		}
 		listener.Reply(reply)
 	}
 }
@@ -229,7 +240,7 @@ func (r *Rank) Follow() error {
 		if order.Quit {
 			return r.Leave()
 		}
-		r.dog.start(r, order.Tasks[0])
+		r.dog.start(order.Tasks[0])
 		r.execute(*order, func(string) {})
 		r.dog.stop()
 	}
@@ -247,7 +258,8 @@ func (r *Rank) Leave() error {
 		return nil
 	}
 	if r.group.Size() > 1 {
-		r.dog.start(r, Task{Name: "after the last case", Limit: time.Minute})
+		// The others wait here while rank 0 of the user's job writes its report.
+		r.dog.start(Task{Name: "after the last case", Limit: 5 * time.Minute})
 		defer r.dog.stop()
 	}
 	if r.hello.Hosts() > 1 {
@@ -265,7 +277,7 @@ func exchange[T any](r *Rank, mine T) []T {
 	defer r.dog.enter(r.dog.enter(waiting))
 	all, err := Share(r.group, mine)
 	if err != nil {
-		r.giveUp(Verdict{Fail, "messages between ranks", err.Error()})
+		r.giveUp(Verdict{Fail, messagesProperty, err.Error()})
 	}
 	return all
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"time"
@@ -44,13 +45,17 @@ func Serve(suites []*bench.Suite, word string) error {
 		time.Sleep(2 * gathering)
 		os.Exit(1)
 	}
+	r.dog.patient = false
 	if r.group.Rank() > 0 {
+		// srun gives every rank the requests, and passes on no more once some lie unread.
+		go func() { _, _ = io.Copy(io.Discard, os.Stdin) }()
 		return r.Follow()
 	}
 	for _, place := range r.hello.Places {
 		tell(frame{Place: &Place{Host: place.Host, PID: place.PID}})
 	}
 	r.hello.Litter = litter()
+	r.hello.SlurmJob = os.Getenv("SLURM_JOB_ID")
 	tell(frame{Hello: &r.hello})
 	listener := Listener{
 		Reply:     func(reply Reply) { tell(frame{Reply: &reply}) },

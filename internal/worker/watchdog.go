@@ -2,7 +2,7 @@ package worker
 
 import (
 	"sync"
-	"time"
+	"sync/atomic"
 )
 
 // A phase is what a rank is doing.
@@ -19,25 +19,41 @@ const (
 
 // A watchdog has a rank say what it is doing when its case runs out of time.
 type watchdog struct {
+	// patient is for a job that the user started, where a case cannot be tried
+	// again in a fresh process. The case then gets its time once more instead.
+	patient bool
+	// late is set once the case has had its time.
+	late  atomic.Bool
+	alarm alarm
+
 	mu    sync.Mutex
-	timer *time.Timer
 	now   Task
 	phase phase
 }
 
-func (d *watchdog) start(r *Rank, task Task) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.now = task
-	d.timer = time.AfterFunc(task.Limit, func() {
-		r.giveUp(Verdict{Timeout, timeoutProperty, string(d.enter(waiting))})
-	})
+// arm tells the watchdog what to do with the phase in which a case timed out.
+func (d *watchdog) arm(timedOut func(phase)) {
+	d.alarm.ring = func() {
+		if d.patient && !d.late.Swap(true) {
+			d.resume()
+			return
+		}
+		timedOut(d.enter(waiting))
+	}
 }
 
-func (d *watchdog) stop() { d.timer.Stop() }
+func (d *watchdog) start(task Task) {
+	d.mu.Lock()
+	d.now = task
+	d.mu.Unlock()
+	d.late.Store(false)
+	d.resume()
+}
 
-// resume starts the time-out afresh, after stop.
-func (d *watchdog) resume() { d.timer.Reset(d.now.Limit) }
+func (d *watchdog) stop() { d.alarm.stop() }
+
+// resume starts the time-out afresh.
+func (d *watchdog) resume() { d.alarm.set(d.task().Limit) }
 
 // enter sets the phase and returns the one before.
 func (d *watchdog) enter(p phase) phase {
@@ -47,8 +63,8 @@ func (d *watchdog) enter(p phase) phase {
 	return p
 }
 
-func (d *watchdog) task() string {
+func (d *watchdog) task() Task {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.now.Name
+	return d.now
 }

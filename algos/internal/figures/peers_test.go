@@ -48,14 +48,15 @@ func loadPeers(b *testing.B) *native.Library {
 		check(b, err)
 		key = append(key, string(text))
 	}
-	path, err := cache.Path("algos-peers-*.so", key...)
-	check(b, err)
-	if _, err := os.Stat(path); err != nil {
+	entry := cache.Name("algos-peers-*.so", key...)
+	path := cache.Find(entry)
+	if path == "" {
 		built, err := os.ReadFile(benchtest.Compile(b, "c++", "peers.so", "-O3", "-march=native", "-std=c++17", "-fopenmp",
 			"-shared", "-fPIC", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP", "-I"+filepath.Dir(header), "-I"+highway+"/include",
 			source, "-L"+highway+"/lib", "-Wl,-rpath,"+highway+"/lib", "-lhwy_contrib", "-lhwy", "-ltbb"))
 		check(b, err)
-		check(b, cache.Store(path, func(to string) error { return os.WriteFile(to, built, 0o700) }))
+		path, err = cache.Store(entry, func(to string) error { return os.WriteFile(to, built, 0o700) })
+		check(b, err)
 	}
 	library, err := native.Open(path, native.Local)
 	check(b, err)

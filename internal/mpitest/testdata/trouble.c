@@ -42,6 +42,8 @@ int MPI_Finalize(void)
 {
 	if (is("always"))
 		abort();
+	while (met_seven && is("endless"))
+		sleep(1);
 	if (met_seven && (is("ending") || (is("together") && met_six) || (is("once") && unlink(getenv("ONCE")) == 0)))
 		abort();
 	return PMPI_Finalize();
@@ -67,7 +69,14 @@ int MPI_Allreduce(const void *send, void *recv, int n, MPI_Datatype type, MPI_Op
 		sleep(1);
 	if (victim && is("slow"))
 		usleep(5000);
+	static int calls;
+	if (victim && is("late") && calls++ == 0)
+		sleep(3);
+	if (n == 7 && is("idle") && ++calls > 4 && calls % 10 != 0)
+		return MPI_SUCCESS;
 	int status = PMPI_Allreduce(send, recv, n, type, op, comm);
+	if (victim && is("rare") && ++calls % 100 == 0)
+		memset(recv, 0, 8);
 	if (victim && is("wrong"))
 		memset(recv, 0, 8);
 	return status;

@@ -336,7 +336,8 @@ void standin_misbehave(long long size, char *input, char *output, size_t output_
 {
 	if (standin_fault("sticky", size))
 		context.sticky = CUDA_ERROR_ILLEGAL_ADDRESS;
-	if (standin_fault("wrong", size))
+	static int calls;
+	if (standin_fault("wrong", size) || (standin_fault("rare", size) && ++calls % 100 == 0))
 		output[output_bytes - 1] ^= 0x40; /* the exponent of the last number */
 	if (standin_fault("overrun", size))
 		memset(output + output_bytes, 0, real_bytes);
@@ -397,6 +398,6 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent stop)
 {
 	CURRENT();
 	REQUIRE(start->done && stop->done, CUDA_ERROR_NOT_READY);
-	*milliseconds = stop->time - start->time;
+	*milliseconds = (stop->time - start->time) * (setting("STANDIN_TICK", 1000000) / 1e6);
 	return CUDA_SUCCESS;
 }

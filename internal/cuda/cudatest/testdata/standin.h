@@ -13,10 +13,12 @@
  *   STANDIN_FAULT=kind@size       gemm with this m, an FFT with this first
  *                                 dimension, or a shim routine with this n
  *                                 misbehaves
+ *   STANDIN_TICK=nanoseconds      the unit of the costs, if not a millisecond
  *   STANDIN_VERSION, _DEVICES, _MEMORY and _MAJOR describe the machine
  *
  * The kinds are sticky (an illegal address), status (the call is refused), wrong
- * (one element), overrun (past the output), input (changes it), tf32 (gemm rounds
+ * (one element), rare (the same, in one call of a hundred),
+ * overrun (past the output), input (changes it), tf32 (gemm rounds
  * its operands) and stale (a plan works only once). */
 #include <cuda.h>
 #include <stdbool.h>

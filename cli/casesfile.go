@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hpcbench/hpcbench/internal/report"
+	"github.com/hpcbench/hpcbench/internal/sweep"
+	"github.com/hpcbench/hpcbench/internal/worker"
+)
+
+// A casesFile is what the file of --cases holds: names, or the output of --format json.
+type casesFile struct {
+	path string
+	// names are in the order of their first mention, and origins gives the line of each.
+	names   []string
+	origins map[string]string
+	// settled holds the cases of an output that need not run again.
+	settled map[string]bool
+
+	// record is the selection of the last check in the file, and reached the cases
+	// that this check got to.
+	record  *sweep.Record
+	reached map[string]bool
+}
+
+func readCasesFile(path string) (*casesFile, error) {
+	f := &casesFile{path: path, origins: map[string]string{}, settled: map[string]bool{}, reached: map[string]bool{}}
+	// A check that is killed may leave half of its last line.
+	var broken error
+	err := eachLine(path, func(where, line string) error {
+		if broken != nil {
+			return broken
+		}
+		if !strings.HasPrefix(line, "{") {
+			f.mention(line, where)
+			return nil
+		}
+		var entry report.Entry
+		if err := json.Unmarshal([]byte(line), &entry); err != nil {
+			broken = fmt.Errorf("%s: %w", where, err)
+			return nil
+		}
+		f.add(entry, where)
+		return nil
+	})
+	if err == nil && !f.cutShort() {
+		err = broken
+	}
+	return f, err
+}
+
+func (f *casesFile) mention(name, where string) {
+	if f.origins[name] == "" {
+		f.names = append(f.names, name)
+		f.origins[name] = where
+	}
+}
+
+// add takes an entry, which replaces any earlier one of its case.
+func (f *casesFile) add(entry report.Entry, where string) {
+	if entry.Selection != nil {
+		f.record = entry.Selection
+		clear(f.reached)
+	}
+	if entry.Name == "" {
+		return
+	}
+	f.mention(entry.Name, where)
+	status := worker.Status(entry.Status)
+	f.settled[entry.Name] = entry.Reached() && !status.Failed() && status != worker.Error
+	if entry.Reached() {
+		f.reached[entry.Name] = true
+	}
+}
+
+// cutShort reports whether the file is the output of a check that did not reach all its cases.
+func (f *casesFile) cutShort() bool { return f.record != nil && len(f.reached) < f.record.Count() }
+
+// unsettled returns the names to run: those of a list, and the failures of an output.
+func (f *casesFile) unsettled() (names []string) {
+	for _, name := range f.names {
+		if !f.settled[name] {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// narrow keeps, of the cases of the record's selection, the failures and those that
+// were not reached, as far as they are of the given suites and implementations.
+func (f *casesFile) narrow(catalog *sweep.Catalog, selected *sweep.Selected, given sweep.Selection) error {
+	bindings, err := catalog.Narrow(given, map[*sweep.Target]bool{})
+	if err != nil {
+		return err
+	}
+	planned, err := f.record.Planned(selected)
+	if err != nil {
+		return fmt.Errorf("cannot go on with %s: %w", f.path, err)
+	}
+	for name, settled := range f.settled {
+		if settled {
+			delete(planned, sweep.WithoutNodes(name))
+		}
+	}
+	selected.Keep(func(item sweep.Item) bool { return planned[item.Name()] && slices.Contains(bindings, item.Binding) })
+	if len(selected.Items) == 0 {
+		return fmt.Errorf("%s leaves no case of these suites and implementations", f.path)
+	}
+	return nil
+}

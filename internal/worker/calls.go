@@ -1,0 +1,140 @@
+package worker
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/hpcbench/hpcbench/bench"
+)
+
+// The calls of a timed batch share their output, so the batch passes if its last
+// call is right, or if any call is and the later ones do nothing. The code in this
+// file therefore verifies further calls, each into a poisoned output of its own.
+
+// ShortCall is the time below which a case must have [Request.Calls] verified.
+const ShortCall = 100 * time.Microsecond
+
+// A progress is what one rank tells the others after each verified call.
+type progress byte
+
+const (
+	changed   progress = 1 << iota // its outputs are not those that last passed
+	failed                         // it has had a wrong result
+	outOfTime                      // the time for calls that are not required is spent
+)
+
+// verifyCalls follows the verification of a batch. It verifies consecutive calls:
+// the required ones whatever that costs, and others while the budget lasts. It
+// returns their number, with those of the batch that had outputs of their own.
+func (s *stopwatch) verifyCalls(required int, budget time.Duration) int {
+	const enough = 100 // calls of a sample that are not required
+	n, verified := 1, 0
+	if s.trial.Slots > 0 || s.n == 1 {
+		n, verified = s.n, s.n
+	}
+	// A call needs about as long again for its reset, and for its comparison.
+	step := 3 * s.worst.Run / time.Duration(s.n) * time.Duration(n)
+	wanted := max(required, enough)
+	if verified >= wanted || verified >= required && step > budget {
+		return verified
+	}
+
+	s.passed.keep(s.trial.Outputs)
+	start := time.Now()
+	renewed := start
+	for verified < wanted {
+		mine := s.call(n)
+		if time.Since(start)+step > budget {
+			mine |= outOfTime
+		}
+		all := s.combine(mine)
+		if all&failed != 0 {
+			break
+		}
+		if all&changed != 0 {
+			s.must(s.trial.Verify(n))
+			s.passed.keep(s.trial.Outputs)
+		}
+		verified += n
+		if all&outOfTime != 0 && verified >= required {
+			break
+		}
+		// Calls that keep returning are no hang, however long their verification takes.
+		if time.Since(renewed) > 100*time.Millisecond {
+			s.env.Preparing("")()
+			renewed = time.Now()
+		}
+	}
+	s.must(s.env.Intact(s.trial))
+	return verified
+}
+
+// call runs n iterations from a reset, and compares their outputs with those that last passed.
+func (s *stopwatch) call(n int) (mine progress) {
+	s.must(s.env.Reset(s.trial))
+	_, err := s.trial.Run(n)
+	s.must(err)
+	if s.trial.Fetch != nil && len(s.trial.Outputs) > 0 {
+		s.must(s.trial.Fetch())
+	} else if s.trial.Store != nil {
+		s.must(s.trial.Store())
+	}
+	if !s.passed.equals(s.trial.Outputs) {
+		mine |= changed
+	}
+	if s.wrong != nil {
+		mine |= failed
+	}
+	return mine
+}
+
+// combine returns all that any rank has to tell.
+func (r *Rank) combine(mine progress) (all progress) {
+	defer r.dog.enter(r.dog.enter(waiting))
+	messages, err := r.group.Share([]byte{byte(mine)})
+	for _, message := range messages {
+		if len(message) != 1 {
+			err = errors.New("a message of one byte came with another length")
+			break
+		}
+		all |= progress(message[0])
+	}
+	if err != nil {
+		r.giveUp(Verdict{Fail, messagesProperty, err.Error()})
+	}
+	return all
+}
+
+// A snapshot is a copy of a trial's outputs, one after the other.
+type snapshot []byte
+
+func (s *snapshot) keep(outputs []bench.Output) {
+	size := 0
+	for _, o := range outputs {
+		size += len(o.Memory)
+	}
+	*s = slices.Grow((*s)[:0], size)[:size]
+	rest := *s
+	for _, o := range outputs {
+		bench.Copy(rest, o.Memory)
+		rest = rest[len(o.Memory):]
+	}
+}
+
+// equals reports whether there are outputs, and they are as they were kept.
+func (s snapshot) equals(outputs []bench.Output) bool {
+	const grain = 256 << 10
+	var differs atomic.Bool
+	for _, o := range outputs {
+		bench.Split(len(o.Memory), grain, func(lo, hi int) {
+			if !bytes.Equal(o.Memory[lo:hi], s[lo:hi]) {
+				differs.Store(true)
+			}
+		})
+		s = s[len(o.Memory):]
+	}
+	return len(outputs) > 0 && !differs.Load()
+}
