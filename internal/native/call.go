@@ -155,6 +155,8 @@ func Repeat(calls ...Call) *Loop { return NewLoop(calls) }
 // Run replays n iterations, from the first, and returns the time that they
 // took by the monotonic clock, read in C. It stops at a call that fails.
 func (l *Loop) Run(n int) (time.Duration, error) {
+	restrainSysmon()
+	defer releaseSysmon()
 	elapsed, failed, code := replay(l.frames, n*l.length)
 	runtime.KeepAlive(l)
 	if code != 0 {

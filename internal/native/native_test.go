@@ -46,6 +46,23 @@ func TestALoopCyclesAndStopsAtAFailure(t *testing.T) {
 	}
 }
 
+func TestALoopOfOneCallRepeatsAndStopsAtAFailure(t *testing.T) {
+	f := calls(t).Symbol("append")
+	// The function ignores the arguments that give the call a longer prototype.
+	for _, extra := range []int{0, 6, 12} {
+		var number int64
+		args := append([]native.Arg{native.Ptr(&number), native.Int(7), native.Int(1000)}, make([]native.Arg, extra)...)
+		if _, err := native.Repeat(f.Record(args...)).Run(5); err != nil || number != 77777 {
+			t.Errorf("unchecked, with %d more arguments: got %d, %v", extra, number, err)
+		}
+		number = 0
+		checked := f.Record(args...).Checked(func(code int32) error { return fmt.Errorf("code %d", code) })
+		if _, err := native.Repeat(checked).Run(9); err == nil || err.Error() != "code -7" || number != 7777 {
+			t.Errorf("checked, with %d more arguments: got %d, %v", extra, number, err)
+		}
+	}
+}
+
 func TestAbsentIsToldFromBroken(t *testing.T) {
 	var s native.Symbol
 	if err := calls(t).Bind(map[string]*native.Symbol{"append": &s, "b": &s, "a": &s}); err == nil || !strings.HasSuffix(err.Error(), "does not define a, b") {

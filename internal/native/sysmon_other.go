@@ -1,0 +1,6 @@
+//go:build !linux
+
+package native
+
+func restrainSysmon() {}
+func releaseSysmon()  {}
