@@ -2,10 +2,26 @@
 // median nanoseconds a call of some batches, on data like hpcbench's.
 #include <cblas.h>
 #include <fftw3.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
+
+#ifdef IDLE_THREAD
+static void *idle(void *unused) {
+	pause();
+	return unused;
+}
+
+// Once a process has a second thread, glibc's mutexes use atomic instructions.
+__attribute__((constructor)) static void start_idle_thread(void) {
+	pthread_t thread;
+	if (pthread_create(&thread, NULL, idle, NULL))
+		abort();
+}
+#endif
 
 static double now(void) {
 	struct timespec t;

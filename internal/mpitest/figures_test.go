@@ -13,7 +13,7 @@ import (
 )
 
 // BenchmarkAgainstC prints the table of docs/mpi.md. An iteration is a launch of
-// testdata/loop.c and one of hpcbench.
+// testdata/loop.c, one of that with an idle thread, and one of hpcbench.
 func BenchmarkAgainstC(b *testing.B) {
 	const allreduce = "Reduce/impl=mpi/call=allreduce/op="
 	cases := []struct {
@@ -29,29 +29,38 @@ func BenchmarkAgainstC(b *testing.B) {
 	for _, c := range cases {
 		command = append(command, "--case", c.name+"/ranks=2")
 	}
-	var loops []string
+	var plainLoops, idleLoops []string
 	for _, l := range families {
-		loops = append(loops, l.Compile(b, "testdata/loop.c"))
+		plainLoops = append(plainLoops, l.Compile(b, "testdata/loop.c"))
+		idleLoops = append(idleLoops, l.Compile(b, "testdata/loop.c", "-pthread", "-DIDLE_THREAD"))
 	}
 	type cell struct{ family, index int }
-	plain, ours := map[cell][]float64{}, map[cell][]float64{}
+	plain, idle, ours := map[cell][]float64{}, map[cell][]float64{}, map[cell][]float64{}
 	versions := make([]string, len(families))
 	for b.Loop() {
 		for f, l := range families {
-			times := find(b, l.Run(b, 2, nil, loops[f]), `ns: (\S+)\nns: (\S+)\nns: (\S+)`)
+			const threeTimes = `ns: (\S+)\nns: (\S+)\nns: (\S+)`
+			plainTimes := find(b, l.Run(b, 2, nil, plainLoops[f]), threeTimes)
+			idleTimes := find(b, l.Run(b, 2, nil, idleLoops[f]), threeTimes)
 			run := benchtest.Hpcbench(b, nil, append(command, "--mpi", l.Path(b))...)
 			versions[f] = find(b, run, `# mpi = ([^,\n]+)`)[0]
 			for i, c := range cases {
-				plain[cell{f, i}] = append(plain[cell{f, i}], number(b, times[c.loop]))
+				plain[cell{f, i}] = append(plain[cell{f, i}], number(b, plainTimes[c.loop]))
+				idle[cell{f, i}] = append(idle[cell{f, i}], number(b, idleTimes[c.loop]))
 				ours[cell{f, i}] = append(ours[cell{f, i}], number(b, find(b, run, c.name+`/ranks=2\s+\d+\s+(\S+) ns/op`)[0]))
 			}
 		}
 	}
-	sidebyside.Header(os.Stdout, "library", "two doubles on two ranks", "C loop", "hpcbench", "difference")
+	sidebyside.Header(os.Stdout, "library", "two doubles on two ranks", "hpcbench", "C loop", "difference", "C loop with an idle thread", "difference")
 	for f := range families {
 		for i, c := range cases {
-			x, y := lowerQuartile(plain[cell{f, i}]), lowerQuartile(ours[cell{f, i}])
-			sidebyside.Row(os.Stdout, versions[f], c.title, fmt.Sprintf("%.0f ns", x), fmt.Sprintf("%.0f ns", y), fmt.Sprintf("%+.1f%%", 100*(y/x-1)))
+			mine := lowerQuartile(ours[cell{f, i}])
+			row := []string{versions[f], c.title, fmt.Sprintf("%.0f ns", mine)}
+			for _, times := range [][]float64{plain[cell{f, i}], idle[cell{f, i}]} {
+				theirs := lowerQuartile(times)
+				row = append(row, fmt.Sprintf("%.0f ns", theirs), fmt.Sprintf("%+.1f%%", 100*(mine/theirs-1)))
+			}
+			sidebyside.Row(os.Stdout, row...)
 		}
 	}
 }

@@ -2,10 +2,28 @@
  * the nanoseconds of an MPI_Allreduce of two doubles with MPI_SUM, of the same with
  * a user operator, and of a one-way message of two doubles. */
 #include <mpi.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { SUM, USER, SEND, BATCHES = 9, CALLS = 5000 };
+
+#ifdef IDLE_THREAD
+static void *idle(void *unused)
+{
+	pause();
+	return unused;
+}
+
+/* Once a process has a second thread, glibc's mutexes use atomic instructions. */
+__attribute__((constructor)) static void start_idle_thread(void)
+{
+	pthread_t thread;
+	if (pthread_create(&thread, NULL, idle, NULL))
+		abort();
+}
+#endif
 
 static void minpositive(void *in, void *inout, int *n, MPI_Datatype *type)
 {
