@@ -28,7 +28,7 @@ var abis = [...]struct {
 	leavesAtExit bool
 }{
 	OpenMPI:  {"Open MPI", []string{"libmpi.so.40"}, 8, 0, false},
-	MPICH:    {"MPICH", []string{"libmpi.so.12", "libmpich.so.12"}, 4, 2, true},
+	MPICH:    {"MPICH", []string{"libmpi.so.12", "libmpich.so.12", "libmpi.so.0"}, 4, 2, true},
 	Standard: {"standard", []string{"libmpi_abi.so.1"}, 8, 0, true},
 }
 

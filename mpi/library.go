@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/hpcbench/hpcbench/internal/native"
@@ -43,7 +42,11 @@ var signalSettings = map[string]string{
 //
 // With an empty path it takes the MPI that a preloaded tool has brought in, or
 // else the one that the dynamic loader finds. If there are several, one in
-// LD_LIBRARY_PATH wins, then the family of the launcher that started the process.
+// LD_LIBRARY_PATH wins, then that of a loaded Cray module, then the family of the
+// launcher that started the process.
+//
+// It turns off MVAPICH's binding of the calling thread to one core, unless a
+// variable such as MV2_CPU_MAPPING asks for that.
 func Open(path string) (*Library, error) {
 	for name, value := range signalSettings {
 		if _, set := os.LookupEnv(name); !set {
@@ -60,7 +63,7 @@ func Open(path string) (*Library, error) {
 		path = loaded
 	}
 	// Open MPI's plug-ins find the library's symbols in the global scope.
-	file, err := native.Open(path, native.Global, sonames()...)
+	file, err := native.Open(path, native.Global, candidates()...)
 	if err != nil {
 		return nil, err
 	}
@@ -82,17 +85,10 @@ func Open(path string) (*Library, error) {
 		return nil, err
 	}
 	l.version = text.String()
-	return l, nil
-}
-
-// sonames lists the names of all MPIs, in the order of preference. Hydra and
-// srun --mpi=pmi2 speak PMI, which only MPICH's family understands.
-func sonames() []string {
-	first, second := OpenMPI, MPICH
-	if os.Getenv("PMI_RANK") != "" && os.Getenv("OMPI_COMM_WORLD_RANK") == "" {
-		first, second = second, first
+	if err := l.leaveUnbound(); err != nil {
+		return nil, err
 	}
-	return slices.Concat(abis[first].sonames, abis[second].sonames, abis[Standard].sonames)
+	return l, nil
 }
 
 // lookup finds a symbol in the library, or in what a wrapper has loaded itself.

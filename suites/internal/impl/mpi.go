@@ -84,7 +84,7 @@ func (l *mpiLibrary) Info() bench.Info {
 
 var (
 	mpichDevice  = regexp.MustCompile(`(?m)^\w+ Device\s*:\s*(\S+)`)
-	versionNoise = regexp.MustCompile(`\s+(Version\s*:\s*|v(\d))`)
+	versionNoise = regexp.MustCompile(`^MPI VERSION\s*:|\s+(Version\s*:\s*|version\s+|v(\d))`)
 )
 
 // mpiVersion makes "Open MPI 4.1.4" or "MPICH 4.0.2" of a library's text. The

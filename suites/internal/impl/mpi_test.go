@@ -12,10 +12,12 @@ import (
 
 func TestMPIVersion(t *testing.T) {
 	for text, want := range map[string]string{
-		"Open MPI v4.1.4, package: Open MPI user@host Distribution, ident: 4.1.4": "Open MPI 4.1.4",
-		"MPICH Version:\t4.0.2\nMPICH configure:\t--prefix=/home/user":            "MPICH 4.0.2",
-		"MPICH Version:      5.0.2\nMPICH Device: ch4":                            "MPICH 5.0.2",
-		"Intel(R) MPI Library 2021.11 for Linux* OS\n":                            "Intel(R) MPI Library 2021.11 for Linux* OS",
+		"Open MPI v4.1.4, package: Open MPI user@host Distribution, ident: 4.1.4":   "Open MPI 4.1.4",
+		"MPICH Version:\t4.0.2\nMPICH configure:\t--prefix=/home/user":              "MPICH 4.0.2",
+		"MPICH Version:      5.0.2\nMPICH Device: ch4":                              "MPICH 5.0.2",
+		"Intel(R) MPI Library 2021.11 for Linux* OS\n":                              "Intel(R) MPI Library 2021.11 for Linux* OS",
+		"MVAPICH2 Version      :\t2.3.7\nMVAPICH2 Device       :\tch3:mrail":        "MVAPICH2 2.3.7",
+		"MPI VERSION    : CRAY MPICH version 8.1.25.17 (ANL base 3.4a2)\nMPI BUILD": "CRAY MPICH 8.1.25.17 (ANL base 3.4a2)",
 	} {
 		if got := mpiVersion(text); got != want {
 			t.Errorf("got %q, want %q", got, want)
