@@ -13,7 +13,9 @@ import (
 	"github.com/hpcbench/hpcbench/mpi"
 )
 
-var abiOf = map[string]mpi.ABI{"openmpi4": mpi.OpenMPI, "openmpi5": mpi.OpenMPI, "mpich4": mpi.MPICH, "mpich5": mpi.MPICH, "abi": mpi.Standard}
+var abiOf = map[string]mpi.ABI{
+	"openmpi4": mpi.OpenMPI, "openmpi5": mpi.OpenMPI, "mpich4": mpi.MPICH, "mpich5": mpi.MPICH, "mvapich": mpi.MPICH, "abi": mpi.Standard,
+}
 
 func source(t *testing.T, text string) string {
 	t.Helper()
@@ -24,6 +26,9 @@ func source(t *testing.T, text string) string {
 
 func TestConstantsAgreeWithHeaders(t *testing.T) {
 	mpitest.Each(t, mpitest.All, func(t *testing.T, l mpitest.Library) {
+		if !l.HasHeader() {
+			t.Skip("the library's package has no header")
+		}
 		var c strings.Builder
 		c.WriteString("#include <mpi.h>\n#include <stddef.h>\n#include <stdint.h>\n#include <stdio.h>\nint main(void) {\nint held = 0;\n")
 		assumptions := mpi.Assumptions(abiOf[l.Name])

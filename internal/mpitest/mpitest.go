@@ -1,4 +1,4 @@
-// Package mpitest gives tests the five MPI libraries that scripts/deps
+// Package mpitest gives tests the MPI libraries that scripts/deps
 // installs, and runs a test's body as the ranks of a job.
 package mpitest
 
@@ -28,7 +28,8 @@ type Library struct {
 	family *launcher.Family
 	conda  string // the environment, or "" for Debian's
 	file   string // under the prefix, like include
-	// include is the folder of mpi.h, and flags select its declarations.
+	// include is the folder of mpi.h, and flags select its declarations. Intel's
+	// package has no header, so its programs take that of MPICH 4, whose ABI it has.
 	include string
 	flags   []string
 }
@@ -41,14 +42,23 @@ var (
 	MPICH5   = Library{"mpich5", launcher.MPICH, "mpich5", "lib/libmpi.so.12", "include", nil}
 	ABI      = Library{"abi", launcher.MPICH, "mpich5", "lib/libmpi_abi.so.1", "include", []string{"-DMPI_ABI"}}
 
-	All = []Library{OpenMPI4, MPICH4, OpenMPI5, MPICH5, ABI}
+	IntelMPI = Library{"intelmpi", launcher.MPICH, "intelmpi", "lib/libmpi.so.12", "", nil}
+	MVAPICH  = Library{"mvapich", launcher.MPICH, "mvapich", "lib/libmpi.so.0", "include", nil}
+
+	All = []Library{OpenMPI4, MPICH4, OpenMPI5, MPICH5, ABI, IntelMPI, MVAPICH}
 )
 
-// Each runs f as a subtest for each library.
+// Each runs f as a subtest for each library, named after it, so that
+// -run 'Test/mvapich' picks one. Intel MPI and MVAPICH are for the long tests alone.
 func Each(t *testing.T, libraries []Library, f func(*testing.T, Library)) {
 	t.Helper()
 	for _, library := range libraries {
-		t.Run(library.Name, func(t *testing.T) { f(t, library) })
+		t.Run(library.Name, func(t *testing.T) {
+			if library.Name == IntelMPI.Name || library.Name == MVAPICH.Name {
+				benchtest.Long(t)
+			}
+			f(t, library)
+		})
 	}
 }
 
@@ -63,9 +73,16 @@ func (l Library) Path(t testing.TB) string {
 	return l.find(t, l.file)
 }
 
+// HasHeader reports whether the library comes with its own mpi.h.
+func (l Library) HasHeader() bool { return l.include != "" }
+
 func (l Library) compilerFlags(t testing.TB) []string {
 	t.Helper()
-	return slices.Concat(l.flags, []string{"-I" + l.find(t, l.include), l.Path(t), "-Wl,-rpath," + filepath.Dir(l.Path(t)), "-lm"})
+	headers := l
+	if !l.HasHeader() {
+		headers = MPICH4
+	}
+	return slices.Concat(l.flags, []string{"-I" + headers.find(t, headers.include), l.Path(t), "-Wl,-rpath," + filepath.Dir(l.Path(t)), "-lm"})
 }
 
 // Compile builds a C program on the library, and returns its path.

@@ -1,6 +1,7 @@
 package mpitest
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"testing"
@@ -32,7 +33,7 @@ func (s Suite) AccusesNoMore(t *testing.T, l Library, args ...string) {
 func (s Suite) TwentySeeds(t *testing.T) {
 	Each(t, All, func(t *testing.T, l Library) {
 		for seed := 1; seed <= 20; seed++ {
-			s.AccusesNoMore(t, l, "--seed", strconv.Itoa(seed))
+			t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { s.AccusesNoMore(t, l, "--seed", strconv.Itoa(seed)) })
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package datatype
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +15,19 @@ const onMPI mpitest.Suite = "datatype"
 
 func TestMPIQuick(t *testing.T) {
 	mpitest.Each(t, mpitest.All, func(t *testing.T, l mpitest.Library) { onMPI.AccusesNoMore(t, l, "--preset", "quick") })
+}
+
+// The faults of MPICH that docs/findings.md also lays to its relatives.
+func TestInheritedFindings(t *testing.T) {
+	shared := []string{"mpi-empty-markers", "mpich-empty-member", "mpich-sticky-markers", "mpich-cyclic-remnant", "mpich-get-elements-darray", "mpich-get-elements-nested"}
+	own := map[string][]string{mpitest.MVAPICH.Name: {"mpich-negative-extent", "mpich-get-elements-crash"}}
+	mpitest.Each(t, []mpitest.Library{mpitest.IntelMPI, mpitest.MVAPICH}, func(t *testing.T, l mpitest.Library) {
+		for _, proof := range slices.Concat(shared, own[l.Name]) {
+			if r := l.Run(t, 1, nil, l.Compile(t, findings+proof+".c")); r.Status == 0 {
+				t.Errorf("%s shows no fault: %v", proof, r)
+			}
+		}
+	})
 }
 
 func TestMPITwentySeeds(t *testing.T) {
@@ -74,6 +88,7 @@ func TestMutantsOfMPI(t *testing.T) {
 func TestFindings(t *testing.T) {
 	benchtest.Long(t)
 	cases := benchtest.PresetCases(t, "datatype", "mpi")
+	onTwoRanks := []string{"mpich-packed-fragments", "intelmpi-displaced-gather", "intelmpi-allgather-counts"}
 	for _, f := range []struct {
 		proof, where string
 		faulty       mpitest.Library
@@ -94,10 +109,14 @@ func TestFindings(t *testing.T) {
 		{"mpich-packed-fragments", "layout=record/source=packed", mpitest.MPICH4, []mpitest.Library{mpitest.MPICH5}},
 		{"mpich-get-elements-darray", "layout=darray*/trait=nested/mode=probed", mpitest.MPICH5, []mpitest.Library{mpitest.OpenMPI4}},
 		{"mpich-get-elements-nested", "trait=nested/mode=probed", mpitest.MPICH5, []mpitest.Library{mpitest.OpenMPI4}},
+		{"intelmpi-cyclic-rows", "layout=darray_1_4+6_*/method=pack", mpitest.IntelMPI, []mpitest.Library{mpitest.MPICH5}},
+		{"intelmpi-empty-block", "layout=struct_0+1_*/method=commit", mpitest.IntelMPI, []mpitest.Library{mpitest.MPICH5}},
+		{"intelmpi-displaced-gather", "layout=hvector_3_1_-8:i32/mode=gather/ranks=2", mpitest.IntelMPI, []mpitest.Library{mpitest.MPICH5}},
+		{"intelmpi-allgather-counts", "n=600/receive=dense/mode=allgather", mpitest.IntelMPI, []mpitest.Library{mpitest.MPICH5}},
 	} {
 		t.Run(f.proof, func(t *testing.T) {
 			ranks := 1
-			if f.proof == "mpich-packed-fragments" { // a message to the same rank has no fragments
+			if slices.Contains(onTwoRanks, f.proof) {
 				ranks = 2
 			}
 			for i, l := range append(f.sound, f.faulty) {

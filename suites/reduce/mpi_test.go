@@ -134,6 +134,13 @@ func TestFindingsOnMPI(t *testing.T) {
 		{"mpi-displaced-sum reduce 2", 2, "call=reduce/op=argmin/layout=shifted,negative/ranks=2", mpitest.MPICH5, mpitest.MPICH4, false},
 		{"openmpi-freed-communicator", 2, "comm=reversed/handles=freed", mpitest.OpenMPI5, mpitest.MPICH4, false},
 		{"mpi-interleaved-sum", 2, "call=reduce,allreduce/layout=columns", mpitest.MPICH5, mpitest.MPICH4, false},
+		{"mvapich-empty-allreduce", 2, "call=allreduce/op=affine/n=0/ranks=2", mpitest.MVAPICH, mpitest.MPICH5, false},
+		{"mpi-reduce-scatter-extent", 2, "call=reducescatter/op=affine/n=2/layout=padded", mpitest.MVAPICH, mpitest.OpenMPI4, false},
+		{"mpi-reduce-scatter-extent", 2, "call=reducescatter/op=affine/n=2/layout=padded", mpitest.IntelMPI, mpitest.OpenMPI4, false},
+		{"mpi-displaced-sum reduce 2", 2, "call=reduce/op=argmin/layout=shifted,negative/ranks=2", mpitest.MVAPICH, mpitest.MPICH4, false},
+		{"mpi-displaced-sum allreduce 2", 2, "call=allreduce/op=argmin/n=2/layout=shifted,negative", mpitest.IntelMPI, mpitest.MPICH4, false},
+		{"mpi-interleaved-sum", 2, "call=reduce,allreduce/layout=columns", mpitest.MVAPICH, mpitest.MPICH4, false},
+		{"mpi-interleaved-sum", 2, "call=reduce/layout=columns", mpitest.IntelMPI, mpitest.MPICH4, false},
 	} {
 		t.Run(f.proof, func(t *testing.T) {
 			if f.avx && !cpu.X86.HasAVX512BW {
