@@ -17,15 +17,41 @@ func TestMPIQuick(t *testing.T) {
 	mpitest.Each(t, mpitest.All, func(t *testing.T, l mpitest.Library) { onMPI.AccusesNoMore(t, l, "--preset", "quick") })
 }
 
+// These faults of Intel MPI show only in the random trees of some seeds.
+func TestFindingsOfOtherSeeds(t *testing.T) {
+	benchtest.Long(t)
+	for proof, layout := range map[string]string{
+		"intelmpi-stride-one":  "resized_0_8:hvector_3_1_1:i32",
+		"intelmpi-zero-extent": "indexed_1+2+2+2+1+2+1+1+2+1_2+2+5+7+8+6+7+8+9+12:resized_0_0:char",
+	} {
+		t.Run(proof, func(t *testing.T) {
+			proves(t, proof, 1, mpitest.IntelMPI, mpitest.MPICH5)
+			name := "Datatype/impl=mpi/layout=" + layout + "/method=pack/n=2/ranks=1"
+			if r := onMPI.Check(t, nil, mpitest.IntelMPI.Path(t), "--case", name); r.Status != 1 {
+				t.Errorf("the check misses it: %v", r)
+			}
+			onMPI.AccusesNoMore(t, mpitest.IntelMPI, "--case", name)
+		})
+	}
+}
+
+// proves holds a proof to fail on one library and to pass on the others.
+func proves(t *testing.T, proof string, ranks int, faulty mpitest.Library, sound ...mpitest.Library) {
+	t.Helper()
+	for i, l := range append(sound, faulty) {
+		if r := l.Run(t, ranks, nil, l.Compile(t, findings+proof+".c")); (r.Status == 0) != (i < len(sound)) {
+			t.Errorf("%s on %s: %v", proof, l.Name, r)
+		}
+	}
+}
+
 // The faults of MPICH that docs/findings.md also lays to its relatives.
 func TestInheritedFindings(t *testing.T) {
 	shared := []string{"mpi-empty-markers", "mpich-empty-member", "mpich-sticky-markers", "mpich-cyclic-remnant", "mpich-get-elements-darray", "mpich-get-elements-nested"}
 	own := map[string][]string{mpitest.MVAPICH.Name: {"mpich-negative-extent", "mpich-get-elements-crash"}}
 	mpitest.Each(t, []mpitest.Library{mpitest.IntelMPI, mpitest.MVAPICH}, func(t *testing.T, l mpitest.Library) {
 		for _, proof := range slices.Concat(shared, own[l.Name]) {
-			if r := l.Run(t, 1, nil, l.Compile(t, findings+proof+".c")); r.Status == 0 {
-				t.Errorf("%s shows no fault: %v", proof, r)
-			}
+			proves(t, proof, 1, l)
 		}
 	})
 }
@@ -119,11 +145,7 @@ func TestFindings(t *testing.T) {
 			if slices.Contains(onTwoRanks, f.proof) {
 				ranks = 2
 			}
-			for i, l := range append(f.sound, f.faulty) {
-				if r := l.Run(t, ranks, nil, l.Compile(t, findings+f.proof+".c")); (r.Status == 0) != (i < len(f.sound)) {
-					t.Errorf("on %s: %v", l.Name, r)
-				}
-			}
+			proves(t, f.proof, ranks, f.faulty, f.sound...)
 			if r := onMPI.Check(t, nil, f.faulty.Path(t), "--cases", cases(t, f.where)); r.Status != 1 {
 				t.Errorf("the default preset misses it: %v", r)
 			}

@@ -1,0 +1,19 @@
+// MPI_Pack takes the stride of an hvector for one element if it is one byte.
+// The entries overlap, which is allowed in a type that is only read.
+// mpicc intelmpi-stride-one.c && mpiexec -n 1 ./a.out
+#include <mpi.h>
+#include <stdio.h>
+
+int main(void) {
+    unsigned char offsets[8] = {0, 1, 2, 3, 4, 5, 6, 7}, packed[8] = {0};
+    int position = 0;
+    MPI_Datatype type;
+    MPI_Init(NULL, NULL);
+    MPI_Type_create_hvector(2, 1, 1, MPI_INT, &type);
+    MPI_Type_commit(&type);
+    MPI_Pack(offsets, 1, type, packed, sizeof packed, &position, MPI_COMM_SELF);
+    printf("got the offsets %d and %d, want 0 and 1\n", packed[0], packed[4]);
+    MPI_Type_free(&type);
+    MPI_Finalize();
+    return packed[0] != 0 || packed[4] != 1;
+}
