@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hpcbench/hpcbench/internal/native"
 )
 
 // candidates lists what [Open] tries, in the order of preference among the
@@ -18,17 +20,38 @@ func candidates() []string {
 	if os.Getenv("PMI_RANK") != "" && os.Getenv("OMPI_COMM_WORLD_RANK") == "" {
 		first, second = second, first
 	}
-	// Cray's modules leave LD_LIBRARY_PATH alone, and name their folders in these.
-	moduleDirs := filepath.SplitList(os.Getenv("CRAY_LD_LIBRARY_PATH"))
-	if dir := os.Getenv("CRAY_MPICH_DIR"); dir != "" {
-		moduleDirs = slices.Insert(moduleDirs, 0, filepath.Join(dir, "lib"))
-	}
 	var onPath []string
 	for _, file := range crayFiles(filepath.SplitList(os.Getenv("LD_LIBRARY_PATH"))...) {
 		onPath = append(onPath, filepath.Base(file))
 	}
-	return slices.Concat(crayFiles(moduleDirs...), onPath,
+	return slices.Concat(crayFiles(crayModuleDirs()...), onPath,
 		abis[first].sonames, abis[second].sonames, abis[Standard].sonames, crayFiles(crayDefaults))
+}
+
+// crayModuleDirs returns the folders of Cray's loaded modules, which leave
+// LD_LIBRARY_PATH alone.
+func crayModuleDirs() []string {
+	dirs := filepath.SplitList(os.Getenv("CRAY_LD_LIBRARY_PATH"))
+	if dir := os.Getenv("CRAY_MPICH_DIR"); dir != "" {
+		dirs = slices.Insert(dirs, 0, filepath.Join(dir, "lib"))
+	}
+	return dirs
+}
+
+// loadCrayTransport loads what Cray's compilers link beside MPI for its GPU
+// support, if the environment asks for that. Only the build for the host's GPUs
+// loads. If none does, MPI_Init says what it lacks.
+func loadCrayTransport() {
+	if os.Getenv("MPICH_GPU_SUPPORT_ENABLED") != "1" {
+		return
+	}
+	for _, dir := range append(crayModuleDirs(), "") {
+		for _, name := range []string{"libmpi_gtl_cuda.so.0", "libmpi_gtl_hsa.so.0", "libmpi_gtl_ze.so.0"} {
+			if _, err := native.Open(filepath.Join(dir, name), native.Global); err == nil {
+				return
+			}
+		}
+	}
 }
 
 // crayDefaults is the folder of the default version of each Cray library.

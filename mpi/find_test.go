@@ -99,3 +99,16 @@ func TestMVAPICHBindsOnlyIfAsked(t *testing.T) {
 		}
 	}
 }
+
+// With GPU support asked for, as some sites do for every user, Cray MPICH aborts
+// unless its transport library was there when it was loaded.
+func TestOpenLoadsCraysGPUTransportFirst(t *testing.T) {
+	library := benchtest.SharedLibrary(t, "libstub.so", source(t, stub+`
+		extern int transport __attribute__((weak));
+		void _exit(int);
+		__attribute__((constructor)) static void require(void) { if (!&transport) _exit(1); }`), `-DVERSION="CRAY MPICH"`)
+	root := install(t, library, "libmpi_cray.so.12")
+	transport := install(t, benchtest.SharedLibrary(t, "libgtl.so", source(t, "int transport;")), "libmpi_gtl_hsa.so.0")
+	path, _ := opened(t, "MPICH_GPU_SUPPORT_ENABLED=1", "CRAY_LD_LIBRARY_PATH="+root+":"+transport)
+	equal(t, path, filepath.Join(root, "libmpi_cray.so.12"))
+}

@@ -62,6 +62,7 @@ func Open(path string) (*Library, error) {
 	if path == "" {
 		path = loaded
 	}
+	loadCrayTransport()
 	// Open MPI's plug-ins find the library's symbols in the global scope.
 	file, err := native.Open(path, native.Global, candidates()...)
 	if err != nil {

@@ -88,6 +88,8 @@ func (h *heapPages) admit(memory []byte) {
 	tenant := known.tenant.Value()
 	if tenant != nil {
 		doubtful.start = known.end
+	} else {
+		doubtful.end = max(pages.end, known.end) // the last tenant's pages, to unpin them
 	}
 	if doubtful.start >= doubtful.end {
 		return
