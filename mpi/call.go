@@ -63,16 +63,11 @@ func (l *Library) begin(name string) *call {
 // zero value of its type. The call takes arguments like any other.
 func refusal(name, kind string) *call {
 	k := &call{lib: new(Library), name: name}
-	return k.present(false, kind)
+	return k.lacks(kind)
 }
 
-// present requires that an argument of some kind is there.
-func (k *call) present(ok bool, kind string) *call {
-	if !ok {
-		k.require(false, "the %s is nil", kind)
-	}
-	return k
-}
+// lacks refuses the call for a nil argument of some kind.
+func (k *call) lacks(kind string) *call { return k.require(false, "the %s is nil", kind) }
 
 func (k *call) pass(args ...native.Arg) *call {
 	k.args = append(k.args, args...)

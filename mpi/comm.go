@@ -38,7 +38,7 @@ func (c *Comm) beginUnrecorded(name string) *call {
 
 func (k *call) comm(c *Comm) *call {
 	if c.missing() {
-		return k.present(false, "communicator")
+		return k.lacks("communicator")
 	}
 	return k.object(&c.object)
 }

@@ -22,7 +22,7 @@ func (t *Datatype) missing() bool { return t == nil || t.lib == nil && t.predefi
 
 func (k *call) datatype(t *Datatype) *call {
 	if t.missing() {
-		return k.present(false, "datatype")
+		return k.lacks("datatype")
 	}
 	return k.object(&t.object)
 }

@@ -13,6 +13,13 @@
 // call checks that MPI stays inside the slice, and that each number fits the C
 // type that takes it. What MPI itself refuses comes back as an *[Error].
 //
+// Any Go slice is safe to pass on an RDMA network, although the runtime releases
+// pages where registration caches cannot see it: the binding has them drop what
+// they hold of a slice's pages before its first use. Memory that the caller maps
+// and unmaps by system calls needs [Forget].
+//
+// A nil handle is an error, and a nil communicator has no ranks.
+//
 // [Library.Commit] makes a datatype from a [datatype.Type], and [NewOp] an
 // operator from a Go function. [Comm.Record] keeps calls instead of making
 // them, so that a C loop can replay them without the cost of cgo.

@@ -24,7 +24,7 @@ func (k *call) results(recv Buffer, n int) *call {
 // operator passes the datatype of the input and the operator.
 func (k *call) operator(input Buffer, op *Op) *call {
 	if op.missing() {
-		return k.present(false, "operator")
+		return k.lacks("operator")
 	}
 	if t := input.typ; t != nil && op.element != 0 && (t.extent != op.element || t.low < 0 || t.high > op.element) {
 		k.require(false, "the operator takes elements of %d bytes, but %s has extent %d and data at bytes %d to %d", op.element, t, t.extent, t.low, t.high)
