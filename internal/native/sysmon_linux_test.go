@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -15,6 +16,10 @@ import (
 
 func TestSysmonPreemptsNoLoop(t *testing.T) {
 	benchtest.NeedsNative(t)
+	state, _ := os.ReadFile("/proc/thread-self/syscall")
+	if !strings.HasPrefix(string(state), strconv.Itoa(unix.SYS_READ)+" ") {
+		t.Skip("this system, like an emulator, does not tell which call a thread is in")
+	}
 	libc, err := native.Open("", native.Local, "libc.so.6")
 	if err != nil {
 		t.Fatal(err)
