@@ -200,10 +200,15 @@ func (s *session) open() (*worker.Rank, error) {
 	if err != nil {
 		return nil, onceInJob(err)
 	}
-	if s.stdout, err = worker.ShieldStdout(); err != nil {
+	stdout, err := worker.ShieldStdout()
+	if err != nil {
 		return nil, err
 	}
+	s.stdout = stdout
 	rank, err := worker.Open(s.Catalog, target, 0, s.task.Tasks)
+	if restart, ok := errors.AsType[*bench.Restart](err); ok {
+		err = restart.Exec(stdout)
+	}
 	if errors.Is(err, worker.ErrSeparateJobs) || errors.Is(err, worker.ErrMixedLibraries) {
 		return nil, onceInJob(err)
 	} else if err != nil {

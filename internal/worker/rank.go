@@ -76,6 +76,7 @@ func Open(catalog *sweep.Catalog, target *sweep.Target, threads, ranks int) (*Ra
 		if r.group, err = joiner.Join(); err != nil {
 			return nil, err
 		}
+		r.threads = machine.CPUs() // MPI_Init may have bound this thread
 		if err := r.checkSize(ranks); err != nil {
 			return nil, errors.Join(err, r.library.Close())
 		}

@@ -33,6 +33,9 @@ func Serve(suites []*bench.Suite, word string) error {
 		}
 	}
 	r, err := openSpec(suites, spec)
+	if restart, ok := errors.AsType[*bench.Restart](err); ok {
+		err = restart.Exec(out)
+	}
 	if err != nil {
 		hello := Hello{Error: err.Error()}
 		hello.Missing, _ = errors.AsType[*bench.Missing](err)
