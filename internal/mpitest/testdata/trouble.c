@@ -70,6 +70,11 @@ int MPI_Allreduce(const void *send, void *recv, int n, MPI_Datatype type, MPI_Op
 	if (victim && is("slow"))
 		usleep(5000);
 	static int calls;
+	if (victim && is("held") && calls++ == 0) { /* until the file that it makes is gone */
+		fclose(fopen("held", "w"));
+		while (access("held", F_OK) == 0)
+			usleep(10000);
+	}
 	if (victim && is("late") && calls++ == 0)
 		sleep(3);
 	if (n == 7 && is("idle") && ++calls > 4 && calls % 10 != 0)
