@@ -200,6 +200,7 @@ func (s *session) open() (*worker.Rank, error) {
 	if err != nil {
 		return nil, onceInJob(err)
 	}
+	machine.ForgetOuterStep()
 	stdout, err := worker.ShieldStdout()
 	if err != nil {
 		return nil, err

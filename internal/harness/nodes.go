@@ -31,8 +31,8 @@ type Slowdown struct {
 	Ratio float64
 }
 
-// muchSlower is the ratio of medians from which a host is named.
-const muchSlower = 1.5
+// A host is named from this ratio of medians, if the run has this many rounds.
+const muchSlower, fewestSamples = 1.5, 3
 
 type hostReport struct {
 	Host, CPU string
@@ -160,8 +160,10 @@ func (o *Outcome) judgeHosts() {
 			}
 			usual := sidebyside.Median(others)
 			ratio := medians[r.Name][h.Name] / usual
-			// Even its best sample must be slow: a noisy minute is no evidence.
-			if ratios = append(ratios, ratio); ratio >= muchSlower && slices.Min(r.Times()) > usual*(1+muchSlower)/2 {
+			ratios = append(ratios, ratio)
+			// Even the best of several samples must be slow: a noisy minute is no evidence.
+			alwaysSlow := len(r.Samples) >= fewestSamples && slices.Min(r.Times()) > usual*(1+muchSlower)/2
+			if ratio >= muchSlower && alwaysSlow {
 				h.Slow = append(h.Slow, Slowdown{r.Name, ratio})
 			}
 		}

@@ -24,12 +24,15 @@ type launcherVariables struct {
 	others []string
 }
 
-// launchers are Open MPI's; Hydra and any other that speaks PMI; and Cray's PALS.
-var launchers = []launcherVariables{
-	{rank: "OMPI_COMM_WORLD_RANK", size: "OMPI_COMM_WORLD_SIZE"},
-	{rank: "PMI_RANK", size: "PMI_SIZE", others: []string{"PMI_FD", "MPI_LOCALNRANKS", "PALS_APID"}},
-	{rank: "PALS_RANKID", size: "PALS_WORLD_SIZE", others: []string{"PALS_APID"}},
-}
+func (l launcherVariables) all() []string { return append([]string{l.rank, l.size}, l.others...) }
+
+var (
+	openMPILauncher = launcherVariables{rank: "OMPI_COMM_WORLD_RANK", size: "OMPI_COMM_WORLD_SIZE"}
+	// pmiLauncher is Hydra, or any other that speaks PMI.
+	pmiLauncher = launcherVariables{rank: "PMI_RANK", size: "PMI_SIZE", others: []string{"PMI_FD", "MPI_LOCALNRANKS", "PALS_APID"}}
+	// palsLauncher is Cray's, which need not give a size.
+	palsLauncher = launcherVariables{rank: "PALS_RANKID", size: "PALS_WORLD_SIZE", others: []string{"PALS_APID"}}
+)
 
 // ThisTask finds the launcher that started this process, from its variables.
 //
@@ -38,15 +41,15 @@ var launchers = []launcherVariables{
 // task. And that task is no job if it is a batch script or an interactive shell.
 func ThisTask() Task {
 	slurm := findSlurmTask()
-	for _, l := range launchers {
+	for _, l := range []launcherVariables{openMPILauncher, pmiLauncher, palsLauncher} {
 		rank, err := strconv.Atoi(os.Getenv(l.rank))
-		if err != nil || slurm.passedOn(slices.Concat([]string{l.rank, l.size}, l.others)) {
+		if err != nil || slurm.passedOn(l.all()) {
 			continue
 		}
 		if size, err := strconv.Atoi(os.Getenv(l.size)); err == nil {
 			return Task{rank, size}
 		}
-		if os.Getenv("PALS_RANKID") != "" {
+		if os.Getenv(palsLauncher.rank) != "" {
 			return Task{rank, UnknownSize}
 		}
 	}

@@ -62,6 +62,20 @@ func (t slurmTask) isInteractive() bool {
 	return task.hasTerminal && task.group != statusOf("self").group
 }
 
+// ForgetOuterStep removes the variables of PMI that a step of srun --mpi=pmix has
+// inherited from the step of its shell. They would suggest the wrong MPI, and name
+// a descriptor that is not open here.
+func ForgetOuterStep() {
+	thisStep := os.Getenv("SLURM_JOB_ID") + "." + os.Getenv("SLURM_STEP_ID")
+	owner := os.Getenv("PMI_JOBID")
+	if owner == "" || owner == thisStep || os.Getenv("PMIX_RANK") == "" || !findSlurmTask().passedOn(pmiLauncher.all()) {
+		return
+	}
+	for _, name := range []string{"PMI_JOBID", "PMI_RANK", "PMI_SIZE", "PMI_FD"} {
+		_ = os.Unsetenv(name) // it fails only for a bad name
+	}
+}
+
 // SuspendedSince asks Slurm whether it has held a job suspended at any moment
 // since a time. It reports false if there is no answer.
 func SuspendedSince(ctx context.Context, job string, since time.Time) bool {

@@ -89,13 +89,14 @@ func findings(o *harness.Outcome, p Provenance) *results.Writer {
 	w.Fact("oversubscribed", strings.Join(crowded, ", "))
 
 	for _, r := range o.Results {
-		if r.Status.Failed() {
+		switch {
+		case r.Status.Failed():
 			w.Fail(Name(r), r.Property)
-		} else if r.Status == worker.Skip {
+		case r.Status == worker.Skip:
 			w.Skip(Name(r), r.Property)
-		} else if r.Status == worker.Error {
+		case r.Status == worker.Error:
 			w.Skip(Name(r), "no verdict: "+r.Property)
-		} else if len(r.Samples) > 0 {
+		case len(r.Samples) > 0:
 			w.Comment(Name(r) + ": " + Count(r.Verified(), "call") + " verified")
 		}
 		for _, s := range r.Samples {
