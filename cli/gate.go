@@ -32,12 +32,13 @@ func gateCommand(all []*bench.Suite) *cobra.Command {
 	f := &gateFlags{format: "table"}
 	cmd := &cobra.Command{
 		Use:   "gate {OLD NEW | --old COMMAND --new COMMAND}",
-		Short: "Fail on a slowdown that is proven",
+		Short: "Fail on a slowdown, and pass only what does not look slower",
 		Long: `Gate fails if a case is slower beyond its threshold and beyond doubt, or has failed, or is
-missing. It judges two results files, or runs two commands in turn until every case is
-decided. Use the commands on a machine that is shared, as in CI. Either may be anything
-that prints the Go benchmark format.`,
+missing. If a case looks slower and cannot be decided, there is no verdict: exit status 2.
+Gate judges two results files, or runs two commands in turn. Use the commands on a machine
+that is shared, as in CI. Either may print the Go benchmark format or Google Benchmark's JSON.`,
 		Example: `  hpcbench gate old.txt new.txt --threshold 3% --threshold 'Reduce/impl=mpi=20%'
+  hpcbench gate old.json new.json --threshold allocs/op=0%
   hpcbench gate --old 'hpcbench run --impl blas --blas old/libblas.so' \
                 --new 'hpcbench run --impl blas --blas new/libblas.so' --save samples
   hpcbench gate --old './old.test -test.bench .' --new './new.test -test.bench .'`,
@@ -50,8 +51,9 @@ that prints the Go benchmark format.`,
 	flags.SortFlags = false
 	flags.StringVar(&f.old, "old", "", "shell `COMMAND` that measures the baseline")
 	flags.StringVar(&f.new, "new", "", "shell `COMMAND` that measures the change")
-	flags.StringArrayVar(&f.thresholds, "threshold", nil, "slowdown to allow, as `[PATTERN=]N%` (repeatable; default 5%)")
+	flags.StringArrayVar(&f.thresholds, "threshold", nil, "slowdown to allow, as `[PATTERN=]N%` (repeatable; default 5%); PATTERN may be a unit")
 	flags.BoolVar(&f.Strict, "strict", false, "fail on an undecided case too")
+	flags.BoolVar(&f.AllowUndecided, "allow-undecided", false, "exit with 0 even if an undecided case looks slower")
 	flags.DurationVar(&f.budget, "budget", 0, fmt.Sprintf("run the commands for at most `D` (default: the time of %d full rounds)", gate.DefaultRounds))
 	flags.StringVar(&f.save, "save", "", "keep the commands' samples for benchstat, as old.txt and new.txt in `FOLDER`")
 	choiceFlag(cmd, &f.format, "format", "of standard output", "table", "markdown", "json", "junit")
@@ -59,6 +61,9 @@ that prints the Go benchmark format.`,
 }
 
 func (f *gateFlags) run(cmd *cobra.Command, args []string) error {
+	if f.Strict && f.AllowUndecided {
+		return errors.New("--strict fails an undecided case, and --allow-undecided lets it through; choose one")
+	}
 	for _, text := range f.thresholds {
 		if err := f.Thresholds.Add(text); err != nil {
 			return err
@@ -86,8 +91,11 @@ func (f *gateFlags) run(cmd *cobra.Command, args []string) error {
 	if f.format != "table" {
 		fmt.Fprintln(cmd.ErrOrStderr(), r.Headline())
 	}
-	if !r.Passed() {
+	switch r.Outcome() {
+	case gate.Fails:
 		return errFailed
+	case gate.NoVerdict:
+		return fmt.Errorf("no verdict on %s; --allow-undecided lets it through", r.Advice())
 	}
 	return nil
 }
@@ -132,10 +140,10 @@ func (f *gateFlags) commands(cmd *cobra.Command) (r *gate.Report, err error) {
 		New:    gate.Shell("the new command", f.new, &samples[1]),
 		Budget: f.budget,
 		Rand:   rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
-		Progress: func(round, undecided, cases int) {
+		Progress: func(round, open, cases int) {
 			if time.Since(said) >= 5*time.Second {
 				said = time.Now()
-				fmt.Fprintf(cmd.ErrOrStderr(), "round %d: %d of %s undecided\n", round, undecided, report.Count(cases, "case"))
+				fmt.Fprintf(cmd.ErrOrStderr(), "round %d: still sampling %d of %s\n", round, open, report.Count(cases, "case"))
 			}
 		},
 	})

@@ -108,9 +108,9 @@ func (c *Comparison) charts(s *suite, a abscissa) []*chart {
 			continue
 		}
 		rest, inLine := p.name.Without(dropped...).Split(a.inLine...)
-		key := chartKey{strings.Join(rest, " "), along, p.RateUnit}
+		key := chartKey{strings.Join(rest, " "), along, p.rateUnit}
 		if charts[key] == nil {
-			charts[key] = &chart{title: key.title, along: along, unit: p.RateUnit}
+			charts[key] = &chart{title: key.title, along: along, unit: p.rateUnit}
 			all = append(all, charts[key])
 		}
 		variant := strings.Join(append([]string{p.impl}, inLine...), " ")
@@ -119,7 +119,7 @@ func (c *Comparison) charts(s *suite, a abscissa) []*chart {
 			lines[at] = &line{label: at.label, variant: variant, machine: slices.Index(c.machines, p.machine)}
 			charts[key].lines = append(charts[key].lines, lines[at])
 		}
-		lines[at].points = append(lines[at].points, point{x, p.shown(p.RateUnit)})
+		lines[at].points = append(lines[at].points, point{x, p.shown(p.rateUnit)})
 	}
 	for _, l := range lines {
 		slices.SortStableFunc(l.points, func(p, q point) int { return cmp.Compare(p.x, q.x) })

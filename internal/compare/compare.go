@@ -148,10 +148,10 @@ func (r *row) unit() string {
 	unit := ""
 	for _, e := range r.cells {
 		if e.timed() {
-			if e.RateUnit == "" || unit != "" && e.RateUnit != unit {
+			if e.rateUnit == "" || unit != "" && e.rateUnit != unit {
 				return ""
 			}
-			unit = e.RateUnit
+			unit = e.rateUnit
 		}
 	}
 	return unit

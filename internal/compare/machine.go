@@ -30,6 +30,7 @@ type entry struct {
 	name        results.Name // without the host
 	suite, impl string
 	time, rate  benchmath.Summary
+	rateUnit    string
 	serial      bool // its library cannot thread
 }
 
@@ -163,8 +164,9 @@ func machinesOf(f *results.File, label string) []*Machine {
 			}
 			hosts[host], machines = m, append(machines, m)
 		}
+		rate := c.Rate()
 		e := &entry{Case: c, name: name.Without("host"), suite: name.Suite(), impl: name.Get("impl"),
-			time: results.Summarize(c.Times), rate: summarizeRates(c.Rates)}
+			time: results.Summarize(c.Times), rate: summarizeRates(rate.Values), rateUnit: rate.Unit}
 		e.serial = bench.IsSerial(m.fact(e.impl))
 		if e.impl == "" {
 			e.suite = otherSuite

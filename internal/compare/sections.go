@@ -95,8 +95,8 @@ func (c *Comparison) summary() *document.Table {
 			}
 			w := winner(entries)
 			peak, at, lead := gap, gap, gap
-			if w.peak.RateUnit != "" {
-				peak, at = document.Quantity(w.peak.rate.Center, w.peak.RateUnit), strings.Join(w.peak.problem()[1:], " ")
+			if w.peak.rateUnit != "" {
+				peak, at = document.Quantity(w.peak.rate.Center, w.peak.rateUnit), strings.Join(w.peak.problem()[1:], " ")
 			}
 			if w.rival != "" {
 				lead = fmt.Sprintf("%s %s (%s)", times(w.lead), w.rival, report.Count(w.shared, "case"))
@@ -175,7 +175,7 @@ func (r *row) cellsOfTable(spreads *report.Spreads) []document.Cell {
 	for i, e := range r.cells {
 		cell := document.Cell{Text: cmp.Or(e.absence(), gap)}
 		if e.timed() {
-			samples := e.Rates
+			samples := e.Values(unit)
 			if unit == "" {
 				samples = e.Times
 			}
@@ -194,6 +194,9 @@ func (r *row) cellsOfTable(spreads *report.Spreads) []document.Cell {
 func (e *entry) absence() string {
 	if e != nil && e.Failed {
 		return "FAIL"
+	}
+	if e != nil && e.Measured() {
+		return "no time"
 	}
 	return ""
 }

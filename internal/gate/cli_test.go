@@ -40,6 +40,7 @@ func write(t testing.TB, path, text string) string {
 
 type record struct {
 	Name, Status, Verdict string
+	Detail                string
 	Old                   float64 `json:"old_ns"`
 	New                   float64 `json:"new_ns"`
 	Change                float64
@@ -71,8 +72,8 @@ func TestReports(t *testing.T) {
 		var counts struct {
 			Failures int `xml:"failures,attr"`
 		}
-		if format == "junit" && (xml.Unmarshal([]byte(out), &counts) != nil || counts.Failures != 3) {
-			t.Errorf("want 3 failures in\n%s", out)
+		if format == "junit" && (xml.Unmarshal([]byte(out), &counts) != nil || counts.Failures != 4) {
+			t.Errorf("want 4 failures in\n%s", out)
 		}
 	}
 	gate(t, 0, oldFile, oldFile)
@@ -137,7 +138,7 @@ func TestMediansAndChangesAreBenchstats(t *testing.T) {
 				t.Errorf("benchstat has %q, the gate %+v", row, r)
 			}
 		}
-		if change := fmt.Sprintf("%+.2f%%", 100*r.Change); row[5] != "~" && row[5] != change || row[5] == "~" && r.Status == "fail" {
+		if change := fmt.Sprintf("%+.2f%%", 100*r.Change); row[5] != "~" && row[5] != change || row[5] == "~" && r.Verdict == "regression" {
 			t.Errorf("benchstat has %q, the gate %+v", row, r)
 		}
 	}
@@ -163,9 +164,9 @@ func TestAnyCommandWorks(t *testing.T) {
 func TestHpcbenchSamplesTheUndecidedCasesOnly(t *testing.T) {
 	const steady, slowed = "Scan/impl=go/op=sum/type=u32/n=64", "Scan/impl=go/op=sum/type=u32/n=65"
 	dir := t.TempDir()
-	run := fmt.Sprintf(`'%s' run --case %s --case %s | sed -E 's,[0-9.]+ ns/op,100 ns/op,`, benchtest.Binary(t), steady, slowed)
+	run := fmt.Sprintf(`'%s' run --case %s --case %s | sed -E 's,[0-9.]+ ns/op.*,100 ns/op,`, benchtest.Binary(t), steady, slowed)
 	got := records(t, gate(t, 1, "--old", run+"'", "--new", run+"; /n=65/s,100 ns,200 ns,'", "--format", "json", "--save", dir))
-	if a, b := got[steady], got[slowed]; a.Verdict != "pass" || b.Verdict != "regression" || a.Samples >= b.Samples {
+	if a, b := got[steady], got[slowed]; a.Verdict != "pass" || b.Verdict != "regression" || a.Samples <= b.Samples {
 		t.Errorf("verdicts %+v", got)
 	}
 	saved, err := results.ReadFile(dir + "/new.txt")

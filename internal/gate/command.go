@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -46,8 +47,9 @@ func Shell(name, command string, samples io.Writer) Side {
 
 		var stdout, stderr bytes.Buffer
 		cmd := exec.CommandContext(ctx, "sh", "-c", relay, command)
-		// Of two settings of a variable the last holds, so the user's sample time does.
-		cmd.Env = append([]string{results.SampleTimeVariable + "=" + sampleTime}, os.Environ()...)
+		// Of two settings of a variable the last holds, so the user's own do.
+		cmd.Env = append([]string{results.SampleTimeVariable + "=" + sampleTime, "BENCHMARK_FORMAT=json"}, os.Environ()...)
+		cmd.Env = append(cmd.Env, selectors(cases)...)
 		cmd.Env = append(cmd.Env, results.CasesVariable+"="+list.Name(), results.RoundVariable+"="+strconv.Itoa(round))
 		cmd.Stdout, cmd.Stderr = &stdout, &stderr
 		ended := runGroup(cmd)
@@ -55,7 +57,10 @@ func Shell(name, command string, samples io.Writer) Side {
 			return nil, fmt.Errorf("%s was stopped: %w", name, context.Cause(ctx))
 		}
 
-		f, err := results.Read(bytes.NewReader(stdout.Bytes()), "the output of "+name)
+		if ended != nil {
+			appendCrash(&stdout, stderr.String())
+		}
+		f, tidy, err := results.ReadTidy(&stdout, "the output of "+name)
 		if err == nil {
 			f.Path = name
 			err = checkRound(f, ended)
@@ -63,8 +68,19 @@ func Shell(name, command string, samples io.Writer) Side {
 		if err != nil {
 			return nil, fmt.Errorf("%w%s", err, lastLines(stderr.String(), 10))
 		}
-		_, err = samples.Write(results.Tidy(stdout.Bytes(), f))
+		_, err = samples.Write(tidy)
 		return f, err
+	}
+}
+
+// benchmarkCrash finds the report of a Go test binary that died in a benchmark.
+var benchmarkCrash = regexp.MustCompile(`(?ms)^((?:panic|fatal error): [^\n]*).*^testing\.\(\*B\)`)
+
+// appendCrash ends the output of a Go test binary that has crashed as go test
+// would: the binary itself prints no FAIL, and its panic goes to standard error.
+func appendCrash(stdout *bytes.Buffer, stderr string) {
+	if m := benchmarkCrash.FindStringSubmatch(stderr); m != nil {
+		fmt.Fprintf(stdout, "\n%s\nFAIL\n", m[1])
 	}
 }
 
@@ -90,12 +106,13 @@ func runGroup(cmd *exec.Cmd) error {
 // explained its status, and the gate judges that failure.
 func checkRound(f *results.File, ended error) error {
 	switch {
-	case f.HasFailure():
+	case f.HasFailure() && (f.Finished || f.Fact("format") == ""):
 		return nil
 	case ended != nil:
 		return fmt.Errorf("%s failed (%w); make it run by itself first", f.Path, ended)
 	case len(f.Cases) == 0:
-		return fmt.Errorf("%s printed no benchmark results; it must write the Go benchmark format to its standard output", f.Path)
+		return fmt.Errorf("%s printed no benchmark results; it must write the Go benchmark format, "+
+			"or Google Benchmark's JSON, to its standard output", f.Path)
 	case f.Fact("format") != "" && !f.Finished:
 		return fmt.Errorf("the output of %s was cut short: it does not end in PASS or FAIL; let all of it through", f.Path)
 	}

@@ -3,96 +3,166 @@ package gate
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/hpcbench/hpcbench/internal/results"
 )
 
-// alpha is benchstat's level. The gate spends it on all cases together.
+// alpha is benchstat's level. The gate spends it on all measures together.
 const alpha = 0.05
 
 // Files judges two files of samples.
 func (g Gate) Files(before, after *results.File) (*Report, error) {
 	for _, f := range []*results.File{before, after} {
 		if !f.Finished {
-			return nil, fmt.Errorf("%s was cut short: its last run does not end in PASS or FAIL; run it again to the end", f.Path)
+			return nil, fmt.Errorf("%s was cut short: a run in it does not end in PASS or FAIL; run it again to the end", f.Path)
 		}
 	}
 	r, err := g.match(before, after)
 	if err != nil {
 		return nil, err
 	}
-	rows := r.with(Undecided)
 	test := rankTest{}
-	ps := make([]float64, len(rows))
-	for i, row := range rows {
-		row.Ratio = median(row.New) / median(row.Old)
-		if row.Ratio > 1 {
-			ps[i] = min(1, 2*test.below(row.Old, row.New))
-		} else {
-			ps[i] = min(1, 2*test.below(row.New, row.Old))
+	var tested []fileMeasure
+	var ps []float64
+	for _, row := range r.Rows {
+		for _, m := range row.Measures {
+			if row.compared() && m.testable() {
+				f := newFileMeasure(row, m, test)
+				tested = append(tested, f)
+				ps = append(ps, f.p)
+			}
 		}
 	}
 	level := holm(ps, alpha)
-	for i, row := range rows {
-		row.judge(test, ps[i], level)
+	for _, f := range tested {
+		// The rank test spends half of alpha on a slower median, and the test of the tail has the other half.
+		f.judge(level, alpha/2/float64(len(tested)))
+		f.row.settle()
 	}
-	if err := checkPower(r, rows, level); err != nil {
+	if err := checkPower(r, tested, level); err != nil {
 		return nil, err
 	}
 	r.sort()
 	return r, nil
 }
 
-func (row *Row) judge(test rankTest, p, level float64) {
-	bound := limit(row.Threshold)
-	allowed := slices.Clone(row.Old)
-	for i := range allowed {
-		allowed[i] *= bound
+// A fileMeasure is a measure under the tests for files.
+type fileMeasure struct {
+	*Measure
+	row              *Row
+	test             rankTest
+	oldCost, newCost []float64
+	// p is the two-sided p-value of any change.
+	p float64
+}
+
+func newFileMeasure(row *Row, m *Measure, test rankTest) fileMeasure {
+	f := fileMeasure{Measure: m, row: row, test: test, oldCost: m.costs(m.Old), newCost: m.costs(m.New)}
+	if m.Ratio > 1 {
+		f.p = min(1, 2*test.below(f.oldCost, f.newCost))
+	} else {
+		f.p = min(1, 2*test.below(f.newCost, f.oldCost))
 	}
+	// A measure is cleared on its own evidence: more cases do not make a miss likelier.
+	m.rulesOut = func(ratio float64) bool { return f.within(ratio) <= alpha }
+	return f
+}
+
+// allowed returns the old costs raised by a ratio. A new zero is below an old one so raised.
+func (f fileMeasure) allowed(ratio float64) []float64 {
+	allowed := make([]float64, len(f.oldCost))
+	for i, cost := range f.oldCost {
+		allowed[i] = cost*ratio + math.SmallestNonzeroFloat64
+	}
+	return allowed
+}
+
+// within returns the p-value of the claim that the new side is within a ratio of the old.
+func (f fileMeasure) within(ratio float64) float64 { return f.test.below(f.newCost, f.allowed(ratio)) }
+
+func (f fileMeasure) judge(level, tailLevel float64) {
+	bound := limit(f.Threshold)
 	switch {
-	case p <= level && row.Ratio > bound:
-		row.Verdict, row.Detail = Regression, fmt.Sprintf("p = %.2g", p)
-	case p <= level && row.Ratio < 1/bound:
-		row.Verdict, row.Detail = Faster, fmt.Sprintf("p = %.2g", p)
-	case row.Ratio > bound:
-		row.Detail = fmt.Sprintf("p = %.2g is above %.2g; %s", p, level, row.moreSamples(p/2, level/2, leastSamples(level)))
+	case f.p <= level && f.medianBeyond():
+		f.Verdict = Regression
+		f.Detail = fmt.Sprintf("p = %.2g", f.p)
+	case f.meanBeyond() || f.medianBeyond():
+		f.judgeSuspect(level, tailLevel)
+	case f.p <= level && f.Ratio < 1/bound:
+		f.Verdict = Faster
+		f.Detail = fmt.Sprintf("p = %.2g", f.p)
+	case f.rulesOut(bound):
+		f.Verdict = Pass
 	default:
-		// A case is cleared on its own evidence: more cases do not make a miss likelier.
-		if within := test.below(row.New, allowed); within <= alpha {
-			row.Verdict = Pass
-		} else {
-			row.Detail = "too noisy or too near the threshold; " + row.moreSamples(within, alpha, leastSamples(2*alpha))
+		f.Detail = "too noisy or too near the threshold; " + f.moreSamples(f.within(bound), alpha, leastSamples(2*alpha))
+	}
+}
+
+// judgeSuspect judges a measure that looks slower, where the rank test has not proved it.
+func (f fileMeasure) judgeSuspect(level, tailLevel float64) {
+	t := slowestSamples(f.allowed(limit(f.Threshold)), f.newCost)
+	share := fmt.Sprintf("the new side has %d of the %d slowest samples", t.fromNew, t.size)
+	if f.meanBeyond() && t.p(1) <= tailLevel {
+		f.Verdict = Regression
+		f.Detail = fmt.Sprintf("%s, p = %.2g", share, t.p(1))
+		return
+	}
+	f.suspect = true
+	if f.medianBeyond() {
+		f.Detail = fmt.Sprintf("p = %.2g is above %.2g; %s", f.p, level, f.moreSamples(f.p/2, level/2, leastSamples(level)))
+		return
+	}
+	for times := 2; times*f.samples() <= mostSamples; times++ {
+		if t.p(times) <= tailLevel {
+			f.Detail = share + "; " + enoughSamples(times*f.samples())
+			return
 		}
 	}
+	f.Detail = share + "; " + hopeless
+}
+
+func (f fileMeasure) samples() int { return min(len(f.Old), len(f.New)) }
+
+// mostSamples is the most samples that the gate advises taking.
+const mostSamples = 1000
+
+const hopeless = "more samples on a quieter machine, or gate --old --new, may decide it"
+
+func enoughSamples(n int) string {
+	return fmt.Sprintf("about %d samples a side (--count) would decide it", n)
 }
 
 // moreSamples estimates what would bring a one-sided p-value down to a level,
 // from the rule that a z-score grows as the root of the number of samples.
-func (row *Row) moreSamples(p, level float64, least int) string {
+func (f fileMeasure) moreSamples(p, level float64, least int) string {
 	z := func(p float64) float64 { return math.Erfinv(1 - 2*p) }
-	have := min(len(row.Old), len(row.New))
-	need := float64(have) * math.Pow(z(level)/z(p), 2)
-	if leastP(len(row.Old), len(row.New)) >= 2*p {
-		need = 0 // the samples do not overlap, and are only too few
-	} else if p >= 0.5 || need > 1000 {
-		return "more samples on a quieter machine, or gate --old --new, may decide it"
+	need := float64(f.samples()) * math.Pow(z(level)/z(p), 2)
+	if leastP(len(f.Old), len(f.New)) >= 2*p {
+		// The samples do not overlap, and are only too few.
+		need = 0
+	} else if p >= 0.5 || need > mostSamples {
+		return hopeless
 	}
-	return fmt.Sprintf("about %d samples a side (--count) would decide it", max(int(math.Ceil(need)), have+1, least))
+	return enoughSamples(max(int(math.Ceil(need)), f.samples()+1, least))
 }
 
-// checkPower refuses to pass a gate in which some case could not have failed.
-func checkPower(r *Report, rows []*Row, level float64) error {
-	var weak []*Row
-	for _, row := range rows {
-		if leastP(len(row.Old), len(row.New)) > level {
-			weak = append(weak, row)
+// checkPower refuses to pass a gate in which some measure could not have failed.
+func checkPower(r *Report, tested []fileMeasure, level float64) error {
+	var first fileMeasure
+	cases, weak := map[*Row]bool{}, map[*Row]bool{}
+	for _, f := range tested {
+		cases[f.row] = true
+		if leastP(len(f.Old), len(f.New)) > level {
+			if len(weak) == 0 {
+				first = f
+			}
+			weak[f.row] = true
 		}
 	}
 	if len(weak) == 0 || r.conclusive() {
 		return nil
 	}
 	return fmt.Errorf("too few samples ever to show a regression in %d of %d cases (%s has %d in %s and %d in %s); "+
-		"take at least %d on each side, with --count", len(weak), len(rows), weak[0].Name,
-		len(weak[0].Old), r.Old.Path, len(weak[0].New), r.New.Path, leastSamples(alpha/float64(len(rows))))
+		"take at least %d on each side, with --count or --benchmark_repetitions", len(weak), len(cases), first.row.Name,
+		len(first.Old), r.Old.Path, len(first.New), r.New.Path, leastSamples(alpha/float64(len(tested))))
 }

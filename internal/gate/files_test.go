@@ -71,7 +71,7 @@ func TestVerdictsOnFiles(t *testing.T) {
 		{"significant, but within the threshold", base, samples("X", 10, 103), Pass, true},
 		{"slower", base, samples("X", 10, 107), Regression, false},
 		{"faster", base, samples("X", 10, 90), Faster, true},
-		{"a slower median in noise", base, samples("X", 4, 80) + samples("X", 6, 120), Undecided, true},
+		{"a slower median in noise", base, samples("X", 4, 80) + samples("X", 6, 120), Undecided, false},
 		{"failed", base, failed, Failed, false},
 		{"failed in one of two runs", base, base + failed, Failed, false},
 		{"failed on both sides", failed, failed, Failed, false},
@@ -83,17 +83,17 @@ func TestVerdictsOnFiles(t *testing.T) {
 		{"a run that fails and names no case", base, base + "FAIL\n", Pass, false},
 	} {
 		r := judged(t, Gate{}, steady+c.old+"PASS\n", steady+c.new+"PASS\n")
-		if row := r.find("X"); row.Verdict != c.want || r.Passed() != c.passes {
+		if row := r.find("X"); row.Verdict != c.want || (r.Outcome() == Passes) != c.passes {
 			t.Errorf("%s: %q in %s, want %q", c.name, row.Verdict, r.Headline(), c.want)
 		}
 	}
 }
 
-func TestUndecidedFailsOnlyIfStrict(t *testing.T) {
-	before, after := samples("X", 10, 100)+"PASS\n", samples("X", 3, 80)+samples("X", 7, 120)+"PASS\n"
+func TestAnUndecidedCaseThatLooksNoSlowerFailsOnlyIfStrict(t *testing.T) {
+	before, after := samples("X", 10, 100)+"PASS\n", samples("X", 6, 90)+samples("X", 4, 120)+"PASS\n"
 	lenient, strict := judged(t, Gate{}, before, after), judged(t, Gate{Strict: true}, before, after)
-	if !lenient.Passed() || strict.Passed() || !strings.Contains(lenient.Rows[0].Detail, "samples a side (--count) would decide it") {
-		t.Errorf("%s, and if strict %s; %s", lenient.Headline(), strict.Headline(), lenient.Rows[0].Detail)
+	if !strings.HasPrefix(lenient.Headline(), "PASS: 1 undecided; up to 19.") || strict.Outcome() != Fails {
+		t.Errorf("%s, and if strict %s", lenient.Headline(), strict.Headline())
 	}
 }
 
@@ -107,7 +107,7 @@ func TestFilesThatAllowNoVerdict(t *testing.T) {
 		{whole, samples("X", 10, 100), "new.txt was cut short", "run it again"},
 		{whole + samples("X", 1, 100), whole, "old.txt was cut short", "run it again"},
 		{whole, samples("Y", 10, 100) + "PASS\n", "no case in common", "select the same cases"},
-		{"--- FAIL: BenchmarkX\nFAIL\n", whole, "no timed case", "take a baseline"},
+		{"--- SKIP: BenchmarkX\nPASS\n", whole, "no timed case", "take a baseline"},
 		{"cpu: A\n" + whole, "cpu: B\n" + whole, `cpu is "A" in old.txt and "B" in new.txt`, "one machine"},
 		{"# gpu = A\n" + whole, "# gpu = B\n" + whole, `gpu is "A"`, "one machine"},
 		{samples("X", 3, 100) + "PASS\n", samples("X", 3, 900) + "PASS\n", "too few samples", "at least 4"},
@@ -127,17 +127,25 @@ func TestThresholds(t *testing.T) {
 		"Scan/impl=go/n=8": 0.02, "Sort/impl=go/n=8": 0.1, "Sort/impl=mpi/n=8": 0.2, "Sort/impl=mpi/n=80": 0.1,
 		"Sort/impl=go/n=9": 0.3, "Parse/smallest-8": 0.4, "Parse/large-8": 0.02, "Hash-8": 0.5,
 	} {
-		if got := g.Thresholds.of(name, map[string]bool{}); got != want {
+		if got := g.Thresholds.forCase(name, map[string]bool{}).of(results.TimeUnit, true).fraction; got != want {
 			t.Errorf("%s has the threshold %v, want %v", name, got, want)
 		}
 	}
-	for _, text := range []string{"", "5", "0.05", "-1%", "NaN%", "five%", "=5%", "impl=go=5%", "Sort=5"} {
+	byUnit := policy(t, "B/op=20%", "Sort, Scan MB/s=30%", "Scan ns/op=40%", "Hash B/op=50%").Thresholds
+	for both, want := range map[[2]string]float64{
+		{"Sort", "B/op"}: 0.2, {"Hash", "B/op"}: 0.5, {"Hash", "sec/op"}: 0.05, {"Sort", "B/s"}: 0.3, {"Sort", "sec/op"}: 0.05, {"Scan", "rows/s"}: 0.4,
+	} {
+		if got := byUnit.forCase(both[0], map[string]bool{}).of(both[1], true).fraction; got != want {
+			t.Errorf("%v has the threshold %v, want %v", both, got, want)
+		}
+	}
+	for _, text := range []string{"", "off", "5", "0.05", "-1%", "NaN%", "five%", "=5%", "impl=go=5%", "Sort=5"} {
 		if err := g.Thresholds.Add(text); err == nil {
 			t.Errorf("%q is taken for a threshold", text)
 		}
 	}
 	r := judged(t, policy(t, "X=20%", "Y=1%"), samples("X", 10, 100)+"PASS\n", samples("X", 10, 110)+"PASS\n")
-	if !r.Passed() || len(r.Notes) != 1 || !strings.Contains(r.Notes[0], "Y matches no case") {
+	if r.Outcome() != Passes || len(r.Notes) != 1 || !strings.Contains(r.Notes[0], "Y matches no case") {
 		t.Errorf("%s, with the notes %q", r.Headline(), r.Notes)
 	}
 }
@@ -184,7 +192,7 @@ func TestFilesAllowForTheNumberOfCases(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !r.Passed() {
+		if r.Outcome() == Fails {
 			alarms++
 		}
 	}

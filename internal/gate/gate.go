@@ -1,15 +1,14 @@
-// Package gate decides whether new benchmark results are slower than old ones.
+// Package gate decides whether new benchmark results are worse than old ones.
 //
 // [Gate.Files] judges samples that were taken beforehand, by a rank test.
-// [Gate.Commands] takes samples itself, in pairs, until a sequential sign test
-// has decided each case. Both give a [Report]. An error means that no honest
-// verdict is possible, and says what would make one so.
+// [Gate.Commands] takes samples itself, in pairs, and judges them by sequential
+// sign tests. Both give a [Report], with a [Row] for each case and in it a
+// [Measure] for each unit. An error means that there is nothing to report, and
+// says what would change that.
 package gate
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hpcbench/hpcbench/internal/results"
 )
@@ -17,11 +16,13 @@ import (
 // A Gate is the user's policy.
 type Gate struct {
 	Thresholds Thresholds
-	// Strict makes an undecided case fail the gate.
+	// Strict makes any undecided case fail the gate.
 	Strict bool
+	// AllowUndecided lets an undecided case through even if it looks slower.
+	AllowUndecided bool
 }
 
-// A Verdict is what the gate says of one case.
+// A Verdict is what the gate says of one case, or of one of its units.
 type Verdict string
 
 // The verdicts, in the order of a report.
@@ -31,26 +32,56 @@ const (
 	Missing    Verdict = "missing"    // on the old side only
 	Undecided  Verdict = "undecided"  // shown neither to regress nor to pass
 	Faster     Verdict = "faster"     // significantly, and by more than the threshold
-	Added      Verdict = "new"        // without an old time to be held to
+	Added      Verdict = "new"        // without an old value to be held to
 	Pass       Verdict = "pass"       // shown to be within the threshold
+	Shown      Verdict = "shown"      // not judged: the unit has no known direction, or is off
 )
 
-var verdicts = []Verdict{Regression, Failed, Missing, Undecided, Faster, Added, Pass}
+var verdicts = []Verdict{Regression, Failed, Missing, Undecided, Faster, Added, Pass, Shown}
 
-// A Row is the verdict on one case, and its grounds.
+// A Row is the verdict on one case. A case counts once, in however many units it has changed.
 type Row struct {
 	Name    string
 	Verdict Verdict
-	// Old and New are the times in nanoseconds. Either may be empty.
-	Old, New []float64
-	// Ratio is the new time over the old, or 0 if one of them is absent.
-	Ratio     float64
-	Threshold float64
-	// Detail gives the evidence, or what would decide the case.
-	Detail string
+	// Detail explains a case that one side lacks. It is empty if the verdict comes from the measures.
+	Detail   string
+	Measures []*Measure
 
 	id results.ID
 }
+
+// compared reports whether both sides have measured the case.
+func (row *Row) compared() bool { return row.Detail == "" }
+
+// settle gives the case the verdict of its worst unit.
+func (row *Row) settle() {
+	row.Verdict = Shown
+	for _, m := range row.Measures {
+		if m.Verdict != Added && slices.Index(verdicts, m.Verdict) < slices.Index(verdicts, row.Verdict) {
+			row.Verdict = m.Verdict
+		}
+	}
+}
+
+// suspect reports whether the case is undecided and looks slower.
+func (row *Row) suspect() bool {
+	return row.Verdict == Undecided && slices.ContainsFunc(row.Measures, func(m *Measure) bool { return m.suspect })
+}
+
+// An Outcome is the verdict on the whole.
+type Outcome int
+
+// The outcomes.
+const (
+	// Passes means that nothing has failed, and nothing looks slower.
+	Passes Outcome = iota
+	// Fails means that a case has regressed, has failed or is missing.
+	Fails
+	// NoVerdict means that nothing has failed, but an undecided case looks slower.
+	NoVerdict
+	// LetThrough is NoVerdict under [Gate.AllowUndecided].
+	LetThrough
+)
 
 // A Report is the outcome of a gate.
 type Report struct {
@@ -58,24 +89,38 @@ type Report struct {
 	// Rows are in the order of the verdicts, and within one in the order of the files.
 	Rows []*Row
 	// Notes are sentences on the gate as a whole.
-	Notes  []string
-	strict bool
+	Notes []string
+
+	policy Gate
 }
 
-// Passed reports whether the gate lets the change through.
-func (r *Report) Passed() bool { return !slices.ContainsFunc(r.Rows, r.fails) }
+// Outcome returns the verdict on the whole.
+func (r *Report) Outcome() Outcome {
+	switch {
+	case slices.ContainsFunc(r.Rows, r.fails):
+		return Fails
+	case !slices.ContainsFunc(r.Rows, (*Row).suspect):
+		return Passes
+	case r.policy.AllowUndecided:
+		return LetThrough
+	}
+	return NoVerdict
+}
 
 func (r *Report) fails(row *Row) bool {
-	switch row.Verdict {
-	case Regression, Failed, Missing:
-		return true
-	}
-	return r.strict && row.Verdict == Undecided
+	return row.Verdict.final() || r.policy.Strict && row.Verdict == Undecided
 }
 
-// conclusive reports whether the gate fails whatever more samples might show.
+// blocks reports whether a case keeps the gate from letting the change through.
+func (r *Report) blocks(row *Row) bool {
+	return r.fails(row) || row.suspect() && !r.policy.AllowUndecided
+}
+
+// final reports whether a verdict fails the gate whatever more samples might show.
+func (v Verdict) final() bool { return v == Regression || v == Failed || v == Missing }
+
 func (r *Report) conclusive() bool {
-	return slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Verdict != Undecided && r.fails(row) })
+	return slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Verdict.final() })
 }
 
 func (r *Report) with(verdict Verdict) []*Row {
@@ -83,111 +128,12 @@ func (r *Report) with(verdict Verdict) []*Row {
 }
 
 func (r *Report) sort() {
-	slices.SortStableFunc(r.Rows, func(a, b *Row) int {
-		return slices.Index(verdicts, a.Verdict) - slices.Index(verdicts, b.Verdict)
-	})
-}
-
-// match pairs the cases of two files, and gives the verdicts that need no
-// statistics. The cases that both sides timed are left undecided.
-func (g Gate) match(before, after *results.File) (*Report, error) {
-	if err := checkComparable(before, after); err != nil {
-		return nil, err
-	}
-	r := &Report{Old: before, New: after, strict: g.Strict}
-	name := results.Names(before, after)
-	used := map[string]bool{}
-	add := func(id results.ID) {
-		old, now := before.Find(id), after.Find(id)
-		row := &Row{Name: name(id), Threshold: g.Thresholds.of(id.Name, used), id: id}
-		if row.Verdict, row.Detail = presence(old, now); row.Verdict == "" {
-			return
+	rank := func(row *Row) int {
+		place := 2 * slices.Index(verdicts, row.Verdict)
+		if row.suspect() {
+			place--
 		}
-		if old != nil {
-			row.Old = old.Times
-		}
-		if now != nil {
-			row.New = now.Times
-		}
-		r.Rows = append(r.Rows, row)
+		return place
 	}
-	for _, c := range before.Cases {
-		add(c.ID)
-	}
-	for _, c := range after.Cases {
-		if before.Find(c.ID) == nil {
-			add(c.ID)
-		}
-	}
-	if after.Failed && len(r.with(Failed)) == 0 {
-		r.Rows = append(r.Rows, &Row{Name: "(the new run)", Verdict: Failed, Detail: "it ends in FAIL, and names no benchmark"})
-	}
-	r.Notes = g.Thresholds.unused(used)
-	return r, nil
+	slices.SortStableFunc(r.Rows, func(a, b *Row) int { return rank(a) - rank(b) })
 }
-
-// presence judges a case by where it has times. Either side may be nil. There
-// is no verdict on a case that neither side ran.
-func presence(old, now *results.Case) (Verdict, string) {
-	failedBefore := old != nil && old.Failed
-	switch {
-	case now != nil && now.Failed && failedBefore:
-		return Failed, because("failed on both sides", now)
-	case now != nil && now.Failed:
-		return Failed, because("failed on the new side", now)
-	case now.Timed() && old.Timed():
-		return Undecided, ""
-	case now.Timed() && failedBefore:
-		return Added, "mended: it failed on the old side"
-	case now.Timed():
-		return Added, "new, with no old time"
-	case !old.Timed() && !failedBefore:
-		return "", ""
-	case now != nil:
-		return Missing, because("skipped on the new side", now)
-	}
-	return Missing, "missing from the new side"
-}
-
-func because(what string, c *results.Case) string {
-	if c.Reason == "" {
-		return what
-	} else if strings.HasPrefix(c.Reason, "(") { // as hpcbench writes it
-		return what + " " + c.Reason
-	}
-	return what + ": " + c.Reason
-}
-
-// checkComparable says why the times of two files say nothing of a change.
-func checkComparable(before, after *results.File) error {
-	for _, key := range results.HardwareKeys {
-		if a, b := before.Fact(key), after.Fact(key); a != "" && b != "" && a != b {
-			return fmt.Errorf("the two sides come from different hardware: %s is %q in %s and %q in %s; "+
-				"measure both on one machine, or set machines side by side with hpcbench compare", key, a, before.Path, b, after.Path)
-		}
-	}
-	shared := func(c *results.Case) bool { return c.Timed() && after.Find(c.ID) != nil }
-	if slices.ContainsFunc(before.Cases, shared) {
-		return nil
-	}
-	timed := slices.IndexFunc(before.Cases, (*results.Case).Timed)
-	if timed < 0 {
-		return fmt.Errorf("%s has no timed case, so there is nothing in common to judge; take a baseline that runs", before.Path)
-	}
-	if after.Failed && !slices.ContainsFunc(after.Cases, (*results.Case).Timed) {
-		return nil // the new side broke before it timed anything, which fails the gate
-	}
-	example := "none"
-	name := results.Names(before, after)
-	if len(after.Cases) > 0 {
-		example = name(after.Cases[0].ID)
-	}
-	return fmt.Errorf("%s and %s have no case in common (one has %s, the other %s); select the same cases, under the same labels, on both sides",
-		before.Path, after.Path, name(before.Cases[timed].ID), example)
-}
-
-// limit is the largest ratio that is within a threshold. It leaves room for
-// rounding, so that 105 over 100 is within 5%.
-func limit(threshold float64) float64 { return (1 + threshold) * (1 + 1e-12) }
-
-func median(samples []float64) float64 { return results.Summarize(samples).Center }

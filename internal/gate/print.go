@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/perf/benchunit"
+
 	"github.com/hpcbench/hpcbench/internal/document"
 	"github.com/hpcbench/hpcbench/internal/report"
 	"github.com/hpcbench/hpcbench/internal/results"
@@ -30,18 +32,63 @@ func (r *Report) Markdown(w io.Writer) error {
 func (r *Report) Headline() string {
 	var counts []string
 	for _, verdict := range verdicts {
-		if n := len(r.with(verdict)); n > 0 && verdict == Regression {
-			counts = append(counts, report.Count(n, string(verdict)))
-		} else if n > 0 && verdict == Pass {
-			counts = append(counts, fmt.Sprintf("%d within the threshold", n))
-		} else if n > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", n, verdict))
+		if rows := r.with(verdict); len(rows) > 0 {
+			counts = append(counts, count(verdict, rows))
 		}
 	}
-	if r.Passed() {
-		return "PASS: " + strings.Join(counts, ", ")
+	tally := strings.Join(counts, ", ")
+	switch r.Outcome() {
+	case Fails:
+		return "FAIL: " + tally
+	case NoVerdict:
+		return "NO VERDICT: " + tally
+	case LetThrough:
+		return "NO VERDICT, let through by --allow-undecided: " + tally
 	}
-	return "FAIL: " + strings.Join(counts, ", ")
+	return "PASS: " + tally + r.margin()
+}
+
+func count(verdict Verdict, rows []*Row) string {
+	n := len(rows)
+	suspects := len(slices.DeleteFunc(rows, func(row *Row) bool { return !row.suspect() }))
+	switch {
+	case verdict == Regression:
+		return report.Count(n, string(verdict))
+	case verdict == Pass:
+		return fmt.Sprintf("%d within the threshold", n)
+	case verdict == Shown:
+		return fmt.Sprintf("%d only shown", n)
+	case suspects > 0:
+		return fmt.Sprintf("%d undecided (%d slower)", n, suspects)
+	}
+	return fmt.Sprintf("%d %s", n, verdict)
+}
+
+// margin gives the largest slowdown that the samples do not rule out.
+func (r *Report) margin() string {
+	largest, judged := 1.0, false
+	for _, row := range r.Rows {
+		for _, m := range row.Measures {
+			if row.compared() && m.paired() && m.Verdict != Shown {
+				largest = m.notRuledOut(largest)
+				judged = true
+			}
+		}
+	}
+	switch {
+	case !judged:
+		return "; no case has a baseline"
+	case math.IsInf(largest, 1):
+		return "; the samples rule out no slowdown"
+	}
+	// Rounding up keeps the claim true, and the small term keeps 5% from becoming 5.1%.
+	return fmt.Sprintf("; up to %.1f%% slower is not ruled out", math.Abs(math.Ceil(1000*(largest-1)-1e-6))/10)
+}
+
+// Advice names the first case that looks slower, and says what would decide it.
+func (r *Report) Advice() string {
+	row := r.Rows[slices.IndexFunc(r.Rows, (*Row).suspect)]
+	return row.Name + ": " + row.sentence()
 }
 
 func (r *Report) sections() (d document.Document) {
@@ -55,23 +102,45 @@ func (r *Report) sections() (d document.Document) {
 		notes = append(notes, fmt.Sprintf("The %d cases within the threshold are not listed; --format json has them.", passing))
 	}
 	var grounds []string
+	var spreads report.Spreads
 	for _, row := range r.Rows {
 		if row.Verdict == Pass && passing > mostPassing {
 			continue
 		}
-		table.Rows = append(table.Rows, []document.Cell{{Text: row.Name}, {Text: string(row.Verdict), Marked: r.fails(row)},
-			timeCell(row.Old), timeCell(row.New), {Text: row.change()}})
-		if r.fails(row) || row.Verdict == Undecided {
+		table.Rows = append(table.Rows, r.tableRows(row, &spreads)...)
+		if r.fails(row) || row.Verdict == Undecided || slices.ContainsFunc(row.Measures, func(m *Measure) bool { return m.excused }) {
 			grounds = append(grounds, row.Name+": "+row.sentence())
 		}
 	}
 	if table.Rows != nil {
 		d = append(d, document.Section{Table: table})
 	}
-	if notes = append(grounds, notes...); notes != nil {
+	notes = slices.Concat(grounds, notes, spreads.Legend())
+	if len(notes) > 0 {
 		d = append(d, document.Section{Notes: notes})
 	}
 	return d
+}
+
+// tableRows returns a line for the first unit of a case, and one for each other
+// unit but those that have passed unchanged.
+func (r *Report) tableRows(row *Row, spreads *report.Spreads) [][]document.Cell {
+	if !row.compared() {
+		m := &Measure{}
+		if len(row.Measures) > 0 {
+			m = row.Measures[0]
+		}
+		return [][]document.Cell{{{Text: row.Name}, {Text: string(row.Verdict), Marked: r.blocks(row)}, m.cell(m.Old, spreads), m.cell(m.New, spreads), {}}}
+	}
+	var lines [][]document.Cell
+	for i, m := range row.Measures {
+		if i > 0 && m.Verdict == Pass && m.unchanged() {
+			continue
+		}
+		verdict := document.Cell{Text: string(m.Verdict), Marked: r.blocks(row) && m.Verdict == row.Verdict}
+		lines = append(lines, []document.Cell{{Text: row.Name}, verdict, m.cell(m.Old, spreads), m.cell(m.New, spreads), {Text: m.percent(m.Ratio)}})
+	}
+	return lines
 }
 
 func (r *Report) changes() *document.Table {
@@ -84,75 +153,79 @@ func (r *Report) changes() *document.Table {
 	return t
 }
 
-func timeCell(samples []float64) document.Cell {
-	if len(samples) == 0 {
+func (m *Measure) cell(values []float64, spreads *report.Spreads) document.Cell {
+	if len(values) == 0 {
 		return document.Cell{}
 	}
-	s := results.Summarize(samples)
-	return document.Cell{Text: report.Time(s.Center), Asides: []string{"±" + s.PctRangeString()}}
-}
-
-func (row *Row) change() string {
-	if row.Ratio == 0 {
-		return ""
+	if slices.ContainsFunc(values, func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }) {
+		return document.Cell{Text: "not finite in " + m.Unit}
 	}
-	return fmt.Sprintf("%+.2f%%", 100*(row.Ratio-1))
+	center := median(values)
+	cell := document.Cell{Text: report.Time(center)}
+	if m.Unit != results.TimeUnit {
+		cell.Text = benchunit.Scale(center, benchunit.ClassOf(m.Unit)) + " " + m.Unit
+	}
+	// A spread is relative, which needs a positive median. A count that never varies has none.
+	if center > 0 && (m.Unit == results.TimeUnit || !constant(values)) {
+		cell.Asides = []string{spreads.Of(values)}
+	}
+	return cell
 }
 
-// sentence gives the verdict with its grounds.
+// change turns a ratio into the change of the value, which for a rate has the other sign.
+func (m *Measure) change(ratio float64) float64 {
+	if m.kind.Better == results.Higher {
+		return 1/ratio - 1
+	}
+	return ratio - 1
+}
+
+func (m *Measure) percent(ratio float64) string {
+	change := m.change(ratio)
+	switch {
+	case !m.paired() || math.IsNaN(change):
+		return ""
+	case math.IsInf(change, 1):
+		return "+∞%"
+	}
+	return fmt.Sprintf("%+.2f%%", 100*change)
+}
+
+// sentence gives the verdict with its grounds, from each unit that has a part in it.
 func (row *Row) sentence() string {
-	if row.Ratio == 0 {
+	if !row.compared() {
 		return row.Detail
 	}
-	text := fmt.Sprintf("%s at %s (threshold %.4g%%)", row.Verdict, row.change(), 100*row.Threshold)
-	if row.Detail != "" {
-		text += "; " + row.Detail
-	}
-	return text
-}
-
-// A record is one case in JSON Lines.
-type record struct {
-	report.Entry
-	Verdict   Verdict  `json:"verdict"`
-	Old       float64  `json:"old_ns,omitempty"`
-	New       float64  `json:"new_ns,omitempty"`
-	Change    *float64 `json:"change,omitempty"`
-	Threshold float64  `json:"threshold"`
-	OldCount  int      `json:"old_samples"`
-	NewCount  int      `json:"new_samples"`
-}
-
-func (r *Report) entry(row *Row) report.Entry {
-	e := report.Entry{Name: row.Name, Status: "pass", Detail: row.sentence()}
-	if r.fails(row) {
-		e.Status = "fail"
-	} else if row.Verdict == Undecided {
-		e.Status = "skip"
-	}
-	return e
-}
-
-// JSON writes a line for each case.
-func (r *Report) JSON(w io.Writer) error {
-	records := make([]record, len(r.Rows))
-	for i, row := range r.Rows {
-		records[i] = record{Entry: r.entry(row), Verdict: row.Verdict, Old: median(row.Old), New: median(row.New),
-			Threshold: row.Threshold, OldCount: len(row.Old), NewCount: len(row.New)}
-		if row.Ratio != 0 {
-			records[i].Change = new(min(row.Ratio-1, math.MaxFloat64)) // JSON has no infinity
+	var parts []string
+	for _, m := range row.Measures {
+		decisive := m.Verdict == row.Verdict && (len(parts) == 0 || m.Verdict.final() || m.suspect)
+		if decisive || m.excused {
+			parts = append(parts, m.sentence())
 		}
 	}
-	return report.JSONLines(w, records)
+	return strings.Join(parts, "; ")
 }
 
-// JUnit writes a test case for each case. An undecided one that does not fail
-// the gate is skipped.
-func (r *Report) JUnit(w io.Writer) error {
-	entries := make([]report.Entry, len(r.Rows))
-	for i, row := range r.Rows {
-		entries[i] = r.entry(row)
+func (m *Measure) sentence() string {
+	switch {
+	case m.Verdict == Shown:
+		return "not judged in " + m.Unit
+	case m.percent(m.Ratio) == "":
+		return m.Detail
 	}
-	slices.SortStableFunc(entries, func(a, b report.Entry) int { return strings.Compare(a.Name, b.Name) })
-	return report.JUnit(w, "hpcbench gate", entries)
+	text := fmt.Sprintf("%s at %s", m.Verdict, m.percent(m.Ratio))
+	if m.Unit != results.TimeUnit {
+		text += " in " + m.Unit
+	}
+	if m.meanBeyond() && !m.medianBeyond() {
+		text += ", and " + m.percent(m.MeanRatio) + " in the mean"
+	}
+	text += fmt.Sprintf(" (threshold %.4g%%)", 100*m.Threshold)
+	if m.excused {
+		text += "; that mean is noise, since the slow rounds do not keep to the new side"
+	}
+	if m.Detail != "" {
+		text += "; " + m.Detail
+	}
+	return text
 }

@@ -72,3 +72,41 @@ func holm(ps []float64, alpha float64) float64 {
 	}
 	return alpha
 }
+
+// A tail is the slowest samples of two sides together.
+type tail struct {
+	// size of them are in the tail, and fromNew of those are the new side's.
+	size, fromNew    int
+	oldSize, newSize int
+}
+
+// slowestSamples cuts the pooled samples where a gap sets the most of them
+// furthest apart. The cut is blind to the sides, so for equal sides it is as
+// likely to take a sample from the one as from the other.
+func slowestSamples(old, now []float64) tail {
+	pooled := slices.Concat(old, now)
+	slices.Sort(pooled)
+	slices.Reverse(pooled)
+	t := tail{oldSize: len(old), newSize: len(now)}
+	best := 0.0
+	for size := 1; size <= len(now) && size < len(pooled); size++ {
+		weight := float64(size) * (1 - ratio(pooled[size-1], pooled[size]))
+		if weight > best {
+			best = weight
+			t.size = size
+		}
+	}
+	for _, cost := range now {
+		if t.size > 0 && cost >= pooled[t.size-1] {
+			t.fromNew++
+		}
+	}
+	return t
+}
+
+// p returns the one-sided p-value, by Fisher's exact test, of the claim that the
+// new side has more than its share of the tail, if all counts were some times as large.
+func (t tail) p(times int) float64 {
+	oldShare := stats.HypergeometicDist{N: times * (t.oldSize + t.newSize), K: times * t.oldSize, Draws: times * t.size}
+	return oldShare.CDF(float64(times * (t.size - t.fromNew)))
+}

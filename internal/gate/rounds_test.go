@@ -28,8 +28,14 @@ type simulation struct {
 	shared float64
 	// second is how much slower the second launch of a round is.
 	second float64
-	// slowdown is that of case X0 on the new side.
-	slowdown float64
+	// stalls is the share of samples that take 20 to 200 times as long, as when a
+	// thread spins for another that has lost its core.
+	stalls float64
+	// slowdown is that of case X0 on the new side, in all but the share of its samples that is spared.
+	slowdown, spared float64
+	// deaf makes the commands run all cases in every round.
+	deaf   bool
+	budget time.Duration
 
 	random   *rand.Rand
 	level    float64
@@ -44,7 +50,8 @@ func (s *simulation) side(t *testing.T, isNew bool) Side {
 		if isNew {
 			s.asked = append(s.asked, names)
 		}
-		if len(names) == 0 {
+		if len(names) == 0 || s.deaf {
+			names = nil
 			for i := range s.cases {
 				names = append(names, fmt.Sprint("X", i))
 			}
@@ -63,7 +70,10 @@ func (s *simulation) side(t *testing.T, isNew bool) Side {
 			if s.random.Float64() < s.bursts {
 				took *= 1 + 2*s.random.Float64()
 			}
-			if isNew && name == "X0" {
+			if s.random.Float64() < s.stalls {
+				took *= 20 + 180*s.random.Float64()
+			}
+			if isNew && name == "X0" && s.random.Float64() >= s.spared {
 				took *= 1 + s.slowdown
 			}
 			cases = append(cases, &results.Case{ID: results.ID{Name: name}, Times: []float64{took}})
@@ -77,24 +87,38 @@ func (s *simulation) match(t *testing.T, seed int) Match {
 	return Match{Old: s.side(t, false), New: s.side(t, true), Rand: rand.New(rand.NewPCG(uint64(seed), 2))}
 }
 
-// play counts the gates that blame X0, and those that blame another case.
-func (s *simulation) play(t *testing.T, g Gate, gates int) (first, other int) {
+// A score counts how some gates ended.
+type score struct {
+	// first counts the gates that blame X0, and other those that blame another case.
+	first, other      int
+	passed, noVerdict int
+}
+
+func (s *simulation) play(t *testing.T, g Gate, gates int) (total score) {
 	synctest.Test(t, func(t *testing.T) {
 		for seed := range gates {
-			r, err := g.Commands(t.Context(), s.match(t, seed))
+			m := s.match(t, seed)
+			m.Budget = s.budget
+			r, err := g.Commands(t.Context(), m)
 			if err != nil {
 				t.Fatal(err)
 			}
 			blamed := r.with(Regression)
 			if slices.ContainsFunc(blamed, func(row *Row) bool { return row.Name == "X0" }) {
-				first++
+				total.first++
 			}
 			if slices.ContainsFunc(blamed, func(row *Row) bool { return row.Name != "X0" }) {
-				other++
+				total.other++
+			}
+			switch r.Outcome() {
+			case Passes:
+				total.passed++
+			case NoVerdict:
+				total.noVerdict++
 			}
 		}
 	})
-	return first, other
+	return total
 }
 
 // This sums over every sequence of tosses, with a look after each.
@@ -121,7 +145,7 @@ func TestAFairCoinRarelyReachesTheOdds(t *testing.T) {
 
 // With a threshold of 0, nothing but significance stands between noise and an alarm.
 func TestEqualCommandsRaiseAtMostOneAlarmIn100(t *testing.T) {
-	const gates = 200
+	const gates = 100
 	for name, s := range map[string]*simulation{
 		"mostly calm":                  {cases: 30, jitter: 0.05, bursts: 0.2, shared: 0.35},
 		"noise and bursts":             {cases: 30, jitter: 0.2, bursts: 0.3},
@@ -129,73 +153,126 @@ func TestEqualCommandsRaiseAtMostOneAlarmIn100(t *testing.T) {
 		"the second to run is slower":  {cases: 30, jitter: 0.01, second: 0.3},
 		"one case, with a single test": {cases: 1, jitter: 0.2},
 	} {
-		first, other := s.play(t, policy(t, "0%"), gates)
-		if t.Logf("%s: at most %d false alarms in %d gates", name, first+other, gates); first+other > gates/100 {
-			t.Error("that is too many")
+		s.budget = 12 * time.Second
+		got := s.play(t, policy(t, "0%"), gates)
+		t.Logf("%s: %+v", name, got)
+		if got.first+got.other > gates/100 {
+			t.Error("that is too many false alarms")
 		}
 	}
 }
 
-func TestOneCaseIn30IsCaughtAt10Percent(t *testing.T) {
-	const gates = 200
-	for name, s := range map[string]*simulation{
-		"a quiet machine":   {cases: 30, slowdown: 0.1, jitter: 0.01, launch: 0.005},
-		"a shared machine":  {cases: 30, slowdown: 0.1, jitter: 0.02, launch: 0.02, drift: 0.02, bursts: 0.1},
-		"a crowded machine": {cases: 30, slowdown: 0.1, jitter: 0.02, launch: 0.02, drift: 0.02, bursts: 0.3},
-		"a shared core":     {cases: 30, slowdown: 0.1, jitter: 0.015, launch: 0.005, bursts: 0.05, shared: 0.35},
-	} {
-		caught, blamed := s.play(t, Gate{}, gates)
-		if t.Logf("%s: caught in %d of %d gates, another blamed in %d", name, caught, gates, blamed); caught < gates*38/40 || blamed > 0 {
-			t.Error("want 38 of 40, and no other blamed")
+// machines are noise as real ones have it.
+var machines = map[string]simulation{
+	"a quiet machine":   {cases: 30, jitter: 0.01, launch: 0.005},
+	"a crowded machine": {cases: 30, jitter: 0.02, launch: 0.02, drift: 0.02, bursts: 0.3},
+	"a shared core":     {cases: 30, jitter: 0.015, launch: 0.005, bursts: 0.05, shared: 0.35},
+	"stalled threads":   {cases: 8, jitter: 0.02, launch: 0.01, stalls: 0.3},
+	"a deaf command":    {cases: 8, jitter: 0.02, bursts: 0.2, stalls: 0.01, deaf: true},
+}
+
+func TestEqualCommandsPass(t *testing.T) {
+	const gates = 100
+	for name, s := range machines {
+		got := s.play(t, Gate{}, gates)
+		t.Logf("%s: %+v", name, got)
+		if got.passed < gates*99/100 {
+			t.Error("want 99 of 100 to pass")
 		}
+	}
+}
+
+func TestOneSlowerCaseNeverPasses(t *testing.T) {
+	const gates = 40
+	played, blamed := 0, 0
+	for _, c := range []struct {
+		name, threshold string
+		slowdown, often float64
+		caught          int
+	}{
+		{"10% slower", "5%", 0.1, 1, 38},
+		{"4% slower", "2%", 0.04, 1, 36},
+		{"10 times slower in a third of the samples", "5%", 9, 1.0 / 3, 40},
+	} {
+		for name, s := range machines {
+			s.slowdown = c.slowdown
+			s.spared = 1 - c.often
+			got := s.play(t, policy(t, c.threshold), gates)
+			t.Logf("%s, on %s: %+v", c.name, name, got)
+			if got.first < c.caught || got.passed > 0 {
+				t.Errorf("want %d of %d caught, and no pass", c.caught, gates)
+			}
+			played += gates
+			blamed += got.other
+		}
+	}
+	if blamed > played/alarmOdds {
+		t.Errorf("%d of %d gates blame another case", blamed, played)
+	}
+}
+
+func TestALargeSlowdownIsCaughtUnderHeavyNoise(t *testing.T) {
+	s := &simulation{cases: 5, slowdown: 1, jitter: 1}
+	if got := s.play(t, Gate{}, 40); got.first < 38 || got.passed > 0 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestASlowdownWithinTheThresholdIsLetThrough(t *testing.T) {
+	s := &simulation{cases: 30, slowdown: 0.03, jitter: 0.01}
+	if got := s.play(t, Gate{}, 100); got.passed != 100 {
+		t.Errorf("%+v", got)
 	}
 }
 
 // No round of it is calm.
 func TestALargeSlowdownIsCaughtInTheLeastRounds(t *testing.T) {
 	s := &simulation{cases: 30, slowdown: 1, jitter: 0.01}
-	if caught, _ := s.play(t, Gate{}, 1); caught != 1 || len(s.asked) != leastRounds(30) {
-		t.Errorf("caught in %d gates, in %d rounds", caught, len(s.asked))
-	}
-}
-
-func TestASlowdownWithinTheThresholdIsLetThrough(t *testing.T) {
-	s := &simulation{cases: 30, slowdown: 0.03, jitter: 0.01}
-	if caught, blamed := s.play(t, Gate{}, 100); caught+blamed > 0 {
-		t.Errorf("%d and %d alarms", caught, blamed)
-	}
-}
-
-func TestOnlyUndecidedCasesAreSampled(t *testing.T) {
-	s := &simulation{cases: 30, slowdown: 0.1, jitter: 0.001}
-	s.play(t, Gate{}, 1)
-	if len(s.asked) != 14 || len(s.asked[0]) != 0 || !slices.Equal(s.asked[len(s.asked)-1], []string{"X0"}) {
+	got := s.play(t, Gate{}, 1)
+	least := leastRounds(30)
+	if got.first != 1 || len(s.asked) != clearingRounds || len(s.asked[0]) != 0 || slices.Contains(s.asked[least], "X0") {
 		t.Errorf("the rounds asked for %v", s.asked)
 	}
 }
 
+func TestOnlyTheSuspectIsSampledAtLength(t *testing.T) {
+	s := &simulation{cases: 30, slowdown: 9, spared: 0.8, jitter: 0.001}
+	s.play(t, Gate{}, 1)
+	if len(s.asked) <= 2*surveyRounds || !slices.Equal(s.asked[clearingRounds], []string{"X0"}) {
+		t.Errorf("the rounds asked for %v", s.asked)
+	}
+}
+
+// The new side is slower in 9 rounds of 17, which no budget here can prove.
 func TestBudgets(t *testing.T) {
-	const round = 2 * 38 * sampleCost
+	const round = time.Second
+	side := func(times ...float64) Side {
+		launches := 0
+		return func(ctx context.Context, _ []string) (*results.File, error) {
+			time.Sleep(round / 2)
+			launches++
+			return read(t, "a side", samples("X", 1, times[launches%len(times)])), context.Cause(ctx)
+		}
+	}
 	synctest.Test(t, func(t *testing.T) {
-		s := &simulation{cases: 30, jitter: 0.5}
+		play := func(budget time.Duration, now Side) (*Report, error) {
+			return Gate{}.Commands(t.Context(), Match{Old: side(100), New: now, Budget: budget, Rand: rand.New(rand.NewPCG(1, 1))})
+		}
 		for _, budget := range []time.Duration{0, 50 * round} {
-			m, start := s.match(t, 1), time.Now()
-			m.Budget = budget
-			r, err := Gate{}.Commands(t.Context(), m)
+			start := time.Now()
+			r, err := play(budget, side(90, 112, 112, 90, 112, 112, 112, 90, 90, 112, 90, 112, 90, 112, 90, 112, 90))
 			if err != nil {
 				t.Fatal(err)
 			}
 			if over := time.Since(start) - cmp.Or(budget, DefaultRounds*round); over < 0 || over > round {
 				t.Errorf("a budget of %v is overrun by %v", budget, over)
 			}
-			if open := r.with(Undecided); len(open) == 0 || !strings.Contains(open[0].Detail, "would decide it") {
+			if r.Outcome() != NoVerdict || !strings.Contains(r.Advice(), "would decide it") {
 				t.Errorf("%s, with no advice", r.Headline())
 			}
 		}
 		for budget, want := range map[time.Duration]string{round / 3: "before the first round", 4 * round: "too few samples"} {
-			m := s.match(t, 1)
-			m.Budget = budget
-			if _, err := (Gate{}).Commands(t.Context(), m); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "--budget") {
+			if _, err := play(budget, side(100)); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "--budget") {
 				t.Errorf("a budget of %v: error %v, want %q", budget, err, want)
 			}
 		}
@@ -219,7 +296,7 @@ func TestChangesInALaterRound(t *testing.T) {
 		return Gate{}.Commands(t.Context(), Match{Old: scripted(t, both, old), New: scripted(t, both, now), Rand: rand.New(rand.NewPCG(1, 1))})
 	}
 	for late, want := range map[string]Verdict{both: Pass, x: Missing, x + "--- FAIL: BenchmarkY\n": Failed} {
-		if r, err := play(both, late); err != nil || r.find("Y").Verdict != want || r.Passed() != (want == Pass) {
+		if r, err := play(both, late); err != nil || r.find("Y").Verdict != want || (r.Outcome() == Passes) != (want == Pass) {
 			t.Errorf("want %s: %+v, %v", want, r, err)
 		}
 	}

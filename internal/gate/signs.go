@@ -1,139 +1,293 @@
 package gate
 
-import "math"
+import (
+	"fmt"
+	"math"
+)
 
 // The odds at which the gate of two commands decides. By Ville's inequality,
 // the evidence for a false claim ever reaches x with probability at most 1/x,
 // however often it is looked at.
 const (
-	// alarmOdds, times the number of cases, is needed for "slower at all".
-	alarmOdds = 100
+	// alarmOdds, times the number of measures, is needed for "slower at all".
+	alarmOdds = 300
 	// thresholdOdds is needed for "beyond the threshold" or "within it".
 	thresholdOdds = 40
+	// leaningOdds proves nothing, but is reason to go on sampling.
+	leaningOdds = 2
+)
+
+const (
+	// clearingRounds is the fewest rounds that clear a measure. A slowdown in a
+	// third of the samples stays out of sight for so long once in 3,300 gates.
+	clearingRounds = 20
+	// noiseRounds is the fewest rounds that can lay a slower mean to the machine.
+	noiseRounds = 100
+	// Bursts hide an intermittent slowdown, so each round in which the old side
+	// took over twice as long adds burstRounds to those that clear a measure, up to stormRounds.
+	burstRounds = 4
+	stormRounds = 150
 )
 
 // A tally counts the rounds that spoke for a claim and against it.
 type tally struct{ pro, con int }
 
-func (t *tally) count(ratio, limit float64) {
-	if ratio > limit {
-		t.pro++
-	} else if ratio < limit {
-		t.con++
-	}
-}
+// A bettor's wealth changes by a factor with each round. These are the logarithms.
+type bettor struct{ won, lost float64 }
 
-func (t tally) opposite() tally { return tally{t.con, t.pro} }
+// believing returns the best bettor if a round is won with probability p.
+func believing(p float64) bettor { return bettor{math.Log(2 * p), math.Log(2 * (1 - p))} }
+
+var bettors = [...]bettor{believing(0.6), believing(0.7), believing(0.8), believing(0.9), believing(0.99)}
 
 // evidence is what a stake of 1 has grown to by betting on the claim at even
-// odds, round after round. The stake is shared among bettors who believe that a
-// round is won with these probabilities. If it is at most ½, then their wealth
-// is a supermartingale.
+// odds, round after round. The stake is shared among the bettors. If a round is
+// won with probability at most ½, then the wealth is a supermartingale.
 func (t tally) evidence() float64 {
-	beliefs := [...]float64{0.6, 0.7, 0.8, 0.9, 0.99}
 	wealth := 0.0
-	for _, p := range beliefs {
-		wealth += math.Exp(float64(t.pro)*math.Log(2*p) + float64(t.con)*math.Log(2*(1-p)))
+	for _, b := range bettors {
+		wealth += math.Exp(float64(t.pro)*b.won + float64(t.con)*b.lost)
 	}
-	return wealth / float64(len(beliefs))
+	return wealth / float64(len(bettors))
 }
 
-// roundsTo returns how many more rounds would bring the evidence to the odds if
-// the claim went on winning its present share, or 0 if too many to be of use.
-func (t tally) roundsTo(odds float64) int {
-	const most = 10_000
-	share := 1.0
-	if t.con > 0 {
-		share = float64(t.pro) / float64(t.pro+t.con)
-	}
-	for n := 1; n <= most; n += 1 + n/20 {
-		won := int(math.Round(share * float64(n)))
-		if (tally{t.pro + won, t.con + n - won}).evidence() >= odds {
-			return n
+// A band selects the rounds whose two sides differ by a factor between low and
+// high. That does not depend on which side was the slower, so for equal commands
+// a round in a band is still a fair coin.
+type band struct{ low, high float64 }
+
+// calmBands show a shift of all samples. On a busy machine, the rounds that no
+// burst has hit show it far sooner than all rounds do.
+func calmBands(limit float64) []band {
+	return []band{{1, math.Inf(1)}, {1, 1.1 * limit}, {1, 1.25 * limit}}
+}
+
+// wideBands show a large slowdown in part of the samples. The two that have an
+// upper end see it past a machine's still larger bursts.
+func wideBands(limit float64) []band {
+	return []band{{limit * limit, math.Inf(1)}, {1.25, math.Inf(1)}, {2, math.Inf(1)}, {1.5, 5}, {5, 20}}
+}
+
+// A bet is a stake that is shared equally among tallies.
+type bet []tally
+
+// betAbove bets, in each band, that the ratios are above a centre.
+func betAbove(centre float64, ratios []float64, bands []band) bet {
+	b := make(bet, len(bands))
+	for _, r := range ratios {
+		distance := max(r/centre, centre/r)
+		for i, in := range bands {
+			switch {
+			case distance <= in.low || distance > in.high:
+			case r > centre:
+				b[i].pro++
+			default:
+				b[i].con++
+			}
 		}
 	}
-	return 0
+	return b
 }
 
-// A signTest follows one case from round to round. It uses only the side of a
+func (b bet) opposite() bet {
+	opposite := make(bet, len(b))
+	for i, t := range b {
+		opposite[i] = tally{t.con, t.pro}
+	}
+	return opposite
+}
+
+func (b bet) evidence() float64 {
+	wealth := 0.0
+	for _, t := range b {
+		wealth += t.evidence()
+	}
+	return wealth / float64(len(b))
+}
+
+// growthTo returns by what factor the rounds must grow for the evidence to reach
+// the odds, if the claim goes on winning its present share. It is infinite if
+// that is too many rounds to be of use.
+func (b bet) growthTo(odds float64) float64 {
+	const most = 200
+	grown := make(bet, len(b))
+	for factor := 1.0; factor <= most; factor *= 1.05 {
+		for i, t := range b {
+			grown[i] = tally{int(factor * float64(t.pro)), int(factor * float64(t.con))}
+		}
+		if grown.evidence() >= odds {
+			return factor
+		}
+	}
+	return math.Inf(1)
+}
+
+// A signTest follows one measure from round to round. It uses only the side of a
 // limit on which a round's ratio falls, so that an outlier is worth one round
 // and timings may have any distribution.
 type signTest struct {
-	threshold float64
-	cases     int                 // in the gate, this one included
-	ratios    []float64           // new time over old, one for each round
-	slower    tally               // than the old command
-	calm      [len(margins)]tally // the same, over the calm rounds
-	beyond    tally               // the threshold
+	// medians has the ratio of each round. A command may print several samples of a case.
+	medians []float64
+	// means has the ratio of the means, for the rounds whose faster side ran at its usual speed.
+	means []float64
+	// faster has the cost on the faster side of each round.
+	faster []float64
+	// bursts counts the rounds in which the old side took over twice as long as the new.
+	bursts int
+	// released is set once the gate has asked for no more rounds of the measure.
+	// A command may print more all the same.
+	released bool
 }
 
-// A round is calm, by a margin, if its two times differ by at most that factor
-// beyond the threshold. That does not depend on which side was the slower, so
-// for equal commands a calm round is still a fair coin. On a busy machine these
-// rounds show a small slowdown far sooner than all rounds do.
-var margins = [...]float64{1.1, 1.25}
+func (s *signTest) observe(round *Measure) {
+	medians, means := round.ratios()
+	s.medians = append(s.medians, medians)
+	// A round in which a burst has hit both sides says little. Leaving it out is
+	// blind to which side was the faster, so the coin stays fair.
+	faster := min(mean(round.costs(round.Old)), mean(round.costs(round.New)))
+	s.faster = append(s.faster, faster)
+	recent := s.faster[max(0, len(s.faster)-clearingRounds):]
+	if faster <= 2*median(recent) {
+		s.means = append(s.means, means)
+	}
+	if means < 0.5 {
+		s.bursts++
+	}
+}
 
-// stakes is the number of equal parts that are bet on "slower": one on all
-// rounds, and one for each margin.
-const stakes = 1 + float64(len(margins))
+// seenEnough reports whether the rounds would have shown an intermittent slowdown.
+func (s *signTest) seenEnough() bool {
+	return len(s.medians) >= min(clearingRounds+burstRounds*s.bursts, stormRounds)
+}
 
-func (s *signTest) observe(ratio float64) {
-	s.ratios = append(s.ratios, ratio)
-	s.slower.count(ratio, 1)
-	for i, margin := range margins {
-		if max(ratio, 1/ratio) <= margin*limit(s.threshold) {
-			s.calm[i].count(ratio, 1)
+// A sequentialMeasure is a measure under the tests for commands.
+type sequentialMeasure struct {
+	*Measure
+	*signTest
+	// measures is how many the gate tests, this one included.
+	measures int
+}
+
+// slowerOdds is what either of the two bets on "slower at all" must reach: each has half of the stake.
+func slowerOdds(measures int) float64 { return 2 * alarmOdds * float64(measures) }
+
+func (s sequentialMeasure) calm(centre float64) bet {
+	return betAbove(centre, s.medians, calmBands(limit(s.Threshold)))
+}
+
+func (s sequentialMeasure) wide(centre float64) bet {
+	return betAbove(centre, s.means, wideBands(limit(s.Threshold)))
+}
+
+func (s sequentialMeasure) significant(slower bet) bool {
+	return slower.evidence() >= slowerOdds(s.measures)
+}
+
+// judge gives the verdict that the rounds so far allow. If no more can be had,
+// the rule for files holds too: significant, and with a median beyond the threshold.
+func (s sequentialMeasure) judge(last bool) {
+	bound, rounds := limit(s.Threshold), len(s.medians)
+	if rounds > 0 {
+		s.Ratio = median(s.medians)
+	}
+	s.rulesOut = func(ratio float64) bool { return s.calm(ratio).opposite().evidence() >= thresholdOdds }
+	intermittent := s.wide(bound).evidence()
+	// A busy machine makes some samples a hundred times slower, and their mean
+	// never settles. Such a mean is noise if neither side has more of those rounds.
+	noise := rounds >= noiseRounds && s.seenEnough() && intermittent < leaningOdds
+	// Of many cases some always lean, so one that was released needs more to be called back.
+	settled := s.released && intermittent < thresholdOdds
+	s.excused = s.meanBeyond() && !s.medianBeyond() && (noise || settled)
+	switch {
+	case s.medianBeyond() && s.significant(s.calm(1)) && (last || s.calm(bound).evidence() >= thresholdOdds):
+		s.Verdict = Regression
+		s.Detail = fmt.Sprintf("slower in %d of %d rounds", s.calm(1)[0].pro, rounds)
+	case intermittent >= thresholdOdds && s.significant(s.wide(1)) && (s.meanBeyond() || s.medianBeyond() || s.costly()):
+		s.Verdict = Regression
+		s.Detail = s.unevenRounds()
+	case s.medianBeyond() || s.meanBeyond() && !s.excused || intermittent >= thresholdOdds && s.costly():
+		s.suspect = true
+	case s.rulesOut(bound) && (settled || s.seenEnough() && intermittent < leaningOdds && !s.costly()):
+		s.Verdict = Pass
+	}
+	if s.Verdict == Regression {
+		s.excused = false
+	}
+}
+
+// costly reports whether the slow rounds of some band would by themselves take
+// the mean beyond the threshold. A few bursts on the old side can hide that in the mean itself.
+func (s sequentialMeasure) costly() bool {
+	bands := wideBands(limit(s.Threshold))
+	for i, t := range s.wide(1) {
+		share := float64(t.pro-t.con) / float64(len(s.medians))
+		if share*(bands[i].low-1) > s.Threshold && t.evidence() >= leaningOdds {
+			return true
 		}
 	}
-	s.beyond.count(ratio, limit(s.threshold))
+	return false
 }
 
-func (s *signTest) slowerOdds() float64 { return alarmOdds * float64(s.cases) }
+// leaning reports whether the rounds lean to a slowdown that may be beyond the
+// threshold, or are too few for so noisy a machine.
+func (s sequentialMeasure) leaning() bool {
+	bound := limit(s.Threshold)
+	steady := s.calm(1).evidence() >= leaningOdds && !s.rulesOut(bound)
+	return steady || !s.seenEnough() || s.costly()
+}
 
-func (s *signTest) significant() bool {
-	wealth := s.slower.evidence()
-	for _, calm := range s.calm {
-		wealth += calm.evidence()
+// doubtful reports whether an undecided measure may hide a slowdown of twice its threshold.
+func (s sequentialMeasure) doubtful() bool {
+	bound := limit(s.Threshold)
+	return !s.rulesOut(bound * bound)
+}
+
+// unevenRounds describes the band with the most evidence for an intermittent slowdown.
+func (s sequentialMeasure) unevenRounds() string {
+	bands, tallies := wideBands(limit(s.Threshold)), s.wide(1)
+	best := 0
+	for i, t := range tallies {
+		if t.evidence() >= tallies[best].evidence() {
+			best = i
+		}
 	}
-	return wealth/stakes >= s.slowerOdds()
+	factor := fmt.Sprintf("over %.3g", bands[best].low)
+	if !math.IsInf(bands[best].high, 1) {
+		factor = fmt.Sprintf("%.3g to %.3g", bands[best].low, bands[best].high)
+	}
+	return fmt.Sprintf("%s times slower in %d of %d rounds, and as much faster in %d", factor, tallies[best].pro, len(s.medians), tallies[best].con)
 }
 
-// suspect reports whether the case was beyond its threshold in half of its
-// rounds, or if its calmest rounds lean to "slower".
-func (s *signTest) suspect() bool {
-	const leaning = 2
-	return s.beyond.pro >= s.beyond.con || s.calm[0].evidence() >= leaning
-}
-
-// verdict is what may be said while more rounds can be had.
-func (s *signTest) verdict() Verdict {
+// outlook describes an undecided measure, and estimates how many more rounds
+// would decide it. That is 0 if no useful number would.
+func (s sequentialMeasure) outlook() (state string, more int) {
+	bound, rounds := limit(s.Threshold), len(s.medians)
+	state = fmt.Sprintf("beyond the threshold in %d of %d rounds", s.calm(bound)[0].pro, rounds)
+	var need float64
 	switch {
-	case s.significant() && s.beyond.evidence() >= thresholdOdds:
-		return Regression
-	case s.beyond.opposite().evidence() >= thresholdOdds:
-		return Pass
+	case s.medianBeyond():
+		need = float64(rounds) * s.calm(1).growthTo(slowerOdds(s.measures))
+	case s.suspect:
+		state = s.unevenRounds()
+		need = float64(rounds) * max(s.wide(1).growthTo(slowerOdds(s.measures)), s.wide(bound).growthTo(thresholdOdds))
+		if rounds < noiseRounds {
+			need = max(min(need, 10*noiseRounds), noiseRounds)
+		}
+	default:
+		need = max(float64(rounds)*s.calm(bound).opposite().growthTo(thresholdOdds), clearingRounds)
 	}
-	return Undecided
+	if math.IsInf(need, 1) {
+		return state, 0
+	}
+	return state, max(1, int(math.Ceil(need))-rounds)
 }
 
-// lastVerdict is for a case that is undecided when the budget is spent. It is
-// the rule for files: significant, and with a median beyond the threshold.
-func (s *signTest) lastVerdict() Verdict {
-	if s.significant() && median(s.ratios) > limit(s.threshold) {
-		return Regression
+// leastRounds is the fewest rounds that can show a regression of any size among some measures.
+func leastRounds(measures int) int {
+	rounds := 1
+	// Only the band of all rounds sees a large slowdown.
+	for (tally{pro: rounds}).evidence()/float64(len(calmBands(1))) < slowerOdds(measures) {
+		rounds++
 	}
-	return Undecided
-}
-
-// roundsNeeded estimates how many more rounds would decide the case, or is 0.
-func (s *signTest) roundsNeeded() int {
-	if s.beyond.pro > s.beyond.con {
-		return s.slower.roundsTo(stakes * s.slowerOdds())
-	}
-	return s.beyond.opposite().roundsTo(thresholdOdds)
-}
-
-// leastRounds is the fewest rounds that can show a regression of any size among the cases.
-func leastRounds(cases int) int {
-	return (&signTest{cases: cases, beyond: tally{pro: 1}}).roundsNeeded()
+	return rounds
 }

@@ -1,5 +1,6 @@
 // Package results reads and writes results files, which are in the Go benchmark
 // format, so that benchstat reads ours and we read those of go test -bench.
+// It also reads go test -json and Google Benchmark's JSON.
 package results
 
 // The variables by which hpcbench gate instructs hpcbench run.

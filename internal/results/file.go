@@ -18,12 +18,22 @@ type File struct {
 	Facts map[string][]string
 	// Cases are in the order of their first mention.
 	Cases []*Case
-	// Finished reports whether the last run ends in PASS or FAIL.
+	// Finished reports whether the last run ends in PASS or FAIL, and none says
+	// that it was cut short.
 	Finished bool
 	// Failed reports whether any run ends in FAIL.
 	Failed bool
+	// Broken holds the runs that end in FAIL and name no benchmark.
+	Broken []BrokenRun
 
 	index map[ID]*Case
+	units map[unitKey]string
+}
+
+// A BrokenRun failed as a whole, as when its package did not build.
+type BrokenRun struct {
+	// Either may be empty.
+	Package, Reason string
 }
 
 // An ID tells a case from all others in its file.
@@ -37,19 +47,71 @@ type ID struct {
 // A Case is the samples of one benchmark.
 type Case struct {
 	ID
-	// Times are in nanoseconds an iteration. A case that failed has none.
+	// Times are in nanoseconds an iteration. A case that failed has none, nor
+	// need one that has metrics.
 	Times []float64
-	// Rates are in RateUnit, one for each time, or there are none.
-	Rates    []float64
-	RateUnit string
+	// Metrics are the other units, in the order of their first mention.
+	Metrics []Metric
 	// Failed and Skipped report whether any run said so.
 	Failed, Skipped bool
 	// Reason is the first line given for the failure or the skip, if any.
 	Reason string
 }
 
-// Timed reports whether the case exists and has samples that count.
+// A Metric is the values of a case in one unit.
+type Metric struct {
+	Unit   string
+	Values []float64
+}
+
+// Timed reports whether the case exists and has times that count.
 func (c *Case) Timed() bool { return c != nil && len(c.Times) > 0 }
+
+// Measured reports whether the case exists and has values in any unit.
+func (c *Case) Measured() bool { return c != nil && (len(c.Times) > 0 || len(c.Metrics) > 0) }
+
+// Units returns the units in which the case has values, with the time first.
+// The case may be nil.
+func (c *Case) Units() []string {
+	if c == nil {
+		return nil
+	}
+	var units []string
+	if c.Timed() {
+		units = append(units, TimeUnit)
+	}
+	for _, m := range c.Metrics {
+		units = append(units, m.Unit)
+	}
+	return units
+}
+
+// Values returns the values in a unit. The case may be nil.
+func (c *Case) Values(unit string) []float64 {
+	if c == nil {
+		return nil
+	}
+	if unit == TimeUnit {
+		return c.Times
+	}
+	for _, m := range c.Metrics {
+		if m.Unit == unit {
+			return m.Values
+		}
+	}
+	return nil
+}
+
+// Rate returns the first rate that has a positive value for each time, or the zero Metric.
+func (c *Case) Rate() Metric {
+	for _, m := range c.Metrics {
+		usable := !slices.ContainsFunc(m.Values, func(x float64) bool { return !positive(x) })
+		if IsRate(m.Unit) && len(m.Values) == len(c.Times) && usable {
+			return m
+		}
+	}
+	return Metric{}
+}
 
 // Find returns a case, or nil if the file does not mention it.
 func (f *File) Find(id ID) *Case { return f.index[id] }
@@ -73,14 +135,27 @@ func (f *File) Append(other *File) error {
 	}
 	for _, from := range other.Cases {
 		c := f.mention(from.ID)
-		c.add(from.Times, from.Rates, from.RateUnit)
+		for _, unit := range from.Units() {
+			c.add(unit, from.Values(unit)...)
+		}
 		c.Skipped = c.Skipped || from.Skipped
 		if from.Failed {
 			c.fail()
 		}
 		c.Reason = cmp.Or(c.Reason, from.Reason)
 	}
-	f.Finished, f.Failed = other.Finished, f.Failed || other.Failed
+	for key, value := range other.units {
+		if err := f.state(key, value); err != nil {
+			return err
+		}
+	}
+	for _, run := range other.Broken {
+		if !slices.Contains(f.Broken, run) {
+			f.Broken = append(f.Broken, run)
+		}
+	}
+	f.Finished = other.Finished
+	f.Failed = f.Failed || other.Failed
 	return nil
 }
 
@@ -118,21 +193,27 @@ func (e *mixedError) Error() string {
 	return "runs on two machines are mixed (" + e.key + " " + e.first + ", then " + e.second + "); keep a file for each machine"
 }
 
-func (c *Case) add(times, rates []float64, unit string) {
-	if c.Failed || len(times) == 0 {
+func (c *Case) add(unit string, values ...float64) {
+	if c.Failed {
 		return
 	}
-	if len(c.Times) == 0 || unit == c.RateUnit {
-		c.Rates, c.RateUnit = append(c.Rates, rates...), unit
-	} else {
-		c.Rates, c.RateUnit = nil, ""
+	if unit == TimeUnit {
+		c.Times = append(c.Times, values...)
+		return
 	}
-	c.Times = append(c.Times, times...)
+	i := slices.IndexFunc(c.Metrics, func(m Metric) bool { return m.Unit == unit })
+	if i < 0 {
+		i = len(c.Metrics)
+		c.Metrics = append(c.Metrics, Metric{Unit: unit})
+	}
+	c.Metrics[i].Values = append(c.Metrics[i].Values, values...)
 }
 
 // fail drops the samples: a case that was wrong once has no timing.
 func (c *Case) fail() {
-	c.Failed, c.Times, c.Rates, c.RateUnit = true, nil, nil, ""
+	c.Failed = true
+	c.Times = nil
+	c.Metrics = nil
 }
 
 // HardwareKeys are the facts that tell one kind of machine from another.
@@ -167,7 +248,8 @@ func Names(files ...*File) func(ID) string {
 		if len(packages) > 1 && id.Package != "" {
 			return id.Package + "." + id.Name
 		}
-		return id.Name
+		// go test accepts a function whose whole name is Benchmark.
+		return cmp.Or(id.Name, namePrefix)
 	}
 }
 

@@ -1,9 +1,15 @@
 package results
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
+
+var procsSuffix = regexp.MustCompile(`-\d+$`)
+
+// TrimProcs returns a name without the GOMAXPROCS that go test adds to it.
+func TrimProcs(name string) string { return procsSuffix.ReplaceAllString(name, "") }
 
 // A Name is the name of a case, split at its slashes: the suite, then each
 // axis=value. The parts of a name from go test may be any words.

@@ -2,21 +2,20 @@ package results
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"regexp"
-	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/perf/benchfmt"
-	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+)
+
+const (
+	maxLine      = 16 << 20
+	newestFormat = 1
 )
 
 // ReadFile reads a results file, which must mention a case or a failure.
@@ -28,24 +27,52 @@ func ReadFile(path string) (*File, error) {
 	defer in.Close() //nolint:errcheck // it was only read
 	f, err := Read(in, path)
 	if err == nil && len(f.Cases) == 0 && !f.Failed {
-		return nil, fmt.Errorf("%s is empty of benchmark results; write it with hpcbench run -o FILE or go test -bench", path)
+		return nil, fmt.Errorf("%s is empty of benchmark results; write it with hpcbench run -o FILE, "+
+			"go test -bench, or Google Benchmark's --benchmark_format=json", path)
 	}
 	return f, err
 }
 
-// Read reads the Go benchmark format, and passes over any other output among it.
-// An error names the path and the line.
+// Read reads the Go benchmark format, the events of go test -json, and Google
+// Benchmark's JSON. It passes over any other output among them. An error names
+// the path and the line.
 func Read(in io.Reader, path string) (*File, error) {
-	r := &reader{file: &File{Path: path}}
-	r.parser = benchfmt.NewReader(&r.pending, path)
-	lines := bufio.NewScanner(transform.NewReader(in, textunicode.BOMOverride(transform.Nop)))
+	return read(in, path, io.Discard)
+}
+
+// ReadTidy is [Read], and also returns what it found in the plain Go benchmark
+// format, fit for benchstat and to be appended to a results file. That text has
+// no log lines such as "warning: …", on which benchstat would split its tables,
+// and it ends in PASS or FAIL.
+func ReadTidy(in io.Reader, path string) (*File, []byte, error) {
+	var tidy Writer
+	f, err := read(in, path, &tidy)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !f.Finished {
+		tidy.Finish(f.HasFailure())
+	}
+	return f, tidy.Bytes(), nil
+}
+
+// A reader hands each line of an input to the parser of its format.
+type reader struct {
+	text   *parser
+	events eventStream
+	google googleOutput
+}
+
+func read(in io.Reader, path string, tidy io.Writer) (*File, error) {
+	file := &File{Path: path}
+	r := &reader{text: &parser{file: file, tidy: tidy}, events: eventStream{file: file, tidy: tidy}}
+	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxLine)
 	number := 1
 	for ; lines.Scan(); number++ {
-		// A progress bar ends in a carriage return alone, and each of several
-		// appended files may bring a byte-order mark.
-		for part := range bytes.SplitSeq(lines.Bytes(), []byte("\r")) {
-			if err := r.line(bytes.TrimPrefix(part, []byte("\uFEFF"))); err != nil {
+		// A progress bar ends in a carriage return alone.
+		for line := range strings.SplitSeq(lines.Text(), "\r") {
+			if err := r.line(number, undecorate(line)); err != nil {
 				return nil, fmt.Errorf("%s:%d: %w", path, number, err)
 			}
 		}
@@ -55,146 +82,49 @@ func Read(in io.Reader, path string) (*File, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", path, number, err)
 	}
-	return r.file, nil
+	if number, err := r.google.translate(r.text); err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", path, number, err)
+	}
+	if r.text.cutShort || r.events.unfinished() {
+		file.Finished = false
+	}
+	return file, nil
 }
 
-const (
-	maxLine      = 16 << 20
-	newestFormat = 1
-)
+func (r *reader) line(number int, line string) error {
+	if e, ok := parseEvent(line); ok {
+		return r.events.add(e)
+	}
+	r.google.collect(number, line)
+	return r.text.line(line)
+}
 
 var (
-	configLine     = regexp.MustCompile(`^(goos|goarch|cpu|pkg):[ \t]+(.*)$`)
-	provenanceLine = regexp.MustCompile(`^# ([^\s=]+) = (.*)$`)
-	// go test puts this behind the name of a benchmark that it has begun.
-	outcomeMark = regexp.MustCompile(`^(?:Benchmark\S*\s+)?--- (FAIL|SKIP): Benchmark(\S+)`)
-	// go test follows PASS or FAIL with a line for the package, and prints only
-	// that line after a panic or a failed build.
-	closingLine = regexp.MustCompile(`^(?:(PASS|FAIL)|(ok|FAIL) *\t\S+[\t ].*)$`)
+	// escape is a terminal's sequence for a colour or for the cursor.
+	escape = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
+	// timestamp is what a CI system puts before each line of its log.
+	timestamp = regexp.MustCompile(`^(?:` +
+		// GitHub's command-line client names the job and the step first, and GitLab adds the stream.
+		`(?:[^\t]*[^\t ]\t[^\t]*\t\x{FEFF}?)?\d{4}-\d\d-\d\dT` + clock + `(?: [0-9a-f]{2}[OE]\+?)?` +
+		`|` + date + clock +
+		`|\[` + date + clock + `\]:?` +
+		`)(?:[ \t]|$)`)
 )
 
-// A reader sorts lines by kind. Package benchfmt says nothing of the lines
-// that it ignores, which here have a meaning, so it is fed one benchmark line
-// at a time.
-type reader struct {
-	file    *File
-	pkg     string
-	marked  *Case // by the line before, so that an indented line is its reason
-	pending bytes.Buffer
-	parser  *benchfmt.Reader
-}
+const (
+	date  = `(?:\d{4}[-/]\d\d[-/]\d\d[T ]|[A-Z][a-z]{2} [ \d]\d )?`
+	clock = `\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[-+]\d\d:?\d\d)?`
+)
 
-func (r *reader) line(whole []byte) error {
-	line := bytes.TrimSpace(whole)
-	if len(line) == 0 {
-		return nil
+// undecorate removes what a log has added to a line: colours, a timestamp, and
+// the byte-order mark that each of several appended files may bring.
+func undecorate(line string) string {
+	line = strings.TrimPrefix(line, "\uFEFF")
+	if strings.Contains(line, "\x1b") {
+		line = escape.ReplaceAllString(line, "")
 	}
-	marked := r.marked
-	r.marked = nil
-	if bytes.Contains(line, []byte("--- ")) {
-		if m := outcomeMark.FindSubmatch(line); m != nil {
-			if r.marked = r.mention(m[2]); string(m[1]) == "FAIL" {
-				r.marked.fail()
-			} else {
-				r.marked.Skipped = true
-			}
-			return nil
-		}
+	if strings.Contains(line, ":") {
+		line = line[len(timestamp.FindString(line)):]
 	}
-	if name, ok := bytes.CutPrefix(line, []byte("Benchmark")); ok {
-		return r.benchmark(line, name)
-	}
-	if m := configLine.FindSubmatch(line); m != nil {
-		return r.config(string(m[1]), string(m[2]))
-	}
-	if m := provenanceLine.FindSubmatch(line); m != nil {
-		return r.provenance(string(m[1]), string(m[2]))
-	}
-	if closingLine.Match(line) {
-		r.file.Finished = true
-		r.file.Failed = r.file.Failed || bytes.HasPrefix(line, []byte("FAIL"))
-	} else if marked != nil && marked.Reason == "" && unicode.IsSpace(rune(whole[0])) {
-		marked.Reason = string(line)
-	}
-	return nil
+	return line
 }
-
-func (r *reader) mention(name []byte) *Case {
-	r.file.Finished = false
-	return r.file.mention(ID{r.pkg, string(name)})
-}
-
-func (r *reader) config(key, value string) error {
-	r.file.Finished = false
-	switch key {
-	case "pkg":
-		r.pkg = value
-		return nil
-	case "goos": // the first line of a run
-		r.pkg = ""
-	}
-	return r.file.note(key, value)
-}
-
-func (r *reader) provenance(key, value string) error {
-	if key == "format" {
-		if n, err := strconv.Atoi(value); err != nil || n < 1 || n > newestFormat {
-			return fmt.Errorf("the file has format %s, and this hpcbench reads only format %d; use a newer hpcbench", value, newestFormat)
-		}
-	}
-	return r.file.note(key, value)
-}
-
-func (r *reader) benchmark(line, name []byte) error {
-	if !bytes.ContainsFunc(line, unicode.IsSpace) {
-		// go test -v announces a benchmark by its name alone, and hpcbench never does.
-		if r.file.Facts["format"] != nil && bytes.Contains(name, []byte("/impl=")) {
-			return errors.New("damaged benchmark line (it is only a name); mend or delete it")
-		}
-		return nil
-	}
-	r.pending.Write(line)
-	r.pending.WriteByte('\n')
-	if !r.parser.Scan() {
-		return fmt.Errorf("damaged benchmark line (the limit is %d KiB); mend or delete it", bufio.MaxScanTokenSize>>10)
-	}
-	switch record := r.parser.Result().(type) {
-	case *benchfmt.Result:
-		return r.sample(record)
-	case *benchfmt.SyntaxError:
-		// "Benchmarking on 4 cores" and "Benchmark 1: sleep" are other output.
-		if first, _ := utf8.DecodeRune(name); unicode.IsUpper(first) || bytes.Contains(line, []byte("ns/op")) {
-			return fmt.Errorf("damaged benchmark line (%s); mend or delete it", record.Msg)
-		}
-	}
-	return nil
-}
-
-func (r *reader) sample(result *benchfmt.Result) error {
-	var times, rates []float64
-	var rateUnit string
-	for _, v := range result.Values {
-		switch {
-		case v.OrigUnit == "ns/op":
-			times = []float64{v.OrigValue}
-		case v.Unit == "ns/op": // benchfmt leaves the unit of 0 and of infinity as it was
-			times = []float64{v.Value}
-		case v.Unit == "sec/op":
-			times = []float64{v.Value * 1e9}
-		case rates == nil && strings.HasSuffix(v.Unit, "/s") && positive(v.Value):
-			rates, rateUnit = []float64{v.Value}, v.Unit
-		}
-	}
-	switch {
-	case times == nil:
-		return errors.New("damaged benchmark line (no time in ns/op); mend or delete it")
-	case !positive(times[0]):
-		return fmt.Errorf("the time of %s is %v ns/op, which no measurement gives; mend or delete the line", result.Name, times[0])
-	case result.Iters <= 0:
-		return fmt.Errorf("damaged benchmark line (%d iterations); mend or delete it", result.Iters)
-	}
-	r.mention(result.Name).add(times, rates, rateUnit)
-	return nil
-}
-
-func positive(x float64) bool { return x > 0 && x <= math.MaxFloat64 }

@@ -19,7 +19,7 @@ goarch: amd64
 cpu: Some CPU
 # format = 1
 # blas = OpenBLAS 0.3.21, kernel Zen
-BenchmarkGemm/impl=blas/n=8   12   160 ns/op   6.4 GFLOP/s   900 plan-ns
+BenchmarkGemm/impl=blas/n=8   12   160 ns/op   6.4 GFLOP/s   1000000000 plan-ns
 BenchmarkGemm/impl=blas/n=8   12   170 ns/op   6 GFLOP/s
 BenchmarkFFT/impl=fftw/n=9   12   50 ns/op
 --- FAIL: BenchmarkFFT/impl=fftw/n=9
@@ -40,7 +40,8 @@ func mustRead(t *testing.T, text string) *results.File {
 func TestRead(t *testing.T) {
 	f := mustRead(t, oneRun)
 	want := []*results.Case{
-		{ID: results.ID{Name: "Gemm/impl=blas/n=8"}, Times: []float64{160, 170}, Rates: []float64{6.4, 6}, RateUnit: "GFLOP/s"},
+		{ID: results.ID{Name: "Gemm/impl=blas/n=8"}, Times: []float64{160, 170},
+			Metrics: []results.Metric{{Unit: "GFLOP/s", Values: []float64{6.4, 6}}, {Unit: "plan-sec", Values: []float64{1}}}},
 		{ID: results.ID{Name: "FFT/impl=fftw/n=9"}, Failed: true, Reason: "x[0] = 1, want 2"},
 		{ID: results.ID{Name: "Sort/impl=cub/n=9"}, Skipped: true},
 	}
@@ -96,7 +97,6 @@ func TestReadRefusesDamage(t *testing.T) {
 		"BenchmarkX 1 +Inf ns/op":   "is +Inf ns/op",
 		"BenchmarkX 1 1,5 ns/op":    "damaged",
 		"BenchmarkX 1 15":           "damaged",
-		"BenchmarkX 1 15 ns/o":      "damaged",
 		"BenchmarkX 0 15 ns/op":     "damaged",
 		"BenchmarkX/impl=go/ty":     "damaged",
 		"BenchmarkX 1 15 ns/op 3.2": "damaged",
@@ -110,15 +110,11 @@ func TestReadRefusesDamage(t *testing.T) {
 	}
 }
 
-func TestReadStatesItsLimits(t *testing.T) {
-	for want, line := range map[string]string{
-		"f.txt:2: the line is too long; the limit is 16 MiB":    strings.Repeat("x", 16<<20),
-		"f.txt:2: damaged benchmark line (the limit is 64 KiB)": "BenchmarkX" + strings.Repeat("x", 64<<10) + " 1 1 ns/op",
-	} {
-		_, err := results.Read(strings.NewReader("cpu: One\n"+line+"\nPASS\n"), "f.txt")
-		if err == nil || !strings.HasPrefix(err.Error(), want) {
-			t.Errorf("error %v, want %q", err, want)
-		}
+func TestReadStatesItsLimit(t *testing.T) {
+	const want = "f.txt:2: the line is too long; the limit is 16 MiB"
+	_, err := results.Read(strings.NewReader("cpu: One\n"+strings.Repeat("x", 16<<20)+"\nPASS\n"), "f.txt")
+	if err == nil || err.Error() != want {
+		t.Errorf("error %v, want %q", err, want)
 	}
 }
 
@@ -137,6 +133,8 @@ func TestReadFileRefusesNothing(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(oneRun)
+	f.Add(goTest)
+	f.Add(googleJSON)
 	f.Add("BenchmarkX 1 1e-9 sec/op 3 B/s\nBenchmarkX 1 2 ns/op\nBenchmarkX 1 2 ns/op 3 B/s\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := results.Read(strings.NewReader(text), "f.txt")
@@ -145,7 +143,7 @@ func FuzzRead(f *testing.F) {
 		}
 		for _, c := range file.Cases {
 			bad := slices.ContainsFunc(c.Times, func(x float64) bool { return !(x > 0) || math.IsInf(x, 0) })
-			if bad || c.Failed && c.Timed() || len(c.Rates) != 0 && len(c.Rates) != len(c.Times) {
+			if bad || c.Failed && c.Measured() || c.Rate().Unit != "" && len(c.Rate().Values) != len(c.Times) {
 				t.Errorf("read %+v", c)
 			}
 		}

@@ -1,8 +1,8 @@
 name: hpcbench gate
-description: Fails if a change is proven slower than its base. The verdict and benchstat's table go to the job summary.
+description: Fails if a change is slower than its base, or looks so and cannot be decided. The verdict and benchstat's table go to the job summary.
 inputs:
   command:
-    description: Shell command that prints the Go benchmark format. It runs in each tree in turn, with hpcbench on PATH.
+    description: Shell command that prints the Go benchmark format or Google Benchmark's JSON. It runs in each tree in turn, with hpcbench on PATH.
     required: true
   build:
     description: Shell command that runs once in each tree beforehand.
@@ -11,13 +11,16 @@ inputs:
     description: The commit to hold the checkout against.
     default: ${{ github.event.pull_request.base.sha }}
   threshold:
-    description: The slowdown to allow, as 5% or PATTERN=10%, one on each line.
+    description: The slowdown to allow, as 5%, PATTERN=10% or UNIT=0%, one on each line.
     default: 5%
   budget:
-    description: The longest time to measure for, such as 10m. By default, the time of 30 full rounds.
+    description: The longest time to measure for, such as 10m. By default, the time of 300 full rounds, for cases that look slower.
     default: ""
   strict:
     description: Whether an undecided case fails too.
+    default: "false"
+  allow-undecided:
+    description: Whether an undecided case is let through even if it looks slower.
     default: "false"
 runs:
   using: composite
@@ -32,3 +35,4 @@ runs:
         GATE_THRESHOLD: ${{ inputs.threshold }}
         GATE_BUDGET: ${{ inputs.budget }}
         GATE_STRICT: ${{ inputs.strict }}
+        GATE_ALLOW_UNDECIDED: ${{ inputs.allow-undecided }}

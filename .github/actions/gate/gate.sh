@@ -11,6 +11,7 @@ fail() {
 [[ ${GATE_COMMAND:-} ]] || fail "the input 'command' is empty"
 [[ ${GATE_BASE:-} ]] || fail "there is no base commit; outside a pull request, set the input 'base'"
 [[ ${GATE_STRICT:-false} =~ ^(true|false)$ ]] || fail "the input 'strict' must be true or false"
+[[ ${GATE_ALLOW_UNDECIDED:-false} =~ ^(true|false)$ ]] || fail "the input 'allow-undecided' must be true or false"
 command -v go >/dev/null || fail "the action builds hpcbench with Go; run actions/setup-go first"
 git rev-parse --git-dir >/dev/null || fail "there is no checkout; run actions/checkout first"
 
@@ -38,7 +39,7 @@ export GATE_OLD=$work/base GATE_NEW=$PWD
 (cd "$GATE_OLD" && bash -eo pipefail -c "${GATE_BUILD:-}") || fail "the base does not build"
 (cd "$GATE_NEW" && bash -eo pipefail -c "${GATE_BUILD:-}") || fail "the change does not build"
 
-flags=(--format markdown --save "$work" "--strict=${GATE_STRICT:-false}")
+flags=(--format markdown --save "$work" "--strict=${GATE_STRICT:-false}" "--allow-undecided=${GATE_ALLOW_UNDECIDED:-false}")
 [[ ${GATE_BUDGET:-} ]] && flags+=(--budget "$GATE_BUDGET")
 while read -r threshold; do
 	[[ $threshold ]] && flags+=(--threshold "$threshold")
@@ -53,10 +54,10 @@ hpcbench gate "${flags[@]}" \
 
 # Indented lines are a block of code that no text in them can close.
 {
-	if ((status < 2)); then
+	if [[ -s $work/verdict.md ]]; then
 		cat "$work/verdict.md"
 		printf '\n### benchstat on the same samples\n\n'
-		benchstat -filter .unit:sec/op "old=$work/old.txt" "new=$work/new.txt" 2>&1 | sed 's/^/    /' || true
+		benchstat "old=$work/old.txt" "new=$work/new.txt" 2>&1 | sed 's/^/    /' || true
 	else
 		printf '### No verdict\n\n'
 		sed '/^round /d; s/^/    /' "$work/log"

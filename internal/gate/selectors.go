@@ -1,0 +1,41 @@
+package gate
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/hpcbench/hpcbench/internal/results"
+)
+
+// patternVariable holds the wanted cases as a value for go test's -bench. It is
+// empty if all are wanted.
+const patternVariable = "HPCBENCH_GATE_PATTERN"
+
+// longestSelector keeps a variable well within what a system allows.
+const longestSelector = 32 << 10
+
+// selectors returns the variables by which go test and Google Benchmark learn of
+// the wanted cases. Their expressions may match other cases too.
+func selectors(cases []string) []string {
+	var forGo, forGoogle []string
+	for _, name := range cases {
+		// go test matches each level on its own, before it adds the suffix for GOMAXPROCS.
+		levels := strings.Split("Benchmark"+results.TrimProcs(name), "/")
+		for i, level := range levels {
+			levels[i] = "^" + regexp.QuoteMeta(level)
+		}
+		forGo = append(forGo, strings.Join(levels, "$/")+"(-[0-9]+)?$")
+		forGoogle = append(forGoogle, "^"+loosely(name)+"$")
+	}
+	pattern := strings.Join(forGo, "|")
+	if len(cases) == 0 || len(pattern) > longestSelector {
+		return []string{patternVariable + "="}
+	}
+	return []string{patternVariable + "=" + pattern, "BENCHMARK_FILTER=" + strings.Join(forGoogle, "|")}
+}
+
+var punctuation = regexp.MustCompile(`[^A-Za-z0-9]+`)
+
+// loosely returns an expression for a name that needs no escapes, which differ
+// among the builds of Google Benchmark. An underscore may stand for spaces.
+func loosely(name string) string { return punctuation.ReplaceAllLiteralString(name, ".+") }
