@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -17,16 +16,6 @@ type Arena struct {
 	used     int      // bytes that this case has taken, beyond len(kept) too
 	dirty    int      // bytes of kept that may not be zero
 	overflow [][]byte // mappings for this case alone
-}
-
-// mapMemory returns zeroed pages for [unmapMemory] to take back. It avoids
-// unix.Mmap, which keeps a record of each mapping until unix.Munmap.
-func mapMemory(size int) ([]byte, error) {
-	start, err := unix.MmapPtr(-1, 0, nil, uintptr(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
-	if err != nil {
-		return nil, err
-	}
-	return unsafe.Slice((*byte)(start), size), nil
 }
 
 // mapOverflow returns a mapping that ends with the case.

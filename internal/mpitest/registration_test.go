@@ -1,6 +1,7 @@
 package mpitest_test
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -12,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/benchtest"
 	"github.com/hpcbench/hpcbench/internal/mpitest"
 	"github.com/hpcbench/hpcbench/internal/native"
@@ -33,6 +35,7 @@ func TestGoSlicesUnderARegistrationCache(t *testing.T) {
 		testLiveSliceStaysRegistered(t, world)
 		testDeadSlicesAreUnpinned(t, world)
 		testOwnMappings(t, world)
+		testArenaIsUnpinned(t, world)
 	}) {
 		return
 	}
@@ -149,6 +152,20 @@ func testOwnMappings(t *testing.T, world *mpi.Comm) {
 		if err := unix.Munmap(memory); err != nil {
 			t.Fatal(err)
 		}
+	}
+}
+
+func testArenaIsUnpinned(t *testing.T, world *mpi.Comm) {
+	var arena bench.Arena
+	env := bench.NewEnv(bench.Case{}, 1, &arena)
+	before := pagesHeld()
+	reduce(t, world, bench.Alloc[uint8](env, "s", 4<<20))
+	during := pagesHeld()
+	if err := errors.Join(env.Close(), arena.Release()); err != nil {
+		t.Fatal(err)
+	}
+	if after := pagesHeld(); during <= before || after > before {
+		t.Errorf("the cache held %d pages, %d during a case and %d after it", before, during, after)
 	}
 }
 
