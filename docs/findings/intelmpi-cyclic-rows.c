@@ -1,5 +1,5 @@
 // A distributed array holds the wrong elements if its rows are dealt cyclically,
-// in blocks of more than one, and each row is cut into blocks.
+// in blocks of more than one, and each row is divided among the processes.
 // mpicc intelmpi-cyclic-rows.c && mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
