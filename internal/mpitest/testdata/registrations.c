@@ -31,6 +31,7 @@ static struct {
     int pipe;
 } slots[SLOTS];
 static long registered;
+static bool disabled;
 
 // registrations_made and registrations_held count pages, for the tests.
 long registrations_made(void) { return registered; }
@@ -92,7 +93,7 @@ static void touch(volatile char *byte) {
 static void use(const void *buffer, long first, long count, MPI_Datatype type) {
     int size;
     MPI_Aint lb, extent;
-    if (!buffer || buffer == MPI_IN_PLACE || count == 0) return;
+    if (disabled || !buffer || buffer == MPI_IN_PLACE || count == 0) return;
     PMPI_Type_size(type, &size);
     PMPI_Type_get_true_extent(type, &lb, &extent);
     if (size == 0 || lb != 0 || extent != size) return;
@@ -171,13 +172,19 @@ int madvise(void *start, size_t length, int advice) {
 
 #ifdef MVAPICH
 
+int MPI_Get_library_version(char *text, int *length) {
+    *length = sprintf(text, "MVAPICH2 Version      :\t2.3.7\n");
+    return MPI_SUCCESS;
+}
+
 // MVAPICH2 tests whether calls reach its own functions, and only warns if they
 // do not. It also binds the calling thread to one core, unless that is turned off.
 int MPI_Init(int *argc, char ***argv) {
     const char *affinity = getenv("MV2_ENABLE_AFFINITY");
     int status = PMPI_Init(argc, argv);
     munmap(mmap(NULL, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), 1);
-    if (!interposed) fputs("registrations: continuing without a cache\n", stderr);
+    disabled = !interposed;
+    if (disabled) fputs("registrations: continuing without a cache\n", stderr);
     if (!affinity || atoi(affinity)) {
         cpu_set_t one;
         CPU_ZERO(&one);

@@ -75,7 +75,7 @@ func (l *mpiLibrary) Info() bench.Info {
 	if l.Path() != l.CorePath() {
 		facts["mpi-wrapper"] = filepath.Base(l.Path())
 	}
-	info := bench.Info{Version: mpiVersion(l.Version()), Path: l.CorePath(), Facts: facts}
+	info := bench.Info{Version: mpiVersion(l.Version()), Path: l.CorePath(), Facts: facts, Warnings: l.preloadWarnings()}
 	if device := mpichDevice.FindStringSubmatch(l.Version()); device != nil {
 		info.Kernel = device[1]
 	}
@@ -96,6 +96,9 @@ func mpiVersion(text string) string {
 }
 
 func (l *mpiLibrary) Join() (bench.Group, error) {
+	if err := l.preload(); err != nil {
+		return nil, err
+	}
 	// No other thread calls MPI. Declaring them would turn on Open MPI's locks,
 	// which add a quarter to a small Allreduce and which most programs never pay.
 	world, err := l.Init()
