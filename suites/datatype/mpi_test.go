@@ -21,8 +21,8 @@ func TestMPIQuick(t *testing.T) {
 func TestFindingsOfOtherSeeds(t *testing.T) {
 	benchtest.Long(t)
 	for proof, layout := range map[string]string{
-		"intelmpi-stride-one":  "resized_0_8:hvector_3_1_1:i32",
-		"intelmpi-zero-extent": "indexed_1+2+2+2+1+2+1+1+2+1_2+2+5+7+8+6+7+8+9+12:resized_0_0:char",
+		"intelmpi-hvector-stride": "resized_0_8:hvector_3_1_1:i32",
+		"intelmpi-zero-extent":    "indexed_1+2+2+2+1+2+1+1+2+1_2+2+5+7+8+6+7+8+9+12:resized_0_0:char",
 	} {
 		t.Run(proof, func(t *testing.T) {
 			proves(t, proof, 1, mpitest.IntelMPI, mpitest.MPICH5)

@@ -1,6 +1,6 @@
-// MPI_Pack takes the stride of an hvector for one element if it is one byte.
+// MPI_Pack takes an hvector for contiguous if its stride, in bytes, equals its block length.
 // The entries overlap, which is allowed in a type that is only read.
-// mpicc intelmpi-stride-one.c && mpiexec -n 1 ./a.out
+// mpicc intelmpi-hvector-stride.c && mpiexec -n 1 ./a.out
 #include <mpi.h>
 #include <stdio.h>
 
