@@ -1,13 +1,16 @@
-// Command gatetrials measures how often hpcbench gate cries wolf, and how often
-// it catches one case in 30 that is 10% slower. It prints the table of
-// docs/gate.md, with benchstat's verdicts on the same samples.
+// Command gatetrials measures how often hpcbench gate stops equal commands, and
+// how often it lets a slowdown through. It logs a line for each trial, and then
+// prints the table of docs/gate.md.
 //
-//	go run ./scripts/gatetrials [-same 100] [-slowed 40] [-noisy 0.2] [-jobs N] [-keep FOLDER]
+//	go run ./scripts/gatetrials [flags] [EXPERIMENT...]
 //
-// Its exit status is 1 if a target is missed.
+// The experiments are equal, equal-go, slower, slightly, intermittent and
+// intermittent-files; by default it runs them all. They need OpenBLAS. The exit
+// status is 1 if a target is missed.
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -15,120 +18,148 @@ import (
 	"log"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/hpcbench/hpcbench/internal/document"
-	"github.com/hpcbench/hpcbench/internal/machine"
-)
-
-// The targets.
-const (
-	mostAlarms  = 1.0 / 100
-	leastCaught = 38.0 / 40
-	longestGate = 30 * time.Second
 )
 
 var (
-	same   = flag.Int("same", 100, "gates with the same command on both sides")
-	slowed = flag.Int("slowed", 40, "gates with one case slowed, a different one each time")
-	noisy  = flag.Float64("noisy", 0.2, "share of the gates of the first kind that have a noisy neighbour")
-	jobs   = flag.Int("jobs", runtime.NumCPU(), "gates of the first kind at a time; each is a neighbour to the others")
-	keep   = flag.String("keep", "", "keep the samples in this folder")
+	trials    = flag.Int("n", 0, "trials of each experiment (default: 100 of equal commands, and otherwise 40)")
+	noisy     = flag.Float64("noisy", 0.5, "share of the trials that have a noisy neighbour")
+	jobs      = flag.Int("jobs", 1, "gates at a time; each is a neighbour to the others")
+	threads   = flag.Int("threads", 1, "threads of each gemm case")
+	benchtime = flag.Duration("benchtime", 5*time.Millisecond, "length of a sample of the go test binary")
+	narrow    = flag.Bool("narrow", true, "let the go test binary run only the cases that the gate asks for")
+	keep      = flag.String("keep", "", "keep the samples and the verdicts in this folder")
 )
 
-// A series is trials under one condition.
-type series struct {
-	name   string
-	noisy  bool
-	jobs   int // gates at a time
-	trials []*trial
-}
-
 func main() {
-	if _, set := os.LookupEnv(slowVariable); set {
+	log.SetFlags(0)
+	if _, set := os.LookupEnv(faultVariable); set {
 		beHpcbench()
 	}
-	log.SetFlags(0)
-	if flag.Parse(); *same < 0 || *slowed < 0 || *jobs < 1 || !(*noisy >= 0 && *noisy <= 1) {
-		log.Fatal("the counts must not be negative, -jobs is at least 1, and -noisy is from 0 to 1")
+	flag.Parse()
+	if *trials < 0 || *jobs < 1 || *threads < 1 || !(*noisy >= 0 && *noisy <= 1) {
+		log.Fatal("-n must not be negative, -jobs and -threads are at least 1, and -noisy is from 0 to 1")
 	}
-	if err := run(); err != nil {
+	if err := run(flag.Args()); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run() error {
-	self, err := os.Executable()
+func run(names []string) error {
+	chosen, err := choose(names)
 	if err != nil {
 		return err
 	}
-	benchstat, err := exec.Command("go", "tool", "-n", "benchstat").Output()
-	if err != nil {
-		return fmt.Errorf("building benchstat, which works only inside the module: %w", err)
-	}
 	dir := *keep
 	if dir == "" {
-		if dir, err = os.MkdirTemp("", "gatetrials"); err != nil {
+		dir, err = os.MkdirTemp("", "gatetrials")
+		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(dir) //nolint:errcheck // the figures matter more
 	}
-	all := plan(dir)
-	for _, s := range all {
-		if err := s.play(self, strings.TrimSpace(string(benchstat))); err != nil {
-			return err
+	tools, err := buildTools(dir)
+	if err != nil {
+		return err
+	}
+	var all []*series
+	var missed []string
+	for _, e := range chosen {
+		var played []*trial
+		for _, s := range plan(e, dir) {
+			if err := s.play(tools); err != nil {
+				return err
+			}
+			all = append(all, s)
+			played = append(played, s.trials...)
 		}
+		missed = append(missed, e.missed(count(played))...)
 	}
 	if err := tabulate(all).Markdown(os.Stdout); err != nil {
 		return err
 	}
-	return checkTargets(all)
+	if missed != nil {
+		return errors.New(strings.Join(missed, "\n"))
+	}
+	return nil
 }
 
-func plan(dir string) (all []*series) {
-	names := cases()
-	add := func(name string, count, jobs int, noisy, slow bool) {
-		s := &series{name: name, noisy: noisy, jobs: jobs}
-		for i := range count {
-			t := &trial{dir: filepath.Join(dir, fmt.Sprint(len(all), "-", i))}
-			if slow {
-				t.slow = names[i*7%len(names)] // 7 and 30 are coprime, so each has its turn
-			}
-			s.trials = append(s.trials, t)
+func choose(names []string) ([]experiment, error) {
+	if len(names) == 0 {
+		return experiments, nil
+	}
+	var chosen []experiment
+	for _, name := range names {
+		i := slices.IndexFunc(experiments, func(e experiment) bool { return e.name == name })
+		if i < 0 {
+			return nil, fmt.Errorf("there is no experiment %q; go doc ./scripts/gatetrials lists them", name)
 		}
-		if count > 0 {
-			all = append(all, s)
+		chosen = append(chosen, experiments[i])
+	}
+	return chosen, nil
+}
+
+// A series is the trials of one experiment under one condition.
+type series struct {
+	experiment
+	noisy  bool
+	trials []*trial
+}
+
+func (s *series) condition() string {
+	if s.noisy {
+		return "noisy"
+	}
+	return "none"
+}
+
+// plan divides an experiment's trials into a quiet series and a noisy one.
+func plan(e experiment, dir string) []*series {
+	total := cmp.Or(*trials, e.trials)
+	quietTrials := total - int(math.Round(*noisy*float64(total)))
+	quiet, disturbed := &series{experiment: e}, &series{experiment: e, noisy: true}
+	names := cases()
+	for i := range total {
+		t := &trial{experiment: e, number: i + 1, dir: filepath.Join(dir, fmt.Sprint(e.name, "-", i+1))}
+		// 7 and 30 are coprime, so each case has its turn.
+		t.fault.name = names[i*7%len(names)]
+		if e.fault.extra == 0 {
+			t.fault = noFault
+		}
+		if i < quietTrials {
+			quiet.trials = append(quiet.trials, t)
+		} else {
+			disturbed.trials = append(disturbed.trials, t)
 		}
 	}
-	disturbed := int(math.Round(*noisy * float64(*same)))
-	add("same command", *same-disturbed, *jobs, false, false)
-	add("same command, noisy neighbour", disturbed, *jobs, true, false)
-	add("one case 10% slower", *slowed, 1, false, true)
-	return all
+	return slices.DeleteFunc([]*series{quiet, disturbed}, func(s *series) bool { return s.trials == nil })
 }
 
-func (s *series) play(self, benchstat string) error {
+func (s *series) play(tools tools) error {
 	ctx, stop := context.WithCancel(context.Background())
 	var neighbour, players sync.WaitGroup
 	if s.noisy {
 		neighbour.Go(func() { disturb(ctx) })
 	}
-	errs, seats := make([]error, len(s.trials)), make(chan struct{}, s.jobs)
+	errs := make([]error, len(s.trials))
+	seats := make(chan struct{}, *jobs)
 	for i, t := range s.trials {
-		if seats <- struct{}{}; ctx.Err() != nil {
+		seats <- struct{}{}
+		if ctx.Err() != nil {
 			break
 		}
 		players.Go(func() {
-			if errs[i] = t.play(self, benchstat); errs[i] != nil {
+			errs[i] = t.play(tools)
+			if errs[i] != nil {
 				stop()
+			} else {
+				log.Printf("%s %d, neighbour %s: exit %d in %.1f s, slowed %s, blamed %v; %s",
+					s.name, t.number, s.condition(), t.exit, t.took.Seconds(), t.fault.name, t.blamed, t.headline)
 			}
-			log.Printf("%s, gate %d: %.1f s, %d undecided, slowed [%s], blamed %v", s.name, i+1, t.took.Seconds(), t.undecided, t.slow, t.gate)
 			<-seats
 		})
 	}
@@ -136,73 +167,4 @@ func (s *series) play(self, benchstat string) error {
 	stop()
 	neighbour.Wait()
 	return errors.Join(errs...)
-}
-
-// score counts the gates in which a judge named the slowed case, and those in which it named another.
-func (s *series) score(judge func(*trial) []string) (caught, blamed int) {
-	for _, t := range s.trials {
-		if slices.Contains(judge(t), t.slow) {
-			caught++
-		}
-		if slices.ContainsFunc(judge(t), func(name string) bool { return name != t.slow }) {
-			blamed++
-		}
-	}
-	return caught, blamed
-}
-
-func byGate(t *trial) []string { return t.gate }
-
-func (s *series) times() (median, longest time.Duration) {
-	var times []time.Duration
-	for _, t := range s.trials {
-		times = append(times, t.took)
-	}
-	slices.Sort(times)
-	return times[len(times)/2], times[len(times)-1]
-}
-
-func tabulate(all []*series) document.Document {
-	judges := []func(*trial) []string{byGate, func(t *trial) []string { return t.benchstat }, func(t *trial) []string { return t.benchstatAbove }}
-	table := &document.Table{Keys: 2, Figures: true, Header: []string{"gates of 30 cases", "counted",
-		"hpcbench gate", "benchstat: any slowdown", "benchstat: one above 5%"}}
-	var notes []string
-	for _, s := range all {
-		caughtRow, blamedRow := []string{s.name, "caught"}, []string{s.name, "false alarms"}
-		for _, judge := range judges {
-			caught, blamed := s.score(judge)
-			caughtRow = append(caughtRow, fmt.Sprintf("%d of %d", caught, len(s.trials)))
-			blamedRow = append(blamedRow, fmt.Sprintf("%d of %d", blamed, len(s.trials)))
-		}
-		if s.trials[0].slow != "" {
-			table.Rows = append(table.Rows, document.Cells(caughtRow...))
-		}
-		table.Rows = append(table.Rows, document.Cells(blamedRow...))
-		undecided := 0
-		for _, t := range s.trials {
-			undecided += t.undecided
-		}
-		median, longest := s.times()
-		notes = append(notes, fmt.Sprintf("%s, %d at a time: a gate takes %.1f s (the longest, %.1f s) and leaves %.1f cases undecided on average.",
-			s.name, s.jobs, median.Seconds(), longest.Seconds(), float64(undecided)/float64(len(s.trials))))
-	}
-	notes = append(notes, fmt.Sprintf("Measured on %d CPUs of %s.", runtime.NumCPU(), machine.CPU()))
-	return document.Document{{Table: table, Notes: notes}}
-}
-
-func checkTargets(all []*series) error {
-	var missed []error
-	alarms := 0
-	for _, s := range all {
-		caught, blamed := s.score(byGate)
-		if _, longest := s.times(); s.trials[0].slow == "" {
-			alarms += blamed
-		} else if float64(caught) < leastCaught*float64(len(s.trials)) || blamed > 0 || longest >= longestGate {
-			missed = append(missed, errors.New("missed: 38 of 40 slowdowns caught, each in under 30 s, with no other case blamed"))
-		}
-	}
-	if float64(alarms) > mostAlarms*float64(*same) {
-		missed = append(missed, errors.New("missed: at most 1 false alarm in 100 gates"))
-	}
-	return errors.Join(missed...)
 }

@@ -1,9 +1,10 @@
 package main
 
 import (
+	"fmt"
+	"log"
+	"math/rand/v2"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
@@ -11,42 +12,46 @@ import (
 	"github.com/hpcbench/hpcbench/suites"
 )
 
-// slowVariable makes this program be hpcbench, in which the case that it names
-// is slower. It may name none.
-const slowVariable = "GATETRIALS_SLOW"
+// faultVariable makes this program be hpcbench, with the fault that it spells.
+const faultVariable = "GATETRIALS_FAULT"
 
-// slowdown is the extra time of that case.
-const slowdown = 0.10
+// A fault makes one case slower.
+type fault struct {
+	name string
+	// extra is the added time, as a fraction, and share is the part of the samples that get it.
+	extra, share float64
+}
 
-// cases returns the 30 cases of every gate. Each has one thread, so that two
-// cores can hold two gates, and is small, so that verifying it takes little time.
-func cases() (names []string) {
-	for problem, sizes := range map[string]string{
-		"Sort/impl=go/type=u32":                    "1024 2048 4096 8192",
-		"Sort/impl=go/type=f64":                    "1024 2048 4096 8192",
-		"Scan/impl=go/op=sum/type=u32":             "256 1024 4096 16384",
-		"Scan/impl=go/op=max/type=f32":             "1024 4096 16384",
-		"Reduce/impl=go/call=fold/op=sum/type=f64": "256 1024 4096 16384",
-		"Reduce/impl=go/call=fold/op=min/type=i32": "1024 4096 16384",
-		"Gemm/impl=go/type=f64":                    "16 32 64 96",
-		"Gemm/impl=go/type=f32":                    "16 32 64 96",
-	} {
-		for n := range strings.FieldsSeq(sizes) {
-			names = append(names, problem+"/n="+n+"/threads=1")
-		}
+// noFault slows no case.
+var noFault = fault{name: "none"}
+
+// setting returns the fault as a shell's assignment.
+func (f fault) setting() string {
+	return fmt.Sprintf("%s='%s %v %v'", faultVariable, f.name, f.extra, f.share)
+}
+
+// cases returns the 30 cases of every gate of hpcbench run.
+func cases() []string {
+	var names []string
+	for n := 40; n <= 98; n += 2 {
+		names = append(names, fmt.Sprintf("Gemm/impl=blas/type=f64/n=%d/threads=%d", n, *threads))
 	}
-	slices.Sort(names)
 	return names
 }
 
 // beHpcbench runs the real command line, on the real suites.
 func beHpcbench() {
+	var f fault
+	if _, err := fmt.Sscan(os.Getenv(faultVariable), &f.name, &f.extra, &f.share); err != nil {
+		log.Fatalf("%s: %v", faultVariable, err)
+	}
 	for _, suite := range suites.All() {
 		for i, adapter := range suite.Adapters {
 			suite.Adapters[i].Prepare = func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 				trial, err := adapter.Prepare(env, c)
-				if err == nil && c.Name() == os.Getenv(slowVariable) {
-					trial.Run = delayed(trial.Run)
+				// A case is prepared once for each sample.
+				if err == nil && c.Name() == f.name && rand.Float64() < f.share {
+					trial.Run = delayed(trial.Run, f.extra)
 				}
 				return trial, err
 			}
@@ -56,13 +61,13 @@ func beHpcbench() {
 }
 
 // delayed keeps the processor busy after each batch, inside the timing.
-func delayed(run func(int) (time.Duration, error)) func(int) (time.Duration, error) {
+func delayed(run func(int) (time.Duration, error), extra float64) func(int) (time.Duration, error) {
 	return func(n int) (time.Duration, error) {
 		took, err := run(n)
-		var extra time.Duration
-		for start := time.Now(); float64(extra) < slowdown*float64(took); {
-			extra = time.Since(start)
+		var spun time.Duration
+		for start := time.Now(); float64(spun) < extra*float64(took); {
+			spun = time.Since(start)
 		}
-		return took + extra, err
+		return took + spun, err
 	}
 }
