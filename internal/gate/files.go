@@ -14,7 +14,7 @@ const alpha = 0.05
 func (g Gate) Files(before, after *results.File) (*Report, error) {
 	for _, f := range []*results.File{before, after} {
 		if !f.Finished {
-			return nil, fmt.Errorf("%s was cut short: a run in it does not end in PASS or FAIL; run it again to the end", f.Path)
+			return nil, fmt.Errorf("%s was cut short: a run in it does not end in PASS or FAIL, or as JSON does; run it again to the end", f.Path)
 		}
 	}
 	r, err := g.match(before, after)

@@ -35,6 +35,9 @@ func (g Gate) match(before, after *results.File) (*Report, error) {
 		r.Rows = append(r.Rows, &Row{Name: "(" + cmp.Or(run.Package, "the new run") + ")", Verdict: Failed, Detail: brokenDetail(run)})
 	}
 	r.Notes = g.Thresholds.unused(used)
+	if before.HasFailure() && slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Detail == unprecedented }) {
+		r.Notes = append(r.Notes, "A benchmark failed on the old side. If that ended its run, the cases after it count as new, and are not judged.")
+	}
 	return r, r.checkJudged()
 }
 
@@ -104,7 +107,7 @@ func presence(old, now *results.Case) (Verdict, string) {
 	case now.Measured() && failedBefore:
 		return Added, mended
 	case now.Measured():
-		return Added, "new, with no old time"
+		return Added, unprecedented
 	case !old.Measured() && !failedBefore:
 		return "", ""
 	case now != nil:
@@ -113,7 +116,11 @@ func presence(old, now *results.Case) (Verdict, string) {
 	return Missing, "missing from the new side"
 }
 
-const mended = "mended: it failed on the old side"
+// The two kinds of new case.
+const (
+	mended        = "mended: it failed on the old side"
+	unprecedented = "new, with no old time"
+)
 
 func because(what, reason string) string {
 	switch {

@@ -11,8 +11,8 @@ import (
 // empty if all are wanted.
 const patternVariable = "HPCBENCH_GATE_PATTERN"
 
-// longestSelector keeps a variable well within what a system allows.
-const longestSelector = 32 << 10
+// longestSelector keeps an expression within what a variable, and C++'s std::regex, can hold.
+const longestSelector = 8 << 10
 
 // selectors returns the variables by which go test and Google Benchmark learn of
 // the wanted cases. Their expressions may match other cases too.

@@ -73,11 +73,11 @@ func TestReadGoTestAsPeopleHaveIt(t *testing.T) {
 
 func TestReadEventsOfPackagesInTurn(t *testing.T) {
 	p, q := events(t, "p", goTest), events(t, "q", strings.NewReplacer("pkg: p", "pkg: q", "20.5", "30.5").Replace(goTest))
-	var mixed string
+	var mixed strings.Builder
 	for i := range p {
-		mixed += p[i] + q[i]
+		mixed.WriteString(p[i] + q[i])
 	}
-	f := mustRead(t, mixed)
+	f := mustRead(t, mixed.String())
 	if got := f.Find(results.ID{Package: "q", Name: "Sort-2"}); len(f.Cases) != 6 || !slices.Equal(got.Times, []float64{30.5}) || !f.Finished {
 		t.Errorf("read %+v", f)
 	}
