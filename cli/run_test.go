@@ -111,7 +111,7 @@ func TestWhatIsLeftOutIsNamed(t *testing.T) {
 	const sort = "Sort/impl=go/type=u32/n=8"
 	expect(t, benchtest.Hpcbench(t, nil, "check", "--case", sort, "--blas", plainBLAS(t)), 0, "is not used: no selected case runs on it")
 	cases := fileWith(t, "cases.txt", sort+"\nGemm/impl=go/type=f32/n=8")
-	expect(t, benchtest.Hpcbench(t, nil, "check", "--cases", cases, "--suite", "sort,fft"), 0, "leaves out 1 of the named cases, such as Gemm/", "1 verified")
+	expect(t, benchtest.Hpcbench(t, nil, "check", "--cases", cases, "--suite", "sort,fft"), 0, "leaves out 1 of the named cases, such as Gemm/", "no case of the suite fft", "1 verified")
 }
 
 func TestMoreThreadsThanCPUsAreMarked(t *testing.T) {

@@ -79,8 +79,10 @@ func newSession(cmd *cobra.Command, cases *selectionFlags, libraries *libraryFla
 	if s.selected, err = s.Catalog.Select(selection); err != nil {
 		return nil, err
 	}
-	if s.selected.LeftOut != "" && s.task.Rank == 0 {
-		s.progress.Say(s.selected.LeftOut)
+	if s.task.Rank == 0 {
+		for _, note := range s.selected.Notes {
+			s.progress.Say(note)
+		}
 	}
 	if eachNode { // an MPI that the user names only gathers the results
 		maps.DeleteFunc(s.selected.Named, func(t *sweep.Target, _ bool) bool { return t.Impl.Distributed() })

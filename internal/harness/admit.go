@@ -42,7 +42,7 @@ func (h *Harness) Admit(ctx context.Context, selected *sweep.Selected) (*Outcome
 	present := map[*sweep.Target]bool{}
 	for _, t := range h.Catalog.Targets {
 		used := slices.ContainsFunc(selected.Items, func(i sweep.Item) bool { return i.Target == t })
-		if !used && !selected.Named[t] {
+		if !used && (!selected.Named[t] || t.Config.Path == "") {
 			continue
 		}
 		info, err := h.Probe(ctx, t)

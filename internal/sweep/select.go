@@ -44,8 +44,8 @@ type Selected struct {
 	Named map[*Target]bool
 	// Sized reports whether the user, not a preset, chose how large the cases are.
 	Sized bool
-	// LeftOut says which names of a file the rest of the selection has dropped, if any.
-	LeftOut string
+	// Notes say what the user named, and the selection has no case of.
+	Notes []string
 
 	selection Selection
 	all       []Item // before any Keep
@@ -80,46 +80,57 @@ func (c *Catalog) Select(s Selection) (*Selected, error) {
 		return nil, err
 	}
 	out.all = out.Items
-	if len(p.dropped) > 0 {
-		out.LeftOut = fmt.Sprintf("the selection leaves out %d of the named cases, such as %s", len(p.dropped), p.dropped[0])
-	}
 	if err := out.complete(s.Settings, p.refused); err != nil {
 		return nil, err
 	}
-	return out, c.honours(s, out.Items, &p)
+	return out, out.account(p.dropped)
 }
 
-// honours refuses a selection that has no case of a suite, an implementation or a
-// --case that the user spelled out.
-func (c *Catalog) honours(s Selection, items []Item, p *plan) error {
-	has := map[string]bool{"all": true}
-	for _, item := range items {
-		has[strings.ToLower(item.Suite())] = true
-		has["impl="+item.Impl()], has["impl="+item.Target.Impl.Name] = true, true
-	}
+// account refuses a selection that has no case of a suite, an implementation or a
+// --case that the user spelled out. Beside named cases, --suite and --impl are
+// filters, so what they lack or drop from a file is only noted.
+func (s *Selected) account(dropped []string) error {
+	asked := s.selection
 	why := "--suite, --impl and --set must each allow it"
-	if s.Only != nil {
-		why += ", and " + s.Why
+	if asked.Only != nil {
+		why += ", and " + asked.Why
 	}
-	for _, name := range p.dropped {
-		if s.Origins[name] == "" {
+	for _, name := range dropped {
+		if asked.Origins[name] == "" {
 			return fmt.Errorf("the selection leaves out the case %s: %s", name, why)
 		}
 	}
-	if len(s.Origins) > 0 { // --suite and --impl are then filters on a file
-		return nil
+	if len(dropped) > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("the selection leaves out %d of the named cases, such as %s", len(dropped), dropped[0]))
 	}
-	for _, name := range s.Suites {
-		if !has[strings.ToLower(name)] {
-			return fmt.Errorf("the selection holds no case of the suite %s: %s; hpcbench list %[1]s shows what it has", name, why)
+	for _, missing := range s.missing() {
+		note := "the selection holds no case of " + missing
+		if len(asked.Names) == 0 {
+			return errors.New(note + ": " + why + "; hpcbench list shows what each suite has")
 		}
-	}
-	for _, name := range s.Impls {
-		if !has["impl="+name] {
-			return fmt.Errorf("the selection holds no case of the implementation %s: %s", name, why)
-		}
+		s.Notes = append(s.Notes, note)
 	}
 	return nil
+}
+
+// missing returns the suites and implementations that the user named, and that have no case.
+func (s *Selected) missing() (missing []string) {
+	suites, impls := map[string]bool{"all": true}, map[string]bool{}
+	for _, item := range s.Items {
+		suites[strings.ToLower(item.Suite())] = true
+		impls[item.Impl()], impls[item.Target.Impl.Name] = true, true
+	}
+	for _, name := range s.selection.Suites {
+		if !suites[strings.ToLower(name)] {
+			missing = append(missing, "the suite "+name)
+		}
+	}
+	for _, name := range s.selection.Impls {
+		if !impls[name] {
+			missing = append(missing, "the implementation "+name)
+		}
+	}
+	return missing
 }
 
 // Narrow returns the bindings of the selected suites and implementations, and
