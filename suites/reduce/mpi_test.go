@@ -119,6 +119,30 @@ type finding struct {
 	avx           bool // it needs Open MPI's vectorised operators
 }
 
+// prove holds the proof to fail on the faulty library and to pass on the sound one.
+func (f finding) prove(t *testing.T) {
+	t.Helper()
+	words := strings.Fields(f.proof)
+	run := func(l mpitest.Library) benchtest.Result {
+		program := l.Compile(t, "../../docs/findings/"+words[0]+".c")
+		return l.Run(t, f.ranks, nil, append([]string{program}, words[1:]...)...)
+	}
+	if faulty, sound := run(f.faulty), run(f.sound); faulty.Status == 0 || sound.Status != 0 {
+		t.Errorf("on %s: %v\non %s: %v", f.faulty.Name, faulty, f.sound.Name, sound)
+	}
+}
+
+// This fault of Intel MPI shows only in the random cases of some seeds.
+func TestFindingOfOtherSeeds(t *testing.T) {
+	benchtest.Long(t)
+	const name = "Reduce/impl=mpi/call=reduce/op=sum/type=f64/n=520/callback=go/layout=padded/ranks=2"
+	finding{proof: "intelmpi-padded-sum", ranks: 2, faulty: mpitest.IntelMPI, sound: mpitest.MPICH5}.prove(t)
+	if r := onMPI.Check(t, nil, mpitest.IntelMPI.Path(t), "--case", name); r.Status != 1 {
+		t.Errorf("the check misses it: %v", r)
+	}
+	onMPI.AccusesNoMore(t, mpitest.IntelMPI, "--case", name)
+}
+
 func TestFindingsOnMPI(t *testing.T) {
 	benchtest.Long(t)
 	cases := benchtest.PresetCases(t, "reduce", "mpi")
@@ -146,14 +170,7 @@ func TestFindingsOnMPI(t *testing.T) {
 			if f.avx && !cpu.X86.HasAVX512BW {
 				t.Skip("this fault is in the code for AVX-512")
 			}
-			words := strings.Fields(f.proof)
-			prove := func(l mpitest.Library) benchtest.Result {
-				program := l.Compile(t, "../../docs/findings/"+words[0]+".c")
-				return l.Run(t, f.ranks, nil, append([]string{program}, words[1:]...)...)
-			}
-			if faulty, sound := prove(f.faulty), prove(f.sound); faulty.Status == 0 || sound.Status != 0 {
-				t.Errorf("on %s: %v\non %s: %v", f.faulty.Name, faulty, f.sound.Name, sound)
-			}
+			f.prove(t)
 			if r := onMPI.Check(t, nil, f.faulty.Path(t), "--cases", cases(t, f.where)); r.Status != 1 {
 				t.Errorf("the default preset misses it: %v", r)
 			}
