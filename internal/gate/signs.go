@@ -194,9 +194,11 @@ func (s sequentialMeasure) judge(last bool) {
 	intermittent := s.wide(bound).evidence()
 	// A busy machine makes some samples a hundred times slower, and their mean
 	// never settles. Such a mean is noise if neither side has more of those rounds.
-	noise := rounds >= noiseRounds && s.seenEnough() && intermittent < leaningOdds
-	// Of many cases some always lean, so one that was released needs more to be called back.
-	settled := s.released && intermittent < thresholdOdds
+	sampledLong := rounds >= noiseRounds && s.seenEnough()
+	noise := sampledLong && intermittent < leaningOdds
+	// Of many cases some always lean. So more is needed to call back one that was
+	// released, or to hold one to the end whose old side has met bursts too.
+	settled := (s.released || last && sampledLong && s.bursts > 0) && intermittent < thresholdOdds
 	s.excused = s.meanBeyond() && !s.medianBeyond() && (noise || settled)
 	switch {
 	case s.medianBeyond() && s.significant(s.calm(1)) && (last || s.calm(bound).evidence() >= thresholdOdds):
@@ -232,7 +234,9 @@ func (s sequentialMeasure) costly() bool {
 // threshold, or are too few for so noisy a machine.
 func (s sequentialMeasure) leaning() bool {
 	bound := limit(s.Threshold)
-	steady := s.calm(1).evidence() >= leaningOdds && !s.rulesOut(bound)
+	// The calmest rounds are the best guess of which is nearer: no change, or the threshold.
+	halfway := s.calm(math.Sqrt(bound))[1]
+	steady := (s.calm(1).evidence() >= leaningOdds || halfway.pro > halfway.con) && !s.rulesOut(bound)
 	return steady || !s.seenEnough() || s.costly()
 }
 
