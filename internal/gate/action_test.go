@@ -82,7 +82,7 @@ func TestActionGatesAPullRequest(t *testing.T) {
 	}{
 		{"GATE_STRICT=true", 1, []string{"### FAIL: 1 regression", "| B | **regression** |", "### benchstat", "+20.00% (p=0.0"}},
 		{"GATE_THRESHOLD=1%\n\nB=25%\n", 0, []string{"### PASS: 2 within"}},
-		{`GATE_COMMAND=v=NaN; [[ $PWD != "$GATE_OLD" ]] || v=1; echo BenchmarkA 1 9 ns/op $v B/op`, 2, []string{"### NO VERDICT: 1 undecided", "### benchstat"}},
+		{`GATE_COMMAND=v=-1; [[ $PWD != "$GATE_OLD" ]] || v=1; echo BenchmarkA 1 9 ns/op $v B/op`, 2, []string{"### NO VERDICT: 1 undecided", "### benchstat"}},
 		{"GATE_COMMAND=hpcbench run --suite none", 2, []string{"### No verdict", `"none"`}},
 		{"GATE_BUILD=false", 2, []string{"the base does not build"}},
 		{"GATE_BASE=", 2, []string{"set the input 'base'"}},

@@ -57,7 +57,8 @@ hpcbench gate "${flags[@]}" \
 	if [[ -s $work/verdict.md ]]; then
 		cat "$work/verdict.md"
 		printf '\n### benchstat on the same samples\n\n'
-		benchstat "old=$work/old.txt" "new=$work/new.txt" 2>&1 | sed 's/^/    /' || true
+		# benchstat can take minutes over a NaN, which a custom metric may be.
+		benchstat -filter '.unit:(sec/op OR B/op OR allocs/op)' "old=$work/old.txt" "new=$work/new.txt" 2>&1 | sed 's/^/    /' || true
 	else
 		printf '### No verdict\n\n'
 		sed '/^round /d; s/^/    /' "$work/log"
