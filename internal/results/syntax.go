@@ -102,7 +102,7 @@ func printedBefore(word string) int {
 // cutNumbers takes the iterations and the values from the end of the words.
 func (l *resultLine) cutNumbers(text string) {
 	words := l.between
-	var values []value
+	values := make([]value, 0, len(words)/2)
 	for len(words) >= 3 && !isNumber(words[len(words)-1]) {
 		digits, unit := words[len(words)-2], words[len(words)-1]
 		number, err := strconv.ParseFloat(digits, 64)
