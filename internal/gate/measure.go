@@ -176,7 +176,14 @@ func (m *Measure) notRuledOut(floor float64) float64 {
 	if !m.flickers() {
 		low = max(low, m.MeanRatio)
 	}
-	if m.rulesOut == nil || m.rulesOut(low*precision) {
+	if m.rulesOut == nil {
+		return low
+	}
+	// The bands move with the ratio, so the samples may rule out a lower one and not the threshold.
+	if m.Verdict == Undecided && !m.rulesOut(limit(m.Threshold)) {
+		low = max(low, limit(m.Threshold))
+	}
+	if m.rulesOut(low * precision) {
 		return low
 	}
 	high := max(low, limit(m.Threshold))
