@@ -54,6 +54,23 @@ func TestMutantsOfExchanges(t *testing.T) {
 	}
 }
 
+// An algorithm's own buffers must not keep the right data from an earlier call.
+func TestExchangesThatDoNothingGetNoTiming(t *testing.T) {
+	wrapper := mpitest.MPICH5.Wrapper(t, "testdata/distributed.c")
+	for function, name := range map[string]string{
+		"MPI_Alltoallv": "Sort/type=u32/n=4096",
+		"MPI_Exscan":    "Scan/op=sum/type=u32/n=100",
+		"MPI_Allreduce": "Reduce/call=fold/op=sum/type=u32/n=100",
+		"MPI_Scatterv":  "Gemm/type=f64/n=8",
+		"MPI_Alltoallw": "FFT/type=c64/n=8x8",
+	} {
+		r := benchtest.Hpcbench(t, []string{"MUTANT=" + function}, "run", "--count", "1", "--mpi", wrapper, "--case", name+"/impl=mpi/ranks=2")
+		if r.Status != 1 || !strings.Contains(r.Stderr, "wrong on rank") {
+			t.Errorf("with an idle %s: %v", function, r)
+		}
+	}
+}
+
 // TestMemoryOfARank prints the table of docs/distributed.md.
 func TestMemoryOfARank(t *testing.T) {
 	benchtest.Long(t)

@@ -76,5 +76,9 @@ func (p *Plan[T]) Gemm(alpha T, a, b []T, beta T, c []T) error {
 	return err
 }
 
+// Workspace returns this rank's slices of A and B and its block of C. Gemm needs
+// nothing that they hold, so a test may overwrite them to show a lost message.
+func (p *Plan[T]) Workspace() [][]T { return [][]T{p.a.mine, p.b.mine, p.c.mine} }
+
 // Close frees the plan's datatypes.
 func (p *Plan[T]) Close() error { return errors.Join(p.a.free(), p.b.free(), p.c.free()) }

@@ -62,7 +62,10 @@ func New[T any](comm *mpi.Comm, threads algos.Threads, op algos.Operator[T]) (*S
 // Close frees the scanner's datatype and operator.
 func (s *Scanner[T]) Close() error { return errors.Join(s.join.Free(), s.runType.Free()) }
 
+// buffers returns the arguments of a reduction. It wipes the result of the last,
+// which would hide a reduction that writes nothing.
 func (s *Scanner[T]) buffers() (send, recv mpi.Buffer, op *mpi.Op) {
+	clear(s.all[:])
 	return mpi.Typed(s.mine[:], 1, s.runType), mpi.Typed(s.all[:], 1, s.runType), s.join
 }
 

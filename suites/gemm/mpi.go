@@ -68,7 +68,20 @@ func fromRoot[T blas.Scalar](env *bench.Env, c bench.Case, grid *gridgemm.Grid) 
 		return plan.Gemm(alpha, a, b, beta, c)
 	}))
 	kernel.Plan = planning
-	return p.trial(kernel), nil
+	return receiving(p, kernel, plan.Workspace()), nil
+}
+
+// receiving returns the trial of a kernel that receives its operands into some
+// buffers. They are poisoned too, or they would keep those of the last call.
+func receiving[T blas.Scalar](p *problem, kernel bench.Kernel, buffers [][]T) *bench.Trial {
+	t := p.trial(kernel)
+	t.Reset = func() {
+		p.reset()
+		for _, buffer := range buffers {
+			bench.Poison(buffer)
+		}
+	}
+	return t
 }
 
 // onGrid gives each rank its block as a problem of its own, which it judges
@@ -85,16 +98,9 @@ func onGrid[T blas.Scalar](env *bench.Env, c bench.Case, grid *gridgemm.Grid) *b
 		return received[len(received)-1]
 	}
 	a, b := slice("the received A", p.a, grid.HasA()), slice("the received B", p.b, grid.HasB())
-	t := p.trial(impl.Together(env, loop(p, 0, func(s *blas.Spec, alpha T, _, _ []T, beta T, c []T) error {
+	return receiving(p, impl.Together(env, loop(p, 0, func(s *blas.Spec, alpha T, _, _ []T, beta T, c []T) error {
 		return gridgemm.Multiply(grid, s, alpha, a, b, beta, c)
-	})))
-	t.Reset = func() {
-		p.reset()
-		for _, room := range received {
-			bench.Poison(room)
-		}
-	}
-	return t
+	})), received)
 }
 
 func timedOnMPI(p bench.Preset, _ *bench.Implementation) []bench.Sweep {
