@@ -24,7 +24,9 @@ static int idles(const char *function) {
 
 int MPI_Scatterv(const void *out, const int outs[], const int outs_at[], MPI_Datatype out_type,
                  void *in, int count, MPI_Datatype in_type, int root, MPI_Comm comm) {
-    return idles(__func__) ? MPI_SUCCESS : PMPI_Scatterv(out, outs, outs_at, out_type, in, count, in_type, root, comm);
+    int size; // a rank may be alone in its row or its column
+    PMPI_Comm_size(comm, &size);
+    return size > 1 && idles(__func__) ? MPI_SUCCESS : PMPI_Scatterv(out, outs, outs_at, out_type, in, count, in_type, root, comm);
 }
 
 int MPI_Alltoallv(const void *out, const int outs[], const int outs_at[], MPI_Datatype out_type,
