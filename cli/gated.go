@@ -10,16 +10,11 @@ import (
 	"github.com/hpcbench/hpcbench/internal/sweep"
 )
 
-// gateRounds is how many rounds a run expects of the gate that starts it for each.
-const gateRounds = 10
-
-// gatedSchedule returns the one round that a run takes for the gate.
+// gatedSchedule returns the one round that a run takes for the gate. The gate's first
+// round does the costly verification, so that the others are mostly measuring.
 func (f *runFlags) gatedSchedule() harness.Schedule {
-	schedule := harness.Schedule{Rounds: 1, Sample: f.schedule.Sample}
-	if round, _ := strconv.Atoi(os.Getenv(results.RoundVariable)); round > 0 {
-		schedule.Earlier, schedule.Total = round-1, gateRounds
-	}
-	return schedule
+	round, _ := strconv.Atoi(os.Getenv(results.RoundVariable))
+	return harness.Schedule{Rounds: 1, Sample: f.schedule.Sample, Continues: round > 1}
 }
 
 // keepWanted narrows the cases to those that the gate lists, if it lists any.

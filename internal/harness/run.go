@@ -15,21 +15,24 @@ type Schedule struct {
 	// Rounds is how many, and Sample how long each measures a case.
 	Rounds int
 	Sample time.Duration
-	// Earlier and Total are for a caller that takes a series of rounds in several
-	// runs: the rounds before this run's, and those that it expects in all.
-	Earlier, Total int
+	// Continues is set if an earlier run of the same cases has done the
+	// verification that is needed only once.
+	Continues bool
 }
 
-// verifiedCalls is how many single calls of a short case a series of rounds
-// verifies. A library that is wrong at random in one call of a hundred then
+// verifiedCalls is how many single calls of a short case a run verifies, over its
+// first rounds. A library that is wrong at random in one call of a hundred then
 // passes once in 23,000 runs. At least a hundred of the calls are consecutive.
 const verifiedCalls, mostVerifyingRounds = 1000, 10
 
-// request returns that of a round, counted from 0 within this run.
+// request returns that of a round, counted from 0.
 func (s Schedule) request(round int, seed uint64) worker.Request {
-	round += s.Earlier
-	request := worker.Request{Seed: seed, Sample: s.Sample, Thorough: round == 0}
-	if verifying := min(max(s.Total, s.Rounds), mostVerifyingRounds); round < verifying {
+	request := worker.Request{Seed: seed, Sample: s.Sample}
+	if s.Continues {
+		return request
+	}
+	request.Thorough = round == 0
+	if verifying := min(s.Rounds, mostVerifyingRounds); round < verifying {
 		request.Calls = (verifiedCalls + verifying - 1) / verifying
 	}
 	return request

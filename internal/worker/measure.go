@@ -3,6 +3,7 @@ package worker
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 	"time"
 
@@ -32,6 +33,9 @@ type stopwatch struct {
 	n     int   // iterations in a batch
 	laps  []lap // of the last batch, by rank
 	worst lap   // the greatest of those
+	// fastest is the least time, by the wall clock, that an iteration has taken in any batch.
+	fastest time.Duration
+	length  time.Duration // of the sample
 	tally
 }
 
@@ -47,7 +51,7 @@ type tally struct {
 // from poisoned outputs and is verified, and so are single calls after it. If the
 // order is thorough, so is the first call.
 func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, order Request) (Sample, error) {
-	s := stopwatch{Rank: r, env: env, trial: trial, n: 1}
+	s := stopwatch{Rank: r, env: env, trial: trial, n: 1, fastest: math.MaxInt64, length: order.Sample}
 	length, verified := order.Sample, 0
 	if order.Thorough && c.Int("repeat") > 1 {
 		s.must(env.Check(trial))
@@ -63,7 +67,7 @@ func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, order R
 	long := s.worst.Run >= length
 	s.batch(long)
 	if !long || s.worst.Run < length {
-		s.fill(length)
+		s.fill()
 		s.batch(true)
 	}
 	s.count()
@@ -85,14 +89,17 @@ func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, order R
 
 // fill times batches until one more would use up the length. Whenever a batch
 // turns out short, it starts again with more iterations.
-func (s *stopwatch) fill(length time.Duration) {
-	target, most := length/batches, cmp.Or(s.trial.Slots, 1<<30)
+func (s *stopwatch) fill() {
+	target, most := s.length/batches, cmp.Or(s.trial.Slots, 1<<30)
 	for {
 		if s.worst.Run < target/2 && s.n < most {
 			s.n = min(most, 100*s.n, int(float64(s.n)*float64(target)/float64(max(s.worst.Run, 1))))
 			s.tally = tally{measured: s.measured}
-		} else if s.count(); s.spent+s.worst.Run >= length {
-			return
+		} else {
+			s.count()
+			if s.spent+s.charge() >= s.length {
+				return
+			}
 		}
 		s.batch(false)
 	}
@@ -112,6 +119,15 @@ func (s *stopwatch) batch(reset bool) {
 	for _, l := range s.laps {
 		s.worst = lap{max(s.worst.Timed, l.Timed), max(s.worst.Run, l.Run), max(s.worst.Whole, l.Whole)}
 	}
+	s.fastest = min(s.fastest, s.worst.Run/time.Duration(s.n))
+}
+
+// charge returns how much of the sample's length the last batch has used. One that
+// was preempted counts as two usual ones, or the sample would end with too few
+// batches for their median to ignore it.
+func (s *stopwatch) charge() time.Duration {
+	usual := max(s.length/batches, s.fastest*time.Duration(s.n))
+	return min(s.worst.Run, 2*usual)
 }
 
 // count adds the last batch to the tally.
@@ -124,7 +140,8 @@ func (s *stopwatch) count() {
 		s.byRank[rank] = append(s.byRank[rank], float64(l.Timed)/float64(s.n))
 	}
 	// Resets count by half, so that a sample takes at most twice its length.
-	s.spent += max(s.worst.Run, s.worst.Whole/2)
+	reset := s.worst.Whole - s.worst.Run
+	s.spent += max(s.charge(), (s.charge()+reset)/2)
 	s.measured += s.worst.Run
 }
 

@@ -41,3 +41,30 @@ func TestASampleIsTheMedianAndItsLastBatchIsVerified(t *testing.T) {
 		}
 	}
 }
+
+func TestAPreemptionDoesNotEndASample(t *testing.T) {
+	const each, length = 10 * time.Microsecond, 20 * time.Millisecond
+	for preempted := 2; preempted <= 4; preempted++ {
+		c, _ := bench.NewCase("Toy", "go", nil, nil)
+		batches := 0
+		trial := &bench.Trial{
+			Kernel: bench.Kernel{Run: func(n int) (time.Duration, error) {
+				took := time.Duration(n) * each
+				batches++
+				if batches == preempted {
+					took += 2 * length
+				}
+				for start := time.Now(); time.Since(start) < took; {
+					continue
+				}
+				return took, nil
+			}},
+			Verify: func(int) error { return nil },
+		}
+		r := &Rank{group: bench.Alone{}}
+		sample, err := r.measure(bench.NewEnv(c, 1, nil), trial, c, Request{Sample: length})
+		if err != nil || sample.Nanoseconds != float64(each) {
+			t.Errorf("batch %d preempted: %+v, %v", preempted, sample, err)
+		}
+	}
+}
