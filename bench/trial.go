@@ -83,7 +83,8 @@ func (u *Unfit) Error() string { return u.Reason }
 
 // Obstacle wraps an error of hpcbench or of the environment, such as a full disk
 // or a compiler that fails. It says nothing of the implementation, so the case
-// gets no verdict, and the command's exit status is 2.
+// gets no verdict, and the command's exit status is 2. On several ranks,
+// only Prepare may return one, after its last collective call.
 type Obstacle struct{ Err error }
 
 func (o *Obstacle) Error() string { return o.Err.Error() }

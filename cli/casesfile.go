@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hpcbench/hpcbench/internal/harness"
 	"github.com/hpcbench/hpcbench/internal/report"
 	"github.com/hpcbench/hpcbench/internal/sweep"
-	"github.com/hpcbench/hpcbench/internal/worker"
 )
 
 // A casesFile is what the file of --cases holds: names, or the output of --format json.
@@ -19,6 +19,8 @@ type casesFile struct {
 	origins map[string]string
 	// settled holds the cases of an output that need not run again.
 	settled map[string]bool
+	// versions holds the library that each implementation had in an output.
+	versions map[string]string
 
 	// record is the selection of the last check in the file, and reached the cases
 	// that this check got to.
@@ -27,7 +29,7 @@ type casesFile struct {
 }
 
 func readCasesFile(path string) (*casesFile, error) {
-	f := &casesFile{path: path, origins: map[string]string{}, settled: map[string]bool{}, reached: map[string]bool{}}
+	f := &casesFile{path: path, origins: map[string]string{}, settled: map[string]bool{}, reached: map[string]bool{}, versions: map[string]string{}}
 	// A check that is killed may leave half of its last line.
 	var broken error
 	err := eachLine(path, func(where, line string) error {
@@ -69,8 +71,10 @@ func (f *casesFile) add(entry report.Entry, where string) {
 		return
 	}
 	f.mention(entry.Name, where)
-	status := worker.Status(entry.Status)
-	f.settled[entry.Name] = entry.Reached() && !status.Failed() && status != worker.Error
+	f.settled[entry.Name] = entry.Settled()
+	if _, values, err := sweep.ParseName(entry.Name); err == nil && entry.Library != "" {
+		f.versions[values["impl"]] = entry.Library
+	}
 	if entry.Reached() {
 		f.reached[entry.Name] = true
 	}
@@ -109,5 +113,18 @@ func (f *casesFile) narrow(catalog *sweep.Catalog, selected *sweep.Selected, giv
 	if len(selected.Items) == 0 {
 		return fmt.Errorf("%s leaves no case of these suites and implementations", f.path)
 	}
+	// These libraries were present before, so one that is absent now is an error.
+	for _, item := range selected.Items {
+		selected.Named[item.Target] = true
+	}
 	return nil
+}
+
+// noteOtherLibraries says which libraries are not those that the file's verdicts are about.
+func (f *casesFile) noteOtherLibraries(o *harness.Outcome, progress harness.Progress) {
+	for _, l := range o.Libraries {
+		if earlier := f.versions[l.Label]; earlier != "" && earlier != l.Version {
+			progress.Say(fmt.Sprintf("%s is now %s; in %s it was %s", l.Label, l.Version, f.path, earlier))
+		}
+	}
 }

@@ -72,6 +72,9 @@ func (f *checkFlags) check(cmd *cobra.Command) error {
 			if cut != nil && !o.Failed() && ctx.Err() == nil {
 				return nil
 			}
+			if f.cases.file != nil {
+				f.cases.file.noteOtherLibraries(o, s.progress)
+			}
 			if f.format != "table" {
 				report.Summary(s.stderr, o, again)
 			}
@@ -80,7 +83,7 @@ func (f *checkFlags) check(cmd *cobra.Command) error {
 			}
 			return buffered(s.stdout, func(w io.Writer) error {
 				if f.format == "junit" {
-					return report.JUnit(w, "hpcbench check", report.Entries(o, again))
+					return report.JUnit(w, "hpcbench check", append(report.Entries(o, again), report.Unexplained(o)...))
 				}
 				err := report.Tallies(w, o)
 				report.Summary(w, o, again)

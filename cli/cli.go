@@ -101,7 +101,7 @@ func root(all []*bench.Suite) *cobra.Command {
 on the MPI, BLAS, FFTW and CUDA libraries that it finds, beside its own in Go.
 
 Exit status: 0 all is well; 1 a wrong result, crash, hang or regression;
-2 the command or the environment is at fault.`,
+2 no verdict: the command or the environment is at fault, or the evidence falls short.`,
 		Example: `  hpcbench doctor                       what is here, and what is missing
   hpcbench check                        are the results right?
   hpcbench run --suite all -o new.txt   how fast are they?`,

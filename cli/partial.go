@@ -19,7 +19,7 @@ type partialFile struct {
 	provenance report.Provenance
 	progress   harness.Progress
 
-	savedRounds int
+	seenRounds int
 	// rest is when the file may next be written for a round.
 	rest time.Time
 }
@@ -39,10 +39,12 @@ func newPartialFile(s *session, output string, rounds int, provenance report.Pro
 }
 
 // save replaces the file in one step. A run of very many quick rounds skips some,
-// so that writing takes no more than a twentieth of its time.
+// so that writing takes no more than a twentieth of its time. A failure is never skipped.
 func (p *partialFile) save(o *harness.Outcome) {
 	start := time.Now()
-	if o.Rounds > max(p.savedRounds, 100) && start.Before(p.rest) {
+	newRound := o.Rounds > p.seenRounds
+	p.seenRounds = o.Rounds
+	if newRound && o.Rounds > 100 && start.Before(p.rest) {
 		return
 	}
 	if p.host != "" {
@@ -51,7 +53,6 @@ func (p *partialFile) save(o *harness.Outcome) {
 	if err := p.file.write(report.PartialFile(o, p.provenance, p.rounds)); err != nil {
 		p.progress.Say(fmt.Sprintf("cannot write %s, so a killed run will keep nothing: %v", p.file.path, rootCause(err)))
 	}
-	p.savedRounds = o.Rounds
 	p.rest = time.Now().Add(20 * time.Since(start))
 }
 

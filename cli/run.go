@@ -95,13 +95,10 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 			}
 			text := report.File(o, provenance, cut == nil)
 			unsaved := f.save(text, file)
-			if unsaved == nil {
-				partial.remove()
-			}
+			s.saved = unsaved == nil
 			return errors.Join(unsaved, f.deliver(s, o, text))
 		})
-	// The other hosts of a run on each node leave the job only after rank 0 has reported.
-	if s.eachNode && s.task.Rank > 0 && err == nil {
+	if s.saved {
 		partial.remove()
 	}
 	return err

@@ -18,7 +18,9 @@ type selectionFlags struct {
 	preset        string
 	seed          uint64
 
-	file *casesFile // once selection has read it
+	// resumable is set for a command that can go on with a check that was cut short.
+	resumable bool
+	file      *casesFile // once selection has read it
 }
 
 // addFilters adds the flags that also choose among recorded cases.
@@ -29,7 +31,7 @@ func (f *selectionFlags) addFilters(cmd *cobra.Command, all []*bench.Suite) {
 	flags.StringSliceVar(&f.impls, "impl", nil, "`IMPLS` or labels, such as go,blas (default: all that are present)")
 	flags.StringArrayVar(&f.sets, "set", nil, "`AXIS=V1,V2`; n=1K..32M doubles (repeatable)")
 	flags.StringArrayVar(&f.cases, "case", nil, "one case, by its `NAME` (repeatable)")
-	flags.StringVar(&f.casesFile, "cases", "", "`FILE` with a case's name on each line; - is standard input")
+	flags.StringVar(&f.casesFile, "cases", "", "`FILE` with a case's name on each line, or the output of --format json; - is standard input")
 
 	suites, impls := []string{"all"}, []string(nil)
 	for _, suite := range all {
@@ -87,7 +89,7 @@ func (f *selectionFlags) selection() (sweep.Selection, error) {
 		return s, err
 	}
 	names := f.file.unsettled()
-	if names == nil && !f.file.cutShort() {
+	if names == nil && !f.resumes() {
 		return s, fmt.Errorf("%s names no case, so nothing is selected", f.casesFile)
 	}
 	s.Names, s.Origins = append(s.Names, names...), f.file.origins
@@ -95,4 +97,4 @@ func (f *selectionFlags) selection() (sweep.Selection, error) {
 }
 
 // resumes reports whether the cases are those that a check did not reach. It follows selection.
-func (f *selectionFlags) resumes() bool { return f.file != nil && f.file.cutShort() }
+func (f *selectionFlags) resumes() bool { return f.resumable && f.file != nil && f.file.cutShort() }

@@ -10,7 +10,6 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,11 +29,13 @@ import (
 // perhaps the job that the user started them in.
 type session struct {
 	*harness.Harness
-	selection      sweep.Selection
-	selected       *sweep.Selected
-	task           machine.Task
-	rank           *worker.Rank // this task, once it has joined the user's job
-	eachNode       bool
+	selection sweep.Selection
+	selected  *sweep.Selected
+	task      machine.Task
+	rank      *worker.Rank // this task, once it has joined the user's job
+	eachNode  bool
+	// saved is set once the results file is written. On each node, every rank learns of that.
+	saved          bool
 	progress       *report.Progress
 	stdout, stderr io.Writer
 }
@@ -47,13 +48,17 @@ func newSession(cmd *cobra.Command, cases *selectionFlags, libraries *libraryFla
 	if s.Harness, err = libraries.harness(cmd, s.progress); err != nil {
 		return nil, err
 	}
+	cases.resumable = check || cmd.Name() == "list"
 	if s.selection, err = cases.selection(); err != nil {
 		return nil, err
 	}
 	s.Seed, s.selection.Check = cases.seed, check
+	if cases.file != nil && cases.file.record != nil && !cmd.Flags().Changed("seed") {
+		s.Seed = cases.file.record.Seed
+	}
 	given := s.selection
 	if cases.resumes() {
-		if err := s.resume(cases, cmd.Flags().Changed("seed")); err != nil {
+		if err := s.resume(cases); err != nil {
 			return nil, err
 		}
 	}
@@ -93,18 +98,19 @@ func newSession(cmd *cobra.Command, cases *selectionFlags, libraries *libraryFla
 	return s, err
 }
 
-// resume takes the selection and the seed of a check that was cut short. The flags
+// resume takes the selection of a check that was cut short. The flags
 // may repeat that selection, and --suite and --impl may narrow it.
-func (s *session) resume(cases *selectionFlags, seedGiven bool) error {
+func (s *session) resume(cases *selectionFlags) error {
 	recorded := cases.file.record.Selection()
-	foreign := slices.ContainsFunc(cases.cases, func(name string) bool { return recorded.Origins[name] == "" })
-	if foreign || s.selection.Settings != nil && !reflect.DeepEqual(s.selection.Settings, recorded.Settings) {
+	otherCase := slices.ContainsFunc(cases.cases, func(name string) bool { return recorded.Origins[name] == "" })
+	otherSetting := slices.ContainsFunc(s.selection.Settings, func(given sweep.Setting) bool {
+		earlier := recorded.Setting(given.Axis)
+		return earlier == nil || !slices.Equal(earlier.Values, given.Values)
+	})
+	if otherCase || otherSetting {
 		return fmt.Errorf("%s is the output of a check that was cut short, and holds its own selection; leave out --case and --set", cases.file.path)
 	}
 	s.selection = recorded
-	if !seedGiven {
-		s.Seed = recorded.Seed
-	}
 	return nil
 }
 
@@ -179,10 +185,13 @@ func (s *session) conduct(work func() (*harness.Outcome, error), finish func(*ha
 	first := rank.Group().Rank() == 0
 	if s.eachNode {
 		o, err := s.EachNode(rank.Group(), s.selected, work)
-		if !first {
-			return rank.Leave()
+		var outcome error
+		if first {
+			outcome = deliver(o, err)
 		}
-		return errors.Join(deliver(o, err), rank.Leave())
+		saved, err := worker.Share(rank.Group(), s.saved)
+		s.saved = slices.Contains(saved, true)
+		return errors.Join(outcome, err, rank.Leave())
 	}
 	if !first {
 		return rank.Follow()

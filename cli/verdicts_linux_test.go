@@ -197,3 +197,25 @@ func TestAKilledCheckGoesOn(t *testing.T) {
 	expectLeft(first+second+last.Stdout, "3")
 	expect(t, benchtest.Hpcbench(t, nil, "check", "--blas", "other="+library, "--cases", fileWith(t, "last.json", first)), 2, "cannot go on with")
 }
+
+func TestGoingOnLosesNothingOfTheEarlierCheck(t *testing.T) {
+	library := plainBLAS(t)
+	output := func(env []string, words ...string) string {
+		return fileWith(t, "last.json", benchtest.Hpcbench(t, env, append(words, "--format", "json")...).Stdout)
+	}
+	wrong := []string{"WRONG=9"}
+	failed := output(wrong, briefCheck(library, "9", "--seed", "7")...)
+	expect(t, benchtest.Hpcbench(t, wrong, "check", "--blas", library, "--cases", failed), 1, "--seed 7")
+	other := benchtest.SharedLibrary(t, "libother.so", "testdata/blas.c", "-lm")
+	expect(t, benchtest.Hpcbench(t, nil, "check", "--blas", other, "--cases", failed), 0, "blas is now libother.so", "it was lib plain.so")
+
+	hung := output([]string{"HANG_FROM=9"}, briefCheck(library, "9,10,11,12,13", "--timeout", "200ms")...)
+	expect(t, benchtest.Hpcbench(t, nil, "check", "--blas", library, "--cases", hung), 0, "5 verified")
+
+	// The first line alone is an output that was cut short. Thrust then loses its compiler.
+	benchtest.File(t, "/usr/include/thrust/version.h")
+	first, _, _ := strings.Cut(textOf(t, output(nil, "check", "--case", "Reduce/call=fold/op=sum/type=u32/n=8")), "\n")
+	cut := fileWith(t, "cut.json", first)
+	expect(t, benchtest.Hpcbench(t, []string{"PATH=/nowhere", "CXX="}, "check", "--cases", cut), 2, "thrust-omp")
+	expect(t, benchtest.Hpcbench(t, nil, "run", "--cases", cut), 2, "names no case")
+}

@@ -98,7 +98,7 @@ func Store(name string, write func(temporary string) error) (path string, err er
 		}
 		failures = append(failures, err)
 	}
-	return "", fmt.Errorf("cannot make an entry of the cache, whose folder %s sets: %w", Variable, errors.Join(failures...))
+	return "", fmt.Errorf("cannot make %s, either in the cache (set by %s) or in TMPDIR: %w", name, Variable, errors.Join(failures...))
 }
 
 // inScratch makes a folder of the cache if need be, and lends work an empty one inside it.

@@ -25,6 +25,9 @@ const (
 	mostLost  = 10 * time.Second
 )
 
+// BreakerProperty is that of a case which a breaker has stopped.
+const BreakerProperty = "like cases that hung or crashed"
+
 func (b *breaker) record(item sweep.Item, status worker.Status, restart time.Duration) {
 	if b.common == nil {
 		b.common = map[string]string{}
@@ -49,5 +52,5 @@ func (b *breaker) stops(item sweep.Item) (worker.Verdict, bool) {
 		}
 	}
 	detail := fmt.Sprintf("not run, since %d cases like it hung or crashed", b.deaths)
-	return worker.Verdict{Status: worker.Skip, Property: "like cases that hung or crashed", Detail: detail}, true
+	return worker.Verdict{Status: worker.Skip, Property: BreakerProperty, Detail: detail}, true
 }

@@ -221,10 +221,14 @@ func (c *crew) request(ctx context.Context, batch []*Result, request worker.Requ
 			// A case that went wrong may have damaged the heap. A death after it
 			// counts only if it recurs in a fresh worker, and so does a doubtful one.
 			died = reply.Last
-			if died && r.Known == nil && (c.tainted && !reply.Doubtful || !c.breaker(r).hasty && r.doubts(reply)) {
+			if died && r.Known == nil && c.tainted && !reply.Doubtful {
 				return
 			}
-			r.retried = false
+			if accuses := r.Known == nil && !c.breaker(r).hasty; accuses {
+				if retry := r.doubt.weigh(&reply, hello); retry {
+					return
+				}
+			}
 			c.tainted = c.tainted || reply.Status == worker.Fail || r.Known != nil
 			if died && r.Known == nil {
 				c.breaker(r).record(r.Item, reply.Status, restart)
@@ -240,19 +244,6 @@ func (c *crew) request(ctx context.Context, batch []*Result, request worker.Requ
 		c.dismiss(ctx)
 	}
 	return batch, err
-}
-
-// doubts reports whether a reply must recur before it counts, and if so keeps it.
-// A suspension excuses a time-out, but not twice in a row.
-func (r *Result) doubts(reply worker.Reply) bool {
-	if !reply.Doubtful || r.retried || r.doubt != nil && !reply.Suspended {
-		return false
-	}
-	r.retried = true
-	if !reply.Suspended {
-		r.doubt = &reply.Verdict
-	}
-	return true
 }
 
 func (c *crew) breaker(r *Result) *breaker {

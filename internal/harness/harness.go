@@ -62,10 +62,7 @@ type Result struct {
 	// Known is the expected failure that covers the case, if one does.
 	Known *Known `json:"-"`
 
-	// doubt is a doubtful verdict that has not recurred so far.
-	doubt *worker.Verdict
-	// retried is set while the case is run again to confirm a doubtful verdict.
-	retried bool
+	doubt doubt
 }
 
 // Verified counts the calls of a timed case whose results were verified one by one.

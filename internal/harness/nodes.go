@@ -40,7 +40,7 @@ type hostReport struct {
 	Error     string
 }
 
-// EachNode has the lowest rank on each host call run, and gives every rank the
+// EachNode has the lowest rank on each host call run, and gives rank 0 the
 // outcomes of all, as one. With an error comes what was found up to it.
 func (h *Harness) EachNode(group bench.Group, selected *sweep.Selected, run func() (*Outcome, error)) (*Outcome, error) {
 	hosts, err := worker.Share(group, machine.Host())
@@ -61,7 +61,7 @@ func (h *Harness) EachNode(group bench.Group, selected *sweep.Selected, run func
 		return mine.Outcome, err
 	}
 	reports, err := worker.Share(group, mine)
-	if err != nil {
+	if err != nil || group.Rank() > 0 {
 		return mine.Outcome, err
 	}
 	return h.merge(reports, selected)
@@ -135,6 +135,14 @@ func (o *Outcome) judgeHosts() {
 			medians[r.Name][r.Host] = sidebyside.Median(r.Times())
 		}
 	}
+	var labels []string
+	present := map[[2]string]bool{} // by host and label
+	for _, l := range o.Libraries {
+		present[[2]string{l.Host, l.Label}] = true
+		if !slices.Contains(labels, l.Label) {
+			labels = append(labels, l.Label)
+		}
+	}
 	for i := range o.Hosts {
 		h := &o.Hosts[i]
 		var ratios []float64
@@ -171,10 +179,9 @@ func (o *Outcome) judgeHosts() {
 			h.Time = sidebyside.GeoMean(ratios)
 		}
 		slices.SortFunc(h.Slow, func(a, b Slowdown) int { return cmp.Compare(b.Ratio, a.Ratio) })
-		for _, l := range o.Libraries {
-			has := slices.ContainsFunc(o.Libraries, func(m Library) bool { return m.Label == l.Label && m.Host == h.Name })
-			if !has && !slices.Contains(h.Lacks, l.Label) {
-				h.Lacks = append(h.Lacks, l.Label)
+		for _, label := range labels {
+			if !present[[2]string{h.Name, label}] {
+				h.Lacks = append(h.Lacks, label)
 			}
 		}
 	}

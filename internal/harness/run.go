@@ -142,14 +142,6 @@ func (c *crew) decided(r *Result) {
 	}
 }
 
-// settleDoubt leaves a case that passed without a verdict, if it once timed out or was killed.
-// A case that is yet to be tried again was stopped with the whole command.
-func (r *Result) settleDoubt() {
-	if r.doubt != nil && !r.retried && r.Status == worker.Pass {
-		r.take(worker.Reply{Verdict: worker.Unconfirmed(*r.doubt)})
-	}
-}
-
 // take adds one reply to a result. A case that fails loses all its samples.
 func (r *Result) take(reply worker.Reply) {
 	r.Verdict = reply.Verdict

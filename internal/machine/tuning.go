@@ -36,9 +36,9 @@ var (
 	hostSettings = regexp.MustCompile(`^(HPCBENCH_ISA$|LD_PRELOAD$|(OMP|GOMP|KMP|OPENBLAS|BLIS|MKL)_|FLEXIBLAS)`)
 	mpiSettings  = regexp.MustCompile(`^(OMPI_MCA|PRTE_MCA|MPIR_CVAR|MPICH|I_MPI|MV2|MVP|UCX|UCC|HCOLL|FI|PSM2|PSM3)_`)
 	gpuSettings  = regexp.MustCompile(`^(NVIDIA_TF32_OVERRIDE$|(CUDA|CUBLAS|CUBLASLT|CUFFT)_)`)
-	// notSettings matches what modules set to say where and what a library is, and
-	// the counts of threads, which give way to a case's own.
-	notSettings = regexp.MustCompile(`_(ROOT|HOME|DIR|BASEDIR|PREFIX|PATH|VERSION|NUM_THREADS)$`)
+	// notSettings matches what modules set to say where and what a library is, what
+	// launchers set, and the counts of threads, which give way to a case's own.
+	notSettings = regexp.MustCompile(`_(ROOT|HOME|DIR|BASEDIR|PREFIX|PATH|VERSION|NUM_THREADS|INTERFACE_HOSTNAME|mpi_oversubscribe)$`)
 )
 
 // Settings returns the variables that may decide what a library computes, each as
@@ -50,9 +50,12 @@ func Settings(mpi, gpu bool) []string {
 	})
 }
 
+// startingEnviron lacks what the libraries and their bindings set as they load.
+var startingEnviron = os.Environ()
+
 // variables returns, sorted, those of the environment that have a value and are wanted.
 func variables(wanted func(name, value string) bool) []string {
-	set := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+	set := slices.DeleteFunc(slices.Clone(startingEnviron), func(variable string) bool {
 		name, value, _ := strings.Cut(variable, "=")
 		return value == "" || !wanted(name, value)
 	})

@@ -116,7 +116,7 @@ func TestDeathInFinalizeFailsTheCaseThatCausesIt(t *testing.T) {
 	expect(t, with("always", "run --count 3"), 1, "^--- FAIL: ", "^2 verified, 1 failed")
 	// The death needs 6 and 7. With the cases in this order, halving cannot part them from the listed one.
 	expect(t, with("together", known("9")+" --case "+name+"6 --case "+name+"9"), 1, "^3 verified, 1 failed")
-	expect(t, with("once", "check"), 2, "^ERROR +mpi: the worker failed as it ended", "^3 verified")
+	expect(t, with("once", "check --format junit"), 2, "^ERROR +mpi: the worker failed as it ended", "^3 verified", `<testsuites .* errors="1"`)
 }
 
 func TestAHangInFinalizeFails(t *testing.T) {

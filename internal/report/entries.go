@@ -40,10 +40,24 @@ type Entry struct {
 	Selection *sweep.Record `json:"selection,omitempty"`
 }
 
-const notReached = "the run was cut short before this case"
+const notReachedProperty = "not reached"
 
 // Reached reports whether the command got to the case.
-func (e Entry) Reached() bool { return e.Detail != notReached }
+func (e Entry) Reached() bool { return e.Property != notReachedProperty }
+
+// Settled reports whether running the case again would tell nothing new.
+func (e Entry) Settled() bool {
+	status := worker.Status(e.Status)
+	return e.Reached() && !status.Failed() && status != worker.Error && e.Property != harness.BreakerProperty
+}
+
+// Unexplained returns an entry for each bad ending that belongs to no case.
+func Unexplained(o *harness.Outcome) (entries []Entry) {
+	for _, ending := range o.Unexplained {
+		entries = append(entries, Entry{Name: "Shutdown", Status: string(worker.Error), Property: "a worker ended badly, but only once", Detail: ending})
+	}
+	return entries
+}
 
 // Entries returns an entry for each case, by its original name.
 func Entries(o *harness.Outcome, again Again) []Entry {
@@ -67,7 +81,8 @@ func entry(o *harness.Outcome, r *harness.Result, again Again) Entry {
 	e := Entry{Name: Name(r), Status: string(r.Status), Detail: detail(r), Property: r.Property, Library: o.Library(r).Version, Host: r.Host}
 	switch {
 	case r.Status == "":
-		e.Status, e.Detail = string(worker.Skip), notReached
+		e.Status, e.Property = string(worker.Skip), notReachedProperty
+		e.Detail = "the run was cut short before this case"
 	case r.Status.Failed(), r.Status == worker.Error:
 		e.Again = again(r)
 	case r.Status == worker.Known:

@@ -207,15 +207,23 @@ func Tallies(w io.Writer, o *harness.Outcome) error {
 		}
 		bySubject[subject] = append(bySubject[subject], r)
 	}
+	header := []string{"suite", "impl", "library", "passed", "failed", "known", "skipped"}
+	unjudged := tally(o.Results).unjudged > 0
+	if unjudged {
+		header = append(header, "no verdict")
+	}
 	for _, subject := range order {
 		c := tally(bySubject[subject])
 		row := []string{subject[0], subject[1], short(o.Library(bySubject[subject][0]).Version)}
-		for _, n := range []int{c.passed, c.failed, c.known, c.skipped + c.unjudged} {
+		for _, n := range []int{c.passed, c.failed, c.known, c.skipped} {
 			row = append(row, strconv.Itoa(n))
+		}
+		if unjudged {
+			row = append(row, strconv.Itoa(c.unjudged))
 		}
 		rows = append(rows, row)
 	}
-	return Table(w, 3, []string{"suite", "impl", "library", "passed", "failed", "known", "skipped"}, rows)
+	return Table(w, 3, header, rows)
 }
 
 func short(text string) string { return fmt.Sprintf("%.40s", Printable(text)) }

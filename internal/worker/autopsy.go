@@ -129,6 +129,22 @@ func (p *Process) ranOutOfMemory(said string) bool {
 		machine.MemoryLimits() != nil && allocationFailed.MatchString(said)
 }
 
+// UnlessOutOfMemorySince returns the verdict on a kill, or none if the kernel of one
+// of this worker's hosts has ended a process for want of memory since an earlier
+// worker started. That is the only sign of such a kill on another host.
+func (h *Hello) UnlessOutOfMemorySince(earlier *Hello, v Verdict) Verdict {
+	before := map[string]int{}
+	for _, place := range earlier.Places {
+		before[place.Host] = place.MemoryKills
+	}
+	for _, place := range h.Places {
+		if kills, shared := before[place.Host]; shared && place.MemoryKills > kills {
+			return Verdict{Error, memoryProperty, v.Detail + "\nthe kernel of " + place.Host + " ended a process for want of memory"}
+		}
+	}
+	return v
+}
+
 // killedBySignal returns the signal that ended a process, or 0.
 func killedBySignal(state *os.ProcessState) syscall.Signal {
 	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {

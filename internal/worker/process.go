@@ -182,6 +182,9 @@ func (p *Process) await(ctx context.Context, task Task, listener Listener) (Repl
 			}
 			reply := p.hello.explain(task, aborts)
 			reply.Suspended = p.suspended()
+			if reply.Suspended {
+				reply.Detail += "\na signal had suspended the worker"
+			}
 			p.kill()
 			return reply, nil
 		case f, alive := <-p.frames:

@@ -73,6 +73,9 @@ type Place struct {
 	Host string
 	PID  int
 	CPUs []int `json:",omitempty"`
+	// MemoryKills counts the processes that the host's kernel had ended for want of
+	// memory when the rank started.
+	MemoryKills int `json:",omitempty"`
 }
 
 // Hosts returns the number of hosts that the ranks span.

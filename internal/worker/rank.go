@@ -123,7 +123,7 @@ func (r *Rank) checkSize(ranks int) error {
 
 // settle learns where the ranks are, and shares the host's CPUs among its ranks.
 func (r *Rank) settle() error {
-	mine := Place{Host: machine.Host(), PID: os.Getpid(), CPUs: machine.Affinity()}
+	mine := Place{Host: machine.Host(), PID: os.Getpid(), CPUs: machine.Affinity(), MemoryKills: machine.OutOfMemoryKills()}
 	places, err := Share(r.group, mine)
 	if err != nil {
 		return err

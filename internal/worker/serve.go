@@ -55,7 +55,8 @@ func Serve(suites []*bench.Suite, word string) error {
 		return r.Follow()
 	}
 	for _, place := range r.hello.Places {
-		tell(frame{Place: &Place{Host: place.Host, PID: place.PID}})
+		place.CPUs = nil // a long list, which the coordinator does not need
+		tell(frame{Place: &place})
 	}
 	r.hello.Litter = litter()
 	r.hello.SlurmJob = os.Getenv("SLURM_JOB_ID")
