@@ -222,7 +222,7 @@ func (m *Measure) sentence() string {
 	}
 	text += fmt.Sprintf(" (threshold %.4g%%)", 100*m.Threshold)
 	if m.excused {
-		text += "; that mean is noise, since the slow rounds do not keep to the new side"
+		text += "; that mean counts as noise, since the slow rounds are very few or on both sides"
 	}
 	if m.Detail != "" {
 		text += "; " + m.Detail

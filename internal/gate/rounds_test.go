@@ -211,6 +211,32 @@ func TestOneSlowerCaseNeverPasses(t *testing.T) {
 	}
 }
 
+// The new side is far slower in every twentieth round. Both sides meet smaller bursts, equally often.
+func TestARareSlowdownIsNotTakenForNoise(t *testing.T) {
+	side := func(burstRound int, slowTime float64) Side {
+		round := 0
+		return func(context.Context, []string) (*results.File, error) {
+			round++
+			took := 100.0
+			if round%20 == 6 {
+				took = slowTime
+			} else if round%4 == burstRound {
+				took = 250
+			}
+			return read(t, "a side", samples("X", 1, took)), nil
+		}
+	}
+	for _, slowTime := range []float64{3000, 10000} {
+		r, err := Gate{}.Commands(t.Context(), Match{Old: side(1, 100), New: side(3, slowTime), Rand: rand.New(rand.NewPCG(1, 1))})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r.Outcome() == Passes {
+			t.Errorf("%v ns: %s", slowTime, r.Headline())
+		}
+	}
+}
+
 func TestALargeSlowdownIsCaughtUnderHeavyNoise(t *testing.T) {
 	s := &simulation{cases: 5, slowdown: 1, jitter: 1}
 	if got := s.play(t, Gate{}, 40); got.first < 38 || got.passed > 0 {

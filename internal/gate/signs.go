@@ -68,6 +68,10 @@ func wideBands(limit float64) []band {
 	return []band{{limit * limit, math.Inf(1)}, {1.25, math.Inf(1)}, {2, math.Inf(1)}, {1.5, 5}, {5, 20}}
 }
 
+// hugeBand holds the rounds that the wide bands see only among a machine's small
+// bursts. It proves no regression, but keeps a slower mean from counting as noise.
+var hugeBand = band{20, math.Inf(1)}
+
 // A bet is a stake that is shared equally among tallies.
 type bet []tally
 
@@ -193,13 +197,13 @@ func (s sequentialMeasure) judge(last bool) {
 	s.rulesOut = func(ratio float64) bool { return s.calm(ratio).opposite().evidence() >= thresholdOdds }
 	intermittent := s.wide(bound).evidence()
 	// A busy machine makes some samples a hundred times slower, and their mean
-	// never settles. Such a mean is noise if neither side has more of those rounds.
+	// never settles. Such a mean is noise if the slow rounds do not lean to the new side.
 	sampledLong := rounds >= noiseRounds && s.seenEnough()
 	noise := sampledLong && intermittent < leaningOdds
-	// Of many cases some always lean. So more is needed to call back one that was
-	// released, or to hold one to the end whose old side has met bursts too.
+	// Among many cases, some lean by chance. So a mere leaning does not reopen a released
+	// measure, nor deny a verdict at the end to one whose old side has met bursts too.
 	settled := (s.released || last && sampledLong && s.bursts > 0) && intermittent < thresholdOdds
-	s.excused = s.meanBeyond() && !s.medianBeyond() && (noise || settled)
+	s.excused = s.meanBeyond() && !s.medianBeyond() && (noise || settled) && !s.hugeRoundsLean(last)
 	switch {
 	case s.medianBeyond() && s.significant(s.calm(1)) && (last || s.calm(bound).evidence() >= thresholdOdds):
 		s.Verdict = Regression
@@ -215,6 +219,16 @@ func (s sequentialMeasure) judge(last bool) {
 	if s.Verdict == Regression {
 		s.excused = false
 	}
+}
+
+// hugeRoundsLean reports whether the new side has too many of the rounds in
+// hugeBand for noise. A mere leaning counts only while the measure is being sampled.
+func (s sequentialMeasure) hugeRoundsLean(last bool) bool {
+	evidence := betAbove(1, s.means, []band{hugeBand}).evidence()
+	if s.released || last {
+		return evidence >= thresholdOdds
+	}
+	return evidence >= leaningOdds
 }
 
 // costly reports whether the slow rounds of some band would by themselves take
@@ -248,7 +262,8 @@ func (s sequentialMeasure) doubtful() bool {
 
 // unevenRounds describes the band with the most evidence for an intermittent slowdown.
 func (s sequentialMeasure) unevenRounds() string {
-	bands, tallies := wideBands(limit(s.Threshold)), s.wide(1)
+	bands := append(wideBands(limit(s.Threshold)), hugeBand)
+	tallies := betAbove(1, s.means, bands)
 	best := 0
 	for i, t := range tallies {
 		if t.evidence() >= tallies[best].evidence() {
