@@ -41,10 +41,12 @@ const (
 	mostRounds  = 3000
 )
 
-// A round counts as hung after patientRounds times the usual time, and at least leastPatience.
+// A round counts as hung after patientRounds times the usual time, and at least
+// leastPatience. If the budget ends first, leastPatienceAtEnd is enough.
 const (
-	patientRounds = 30
-	leastPatience = time.Minute
+	patientRounds      = 30
+	leastPatience      = time.Minute
+	leastPatienceAtEnd = 2 * time.Second
 )
 
 // Commands plays rounds until no case needs another, or the budget is spent.
@@ -109,7 +111,14 @@ func (s *series) round(ctx context.Context) error {
 	if errors.Is(err, errBudgetSpent) && now != nil && now.HasFailure() {
 		// Half a round gives no ratio, but a failure needs none.
 		return cmp.Or(s.after.Append(now), err)
-	} else if err != nil {
+	}
+	if errors.Is(err, errBudgetSpent) && s.rounds > 0 && !s.failing {
+		allowed := s.start.Add(s.Budget).Sub(begun)
+		if allowed > s.patience(leastPatienceAtEnd) {
+			return hungRound(allowed)
+		}
+	}
+	if err != nil {
 		return err
 	}
 	s.rounds++
@@ -144,9 +153,8 @@ func (s *series) sample(ctx context.Context) (old, now *results.File, err error)
 		defer cancel()
 	}
 	if len(s.full) > 0 {
-		patience := max(leastPatience, seconds(patientRounds*median(s.full)))
-		hung := fmt.Errorf("one round took over %v, far longer than those before it", patience.Round(time.Second))
-		ctx, cancel = context.WithTimeoutCause(ctx, patience, hung)
+		patience := s.patience(leastPatience)
+		ctx, cancel = context.WithTimeoutCause(ctx, patience, hungRound(patience))
 		defer cancel()
 	}
 	names := make([]string, len(s.wanted))
@@ -163,6 +171,15 @@ func (s *series) sample(ctx context.Context) (old, now *results.File, err error)
 		}
 	}
 	return files[0], files[1], err
+}
+
+// patience returns how long a round may take before it counts as hung.
+func (s *series) patience(least time.Duration) time.Duration {
+	return max(least, seconds(patientRounds*median(s.full)))
+}
+
+func hungRound(took time.Duration) error {
+	return fmt.Errorf("one round took over %v, far longer than those before it", took.Truncate(time.Second))
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

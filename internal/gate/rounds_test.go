@@ -375,3 +375,21 @@ func TestAFailureCountsInTheRoundThatTheBudgetCuts(t *testing.T) {
 		}
 	})
 }
+
+func TestABudgetDoesNotHideAHang(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &simulation{cases: 1}
+		m := s.match(t, 1)
+		m.Budget = 30 * time.Second
+		sound := m.New
+		m.New = func(ctx context.Context, cases []string) (*results.File, error) {
+			if len(s.asked) == clearingRounds-1 {
+				<-ctx.Done()
+			}
+			return sound(ctx, cases)
+		}
+		if _, err := (Gate{}).Commands(t.Context(), m); err == nil || !strings.Contains(err.Error(), "one round took over 28s") {
+			t.Errorf("error %v", err)
+		}
+	})
+}
