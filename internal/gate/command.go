@@ -57,10 +57,7 @@ func Shell(name, command string, samples io.Writer) Side {
 			return nil, fmt.Errorf("%s was stopped: %w", name, context.Cause(ctx))
 		}
 
-		if ended != nil {
-			appendCrash(&stdout, stderr.String())
-		}
-		f, tidy, err := results.ReadTidy(&stdout, "the output of "+name)
+		f, tidy, err := readRound("the output of "+name, stdout.String(), stderr.String(), ended)
 		if err == nil {
 			f.Path = name
 			err = checkRound(f, ended)
@@ -74,14 +71,20 @@ func Shell(name, command string, samples io.Writer) Side {
 }
 
 // benchmarkCrash finds the report of a Go test binary that died in a benchmark.
-var benchmarkCrash = regexp.MustCompile(`(?ms)^((?:panic|fatal error): [^\n]*).*^testing\.\(\*B\)`)
+var benchmarkCrash = regexp.MustCompile(`(?ms)(?:^|\t)((?:panic|fatal error): [^\n]*).*^testing\.\(\*B\)`)
 
-// appendCrash ends the output of a Go test binary that has crashed as go test
-// would: the binary itself prints no FAIL, and its panic goes to standard error.
-func appendCrash(stdout *bytes.Buffer, stderr string) {
-	if m := benchmarkCrash.FindStringSubmatch(stderr); m != nil {
-		fmt.Fprintf(stdout, "\n%s\nFAIL\n", m[1])
+// readRound reads a command's output. A Go test binary that crashes prints no FAIL,
+// and a pipe may hide its exit status, so readRound adds the ending that go test would.
+func readRound(path, stdout, stderr string, ended error) (*results.File, []byte, error) {
+	f, tidy, err := results.ReadTidy(strings.NewReader(stdout), path)
+	if err != nil || f.Finished && (ended == nil || f.Failed) {
+		return f, tidy, err
 	}
+	crash := benchmarkCrash.FindStringSubmatch(stderr + "\n" + stdout)
+	if crash == nil {
+		return f, tidy, nil
+	}
+	return results.ReadTidy(strings.NewReader(stdout+"\n"+crash[1]+"\nFAIL\n"), path)
 }
 
 // runGroup runs a command in a process group of its own, and leaves nothing of
@@ -113,8 +116,8 @@ func checkRound(f *results.File, ended error) error {
 	case len(f.Cases) == 0:
 		return fmt.Errorf("%s printed no benchmark results; it must write the Go benchmark format, "+
 			"or Google Benchmark's JSON, to its standard output", f.Path)
-	case f.Fact("format") != "" && !f.Finished:
-		return fmt.Errorf("the output of %s was cut short: it does not end in PASS or FAIL; let all of it through", f.Path)
+	case f.CutShort || f.Fact("format") != "" && !f.Finished:
+		return fmt.Errorf("the output of %s was cut short: %s; see that the program runs to its end, and that all of its output comes through", f.Path, lacksItsEnd)
 	}
 	return nil
 }

@@ -10,11 +10,14 @@ import (
 // alpha is benchstat's level. The gate spends it on all measures together.
 const alpha = 0.05
 
+// lacksItsEnd says how the gate knows that a file, or a command's output, was cut short.
+const lacksItsEnd = "a run lacks its last line, PASS or FAIL, or the end of its JSON"
+
 // Files judges two files of samples.
 func (g Gate) Files(before, after *results.File) (*Report, error) {
 	for _, f := range []*results.File{before, after} {
 		if !f.Finished {
-			return nil, fmt.Errorf("%s was cut short: a run in it does not end in PASS or FAIL, or as JSON does; run it again to the end", f.Path)
+			return nil, fmt.Errorf("%s was cut short: %s; run it again to the end", f.Path, lacksItsEnd)
 		}
 	}
 	r, err := g.match(before, after)

@@ -63,6 +63,13 @@ func TestRealGoTestOutput(t *testing.T) {
 	if r := got["名/a_b[1]-2"]; r.Verdict != "failed" || !strings.Contains(r.Detail, "panic: out of range") {
 		t.Errorf("a panic gives %+v", got)
 	}
+	// A pipe hides the exit status, and 2>&1 moves the panic.
+	for _, ending := range []string{" | cat", " 2>&1"} {
+		panics := "SUB=panics " + command + ending
+		if r := gate(t, 1, "--old", panics, "--new", panics); !strings.Contains(r.Stdout, "failed on both sides") {
+			t.Error(r)
+		}
+	}
 	got = records(t, gate(t, 1, "--old", command, "--new", "SUB=slow "+command, "--format", "json", "--save", dir+"/saved"))
 	wantVerdicts(t, got, map[string]string{"_dots-2": "pass", "Lines-2": "pass", "名/a_b[1]-2": "regression", "NoTime-2": "pass"})
 	saved := strings.Count(contents(t, dir+"/saved/new.txt"), "\nBenchmark名")
@@ -126,5 +133,19 @@ func TestRealGoogleBenchmark(t *testing.T) {
 	}
 	if rows := benchstat(t, dir+"/old.txt", dir+"/new.txt"); len(rows) != 2 || rows[1][5] != "+50.00%" {
 		t.Errorf("benchstat reads the samples as %q", rows)
+	}
+}
+
+// A pipe hides the exit status of a program that has died.
+func TestACommandThatStopsMidwayGivesNoVerdict(t *testing.T) {
+	for _, output := range []string{
+		`BenchmarkX-2 \t1\t5 ns/op\nBenchmarkY-2 \t`,
+		`{"benchmarks": [{"name": "x", "real_time": 5}`,
+		`{"Action":"output","Package":"p","Output":"BenchmarkX 1 5 ns/op\\n"}`,
+	} {
+		command := "printf '" + output + "'"
+		if r := gate(t, 2, "--old", command, "--new", command); !strings.Contains(r.Stderr, "cut short") {
+			t.Error(r)
+		}
 	}
 }

@@ -18,9 +18,11 @@ type File struct {
 	Facts map[string][]string
 	// Cases are in the order of their first mention.
 	Cases []*Case
-	// Finished reports whether the last run ends in PASS or FAIL, and none says
-	// that it was cut short.
+	// Finished reports whether the last run ends in PASS or FAIL, and none was cut short.
 	Finished bool
+	// CutShort reports whether the input says that it is partial, or stops inside a
+	// benchmark or inside JSON. An input that merely lacks PASS is not cut short.
+	CutShort bool
 	// Failed reports whether any run ends in FAIL.
 	Failed bool
 	// Broken holds the runs that end in FAIL and name no benchmark.
@@ -155,6 +157,7 @@ func (f *File) Append(other *File) error {
 		}
 	}
 	f.Finished = other.Finished
+	f.CutShort = f.CutShort || other.CutShort
 	f.Failed = f.Failed || other.Failed
 	return nil
 }

@@ -88,6 +88,9 @@ func (t *googleTranslator) run() error {
 		}
 	}
 	if t.recordsEnd == 0 || !googleEnd.Match(t.text[t.recordsEnd:]) {
+		if len(t.sampled) > 0 {
+			t.parser.file.CutShort = true
+		}
 		return nil
 	}
 	if err := t.describeMachine(); err != nil {

@@ -57,7 +57,6 @@ type parser struct {
 	blamed []string
 	// unplaced reports whether the last of the file's broken runs still lacks its package's line.
 	unplaced bool
-	cutShort bool
 }
 
 func (p *parser) line(whole string) error {
@@ -129,7 +128,7 @@ func (p *parser) config(key, value string) error {
 
 func (p *parser) comment(line string) error {
 	if strings.HasPrefix(line, cutShortComment) {
-		p.cutShort = true
+		p.file.CutShort = true
 	}
 	m := provenanceLine.FindStringSubmatch(line)
 	if m == nil {

@@ -85,7 +85,8 @@ func read(in io.Reader, path string, tidy io.Writer) (*File, error) {
 	if number, err := r.google.translate(r.text); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", path, number, err)
 	}
-	if r.text.cutShort || r.events.unfinished() {
+	file.CutShort = file.CutShort || r.text.running.padded || r.events.unfinished()
+	if file.CutShort {
 		file.Finished = false
 	}
 	return file, nil
