@@ -47,7 +47,7 @@ func Shell(name, command string, samples io.Writer) Side {
 
 		var stdout, stderr bytes.Buffer
 		cmd := exec.CommandContext(ctx, "sh", "-c", relay, command)
-		// Of two settings of a variable the last holds, so the user's own do.
+		// The last setting of a variable holds, so the user's own override these two.
 		cmd.Env = append([]string{results.SampleTimeVariable + "=" + sampleTime, "BENCHMARK_FORMAT=json"}, os.Environ()...)
 		cmd.Env = append(cmd.Env, selectors(cases)...)
 		cmd.Env = append(cmd.Env, results.CasesVariable+"="+list.Name(), results.RoundVariable+"="+strconv.Itoa(round))

@@ -149,3 +149,10 @@ func TestACommandThatStopsMidwayGivesNoVerdict(t *testing.T) {
 		}
 	}
 }
+
+// The gate's own filter is loose, and would add cases that the user has left out.
+func TestTheUsersFilterHolds(t *testing.T) {
+	t.Setenv("BENCHMARK_FILTER", "mine")
+	const command = `test "$BENCHMARK_FILTER" = mine && echo BenchmarkX 1 5 ns/op`
+	gate(t, 0, "--old", command, "--new", command)
+}

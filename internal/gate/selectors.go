@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"os"
 	"regexp"
 	"strings"
 
@@ -10,6 +11,9 @@ import (
 // patternVariable holds the wanted cases as a value for go test's -bench. It is
 // empty if all are wanted.
 const patternVariable = "HPCBENCH_GATE_PATTERN"
+
+// filterVariable is Google Benchmark's default for --benchmark_filter.
+const filterVariable = "BENCHMARK_FILTER"
 
 // longestSelector keeps an expression within what a variable, and C++'s std::regex, can hold.
 const longestSelector = 8 << 10
@@ -31,7 +35,12 @@ func selectors(cases []string) []string {
 	if len(cases) == 0 || len(pattern) > longestSelector {
 		return []string{patternVariable + "="}
 	}
-	return []string{patternVariable + "=" + pattern, "BENCHMARK_FILTER=" + strings.Join(forGoogle, "|")}
+	variables := []string{patternVariable + "=" + pattern}
+	// In place of the user's own filter, a loose one could add cases that the first round lacked.
+	if os.Getenv(filterVariable) == "" {
+		variables = append(variables, filterVariable+"="+strings.Join(forGoogle, "|"))
+	}
+	return variables
 }
 
 var punctuation = regexp.MustCompile(`[^A-Za-z0-9]+`)
