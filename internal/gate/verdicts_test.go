@@ -60,6 +60,8 @@ func TestExitStatusOnFiles(t *testing.T) {
 		"a base whose test failed":  {sound + "--- FAIL: TestA (0.00s)\nFAIL\nexit status 1\nFAIL\tp\t0.1s\nFAIL\n", sound, "", 2, "the package p ("},
 		"a base that just failed":   {base + "FAIL\n", base, "", 2, "the base is broken"},
 		"beside a named failure":    {inPackage("q", base) + "--- FAIL: BenchmarkY\nFAIL\nFAIL\tq\t1s\nFAIL\tp [setup failed]\nFAIL\n", sound, "", 2, "the package p ("},
+		"a second binary's test":    {inPackage("q", base) + "PASS\n--- FAIL: TestA (0.00s)\nFAIL\n", sound, "", 2, "old.txt, a run ("},
+		"behind a named failure":    {inPackage("q", base) + "--- FAIL: BenchmarkY\nFAIL\n--- FAIL: TestA (0.00s)\nFAIL\n", sound, "", 2, "the base is broken"},
 		"a mended first iteration":  {sound + "--- FAIL: BenchmarkY\nFAIL\nFAIL\tp\t1s\nFAIL\n", sound + inPackage("p", "BenchmarkY-2 1 5 ns/op\n"), "", 0, "1 new, 1 within"},
 		"a mended panic":            {base + "BenchmarkY-2 \tpanic: oh\nFAIL\n", base + "BenchmarkY-2 1 5 ns/op\nBenchmarkZ-2 1 5 ns/op\n", "", 0, "the cases after it count as new"},
 		"the only case is mended":   {"--- FAIL: BenchmarkX\nFAIL\n", base, "", 0, "PASS: 1 new; no case has a baseline"},

@@ -75,6 +75,11 @@ func (p *parser) line(whole string) error {
 			p.mark(m[2], m[1] == "FAIL")
 			return nil
 		}
+		if strings.HasPrefix(line, "--- FAIL: ") {
+			// A test has failed, and tests run before the benchmarks.
+			p.beginUnnamed()
+			return nil
+		}
 	}
 	if strings.HasPrefix(line, namePrefix) {
 		return p.result(whole)
@@ -112,6 +117,14 @@ func (p *parser) begin() {
 	p.file.Finished = false
 }
 
+// beginUnnamed is begin for a line that can come before go test has named the package.
+func (p *parser) beginUnnamed() {
+	if p.closed {
+		p.pkg = ""
+	}
+	p.begin()
+}
+
 func (p *parser) config(key, value string) error {
 	p.begin()
 	fmt.Fprintf(p.tidy, "%s: %s\n", key, value)
@@ -147,11 +160,7 @@ func (p *parser) comment(line string) error {
 
 // mark records that a benchmark failed or was skipped.
 func (p *parser) mark(name string, failed bool) {
-	if p.closed {
-		// The first benchmark of a package can fail before go test names the package.
-		p.pkg = ""
-	}
-	p.begin()
+	p.beginUnnamed()
 	p.running = resultLine{}
 	isChild := func(other string) bool { return strings.HasPrefix(other, name+"/") }
 	if failed && slices.ContainsFunc(p.blamed, isChild) {
