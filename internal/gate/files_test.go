@@ -127,7 +127,7 @@ func TestThresholds(t *testing.T) {
 		"Scan/impl=go/n=8": 0.02, "Sort/impl=go/n=8": 0.1, "Sort/impl=mpi/n=8": 0.2, "Sort/impl=mpi/n=80": 0.1,
 		"Sort/impl=go/n=9": 0.3, "Parse/smallest-8": 0.4, "Parse/large-8": 0.02, "Hash-8": 0.5,
 	} {
-		if got := g.Thresholds.forCase(name, map[string]bool{}).of(results.TimeUnit, true).fraction; got != want {
+		if got := g.Thresholds.forCase(results.ID{Name: name}, map[string]bool{}).of(results.TimeUnit, true).fraction; got != want {
 			t.Errorf("%s has the threshold %v, want %v", name, got, want)
 		}
 	}
@@ -135,7 +135,7 @@ func TestThresholds(t *testing.T) {
 	for both, want := range map[[2]string]float64{
 		{"Sort", "B/op"}: 0.2, {"Hash", "B/op"}: 0.5, {"Hash", "sec/op"}: 0.05, {"Sort", "B/s"}: 0.3, {"Sort", "sec/op"}: 0.05, {"Scan", "rows/s"}: 0.4,
 	} {
-		if got := byUnit.forCase(both[0], map[string]bool{}).of(both[1], true).fraction; got != want {
+		if got := byUnit.forCase(results.ID{Name: both[0]}, map[string]bool{}).of(both[1], true).fraction; got != want {
 			t.Errorf("%v has the threshold %v, want %v", both, got, want)
 		}
 	}

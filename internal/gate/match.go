@@ -25,7 +25,7 @@ func (g Gate) match(before, after *results.File) (*Report, error) {
 		if row.Verdict == "" {
 			continue
 		}
-		row.Measures = measures(before, after, p, g.Thresholds.forCase(p.id.Name, used))
+		row.Measures = measures(before, after, p, g.Thresholds.forCase(p.id, used))
 		if row.compared() {
 			row.settle()
 		}

@@ -264,7 +264,7 @@ func (s *series) sequential(row *Row, m *Measure) sequentialMeasure {
 
 // judge gives a case the verdict that all its samples so far allow.
 func (s *series) judge(row *Row, last bool) {
-	thresholds := s.Thresholds.forCase(row.id.Name, map[string]bool{})
+	thresholds := s.Thresholds.forCase(row.id, map[string]bool{})
 	row.Measures = measures(&s.before, &s.after, pair{row.id, s.before.Find(row.id), s.after.Find(row.id)}, thresholds)
 	for _, m := range row.Measures {
 		if m.testable() {

@@ -101,19 +101,35 @@ func matcher(text string) (func(string) bool, error) {
 type caseThresholds struct {
 	Thresholds
 	spellings []string
+	// prefix is the package as a report spells it before a name, or empty.
+	prefix string
 	// used receives the text of each rule that matches.
 	used map[string]bool
 }
 
-func (t Thresholds) forCase(name string, used map[string]bool) caseThresholds {
+func (t Thresholds) forCase(id results.ID, used map[string]bool) caseThresholds {
 	c := caseThresholds{Thresholds: t, used: used}
-	if len(t.rules) > 0 {
-		c.spellings = []string{name, results.TrimProcs(name)}
-		if t.Spell != nil {
-			c.spellings = append(c.spellings, t.Spell(name))
-		}
+	if len(t.rules) == 0 {
+		return c
+	}
+	c.spellings = []string{id.Name, results.TrimProcs(id.Name)}
+	if t.Spell != nil {
+		c.spellings = append(c.spellings, t.Spell(id.Name))
+	}
+	if id.Package != "" {
+		c.prefix = id.Package + "."
 	}
 	return c
+}
+
+// namedBy reports whether a rule's pattern matches the case. The package counts only
+// if the rule spells it out, so that a wildcard meant for names matches no package.
+func (c caseThresholds) namedBy(r rule) bool {
+	prefix := ""
+	if strings.HasPrefix(r.text, c.prefix) {
+		prefix = c.prefix
+	}
+	return slices.ContainsFunc(c.spellings, func(name string) bool { return r.matches(prefix + name) })
 }
 
 // of returns the threshold of a unit. In a case that is timed, a rule for the
@@ -125,7 +141,7 @@ func (c caseThresholds) of(unit string, timed bool) threshold {
 	}
 	followsTime := timed && (results.IsRate(unit) || unit == results.CPUTimeUnit)
 	for _, r := range c.rules {
-		byName := slices.ContainsFunc(c.spellings, r.matches)
+		byName := c.namedBy(r)
 		byUnit := r.unit == unit || followsTime && r.unit == results.TimeUnit
 		if byName && byUnit || !r.both && (byName || byUnit) {
 			t = r.threshold

@@ -41,6 +41,7 @@ func TestExitStatusOnFiles(t *testing.T) {
 		"more bytes":                {lines(10, time+"\t100 B/op"), lines(10, time+"\t110 B/op"), "", 1, "+10.00% in B/op"},
 		"a threshold by unit":       {lines(10, time+"\t100 B/op"), lines(10, time+"\t110 B/op"), "--threshold B/op=15%", 0, "up to 10.0%"},
 		"leaves other units alone":  {lines(10, time+"\t100 B/op"), lines(10, "110 ns/op\t100 B/op"), "--threshold B/op=15%", 1, "regression"},
+		"a name with its package":   {sound + inPackage("a/p", base), sound + inPackage("a/p", lines(10, slowTime)), "--threshold a/p.X-2=150%", 0, "PASS"},
 		"a unit that is gone":       {lines(10, time+"\t100 B/op"), base, "", 1, "lacks the unit B/op"},
 		"a unit that is off":        {lines(10, time+"\t100 B/op"), base, "--threshold B/op=off", 0, "PASS"},
 		"a time and its rate":       {lines(10, "100 ns/op\t80 MB/s"), lines(10, "200 ns/op\t40 MB/s"), "", 1, "X-2: regression at +100.00% (threshold 5%); p = 1.1e-05\n"},
