@@ -118,6 +118,7 @@ func TestReadDropsNoResultInSilence(t *testing.T) {
 		`{"benchmarks": [` + "\n" + `{"name": "a", "real_time": 1,5}]}`:        "f.txt:3: damaged record",
 		`{"benchmarks": [{"real_time": 1}]}`:                                   "f.txt:2: this result has no name",
 		`{"benchmarks": [{"name": "a", "cpu_time": 1}]}`:                       "a has no real_time",
+		`{"benchmarks": [{"name": "a", "real_time": 1, "cpu_time": "1,5"}]}`:   `cpu_time of a is "1,5"`,
 		`{"benchmarks": [{"name": "a", "real_time": 1, "time_unit": "h"}]}`:    `the time unit "h"`,
 		`{"benchmarks": [{"name": "a", "real_time": NaN, "time_unit": "ns"}]}`: "is NaN ns/op",
 	} {
@@ -130,7 +131,7 @@ func TestReadDropsNoResultInSilence(t *testing.T) {
 
 const googleJSON = `{"context": {"num_cpus": 4, "caches": [{"size": 32768}]}, "benchmarks": [
 {"name": "a<b c>/8", "run_type": "iteration", "iterations": 9, "threads": 1, "real_time": 2, "cpu_time": 1e6, "time_unit": "us", "bytes_per_second": 8, "my hits": 3},
-{"name": "a<b c>/8", "run_type": "iteration", "iterations": 9, "threads": 1, "real_time": 4, "cpu_time": 1, "time_unit": "s", "bytes_per_second": 9, "my hits": 3},
+{"name": "a<b c>/8", "run_type": "iteration", "iterations": 9, "threads": 1, "real_time": 4, "cpu_time": 1, "time_unit": "s", "bytes_per_second": "9", "my hits": "3", "label": "42"},
 {"name": "a<b c>/8_mean", "run_name": "a<b c>/8", "run_type": "aggregate", "aggregate_name": "mean", "real_time": 3, "time_unit": "s"},
 {"name": "later", "run_name": "later", "skipped": true, "skip_message": "no GPU"}
 ]}

@@ -235,8 +235,9 @@ func (t *googleTranslator) record(r *googleRecord) error {
 var (
 	nanosecondsIn = map[string]float64{"": 1, "ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
 	googleUnits   = map[string]string{"bytes_per_second": "B/s", "items_per_second": "items/s", "allocs_per_iter": "allocs/op"}
-	// googleIndexes are the numbers of a record that are no measurements.
-	googleIndexes = []string{"family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads", "iterations"}
+	// googleLabels are the fields of a record that may hold a number, and are no measurements.
+	googleLabels = []string{"name", "run_name", "label", "error_message", "skip_message",
+		"family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads", "iterations"}
 )
 
 // values returns the real time, the CPU time and the counters.
@@ -257,7 +258,9 @@ func (r *googleRecord) values() ([]value, error) {
 	for _, key := range slices.Sorted(maps.Keys(r.fields)) {
 		number, ok := r.number(key)
 		switch {
-		case !ok || key == "real_time" || slices.Contains(googleIndexes, key):
+		case !ok && (key == "cpu_time" || googleUnits[key] != ""):
+			return nil, fmt.Errorf("damaged record of Google Benchmark (%s of %s is %s, which is no number); mend or delete it", key, r.Name, r.fields[key])
+		case !ok || key == "real_time" || slices.Contains(googleLabels, key):
 		case key == "cpu_time":
 			add(number*scale, "cpu-ns/op")
 		default:
@@ -267,13 +270,9 @@ func (r *googleRecord) values() ([]value, error) {
 	return values, nil
 }
 
-// number returns a field that is a number, or one of the words that notFinite has quoted.
+// number returns a field that is a number, with or without quotes.
 func (r *googleRecord) number(key string) (float64, bool) {
-	text := string(r.fields[key])
-	if text == `"NaN"` || text == `"Infinity"` || text == `"-Infinity"` {
-		text = strings.Trim(text, `"`)
-	}
-	number, err := strconv.ParseFloat(text, 64)
+	number, err := strconv.ParseFloat(strings.Trim(string(r.fields[key]), `"`), 64)
 	return number, err == nil
 }
 
