@@ -71,6 +71,14 @@ func TestReadGoTestAsPeopleHaveIt(t *testing.T) {
 	}
 }
 
+// Printed text touches a count of iterations that fills its column.
+func TestReadALongCountBehindPrintedText(t *testing.T) {
+	f := mustRead(t, "BenchmarkX-2 \tloaded 5 items1000000000\t 7 ns/op\t 3 p99\t 0 B/op\nPASS\n")
+	if got := f.Cases[0].Units(); !slices.Equal(got, []string{results.TimeUnit, "p99", "B/op"}) {
+		t.Errorf("read the units %q", got)
+	}
+}
+
 func TestReadEventsOfPackagesInTurn(t *testing.T) {
 	p, q := events(t, "p", goTest), events(t, "q", strings.NewReplacer("pkg: p", "pkg: q", "20.5", "30.5").Replace(goTest))
 	var mixed strings.Builder

@@ -103,7 +103,7 @@ func printedBefore(word string) int {
 func (l *resultLine) cutNumbers(text string) {
 	words := l.between
 	values := make([]value, 0, len(words)/2)
-	for len(words) >= 3 && !isNumber(words[len(words)-1]) {
+	for len(words) >= 3 && isUnit(words[len(words)-1]) {
 		digits, unit := words[len(words)-2], words[len(words)-1]
 		number, err := strconv.ParseFloat(digits, 64)
 		if err != nil {
@@ -130,7 +130,14 @@ func (l *resultLine) cutNumbers(text string) {
 	}
 }
 
-// isNumber reports whether a word is a number, and so no unit.
+// isUnit reports whether a word may be a unit. go test pads the iterations to
+// eight columns, so a word that ends in eight digits is those behind printed text.
+func isUnit(word string) bool {
+	const countWidth = 8
+	digits := len(word) - len(strings.TrimRight(word, "0123456789"))
+	return digits < countWidth && !isNumber(word)
+}
+
 func isNumber(word string) bool {
 	if !strings.ContainsAny(word[:1], "+-.0123456789") {
 		return false
