@@ -38,7 +38,7 @@ func (g Gate) match(before, after *results.File) (*Report, error) {
 	if before.HasFailure() && slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Detail == unprecedented }) {
 		r.Notes = append(r.Notes, "A benchmark failed on the old side. If that ended its run, the cases after it count as new, and are not judged.")
 	}
-	return r, r.checkJudged()
+	return r, cmp.Or(r.checkDirections(), r.checkJudged())
 }
 
 // A pair is one case on the two sides. Either may be nil.
@@ -165,6 +165,22 @@ func checkHardware(before, after *results.File) error {
 	return nil
 }
 
+// checkDirections refuses a threshold for a unit that cannot be judged.
+func (r *Report) checkDirections() error {
+	for _, row := range r.Rows {
+		for _, m := range row.Measures {
+			if m.demanded && m.kind.Better == results.Unknown {
+				return fmt.Errorf("%s has a threshold, but no known direction; %s", m.Unit, declareUnit(m.Unit))
+			}
+		}
+	}
+	return nil
+}
+
+func declareUnit(unit string) string {
+	return fmt.Sprintf(`print a line such as "Unit %s better=lower" with the results`, unit)
+}
+
 // checkJudged refuses a gate that has nothing to judge.
 func (r *Report) checkJudged() error {
 	judged := func(row *Row) bool {
@@ -176,8 +192,7 @@ func (r *Report) checkJudged() error {
 	}
 	if shown := r.with(Shown); len(shown) > 0 {
 		unit := shown[0].Measures[0].Unit
-		return fmt.Errorf("there is nothing to judge: no unit that both sides have is on and of a known direction; "+
-			"print a line such as \"Unit %s better=lower\" with the results", unit)
+		return fmt.Errorf("there is nothing to judge: every unit that both sides have is off, or has no known direction; %s", declareUnit(unit))
 	}
 	measured := slices.IndexFunc(r.Old.Cases, (*results.Case).Measured)
 	if measured < 0 {

@@ -22,6 +22,8 @@ type Measure struct {
 	Detail string
 
 	kind results.Unit
+	// demanded reports whether the user has given this very unit a threshold.
+	demanded bool
 	// suspect marks an undecided measure that must not pass as it stands.
 	suspect bool
 	// excused marks a mean that is beyond the threshold by noise alone.
@@ -48,6 +50,7 @@ func measures(before, after *results.File, p pair, thresholds caseThresholds) []
 			continue
 		}
 		m.Threshold = threshold.fraction
+		m.demanded = threshold.named && !threshold.off
 		m.classify(threshold.off)
 		all = append(all, m)
 	}

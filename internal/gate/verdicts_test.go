@@ -49,6 +49,7 @@ func TestExitStatusOnFiles(t *testing.T) {
 		"a rate alone":              {lines(10, time+"\t80 MB/s"), lines(10, time+"\t40 MB/s"), "", 1, "-50.00% in B/s"},
 		"a higher rate and no time": {lines(10, "10# rows/s"), lines(10, "20# rows/s"), "", 0, "1 faster"},
 		"an unknown direction":      {lines(10, time+"\t1# hits"), lines(10, time+"\t9# hits"), "", 0, "shown"},
+		"even with a threshold":     {lines(10, time+"\t1# hits"), lines(10, time+"\t9# hits"), "--threshold hits=5%", 2, "Unit hits better=lower"},
 		"nothing else":              {lines(10, "1# hits"), lines(10, "9# hits"), "", 2, "Unit hits better=lower"},
 		"lower is better":           {lines(10, "1# hits"), "Unit hits better=lower\n" + lines(10, "9# hits"), "", 1, "in hits"},
 		"higher is better":          {"Unit hits better=higher\n" + lines(10, "9# hits"), lines(10, "1# hits"), "", 1, "in hits"},
