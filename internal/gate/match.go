@@ -49,7 +49,7 @@ type pair struct {
 
 func pairCases(before, after *results.File) []pair {
 	var pairs []pair
-	// standIns holds the cases that are paired under the name of another.
+	// standIns holds the failures and skips that stand in for a case of another name.
 	standIns := map[*results.Case]bool{}
 	find := func(f *results.File, id results.ID) *results.Case {
 		c := f.Find(id)

@@ -79,7 +79,7 @@ func (r *Report) margin() string {
 	case !judged:
 		return "; no case has a baseline"
 	case math.IsInf(largest, 1):
-		return "; the samples rule out no slowdown"
+		return "; the samples put no bound on a slowdown"
 	}
 	// Rounding up keeps the claim true, and the small term keeps 5% from becoming 5.1%.
 	return fmt.Sprintf("; up to %.1f%% slower is not ruled out", math.Abs(math.Ceil(1000*(largest-1)-1e-6))/10)

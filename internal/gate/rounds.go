@@ -30,7 +30,7 @@ type Match struct {
 
 // How long the gate samples an undecided case.
 const (
-	// surveyRounds is for every case.
+	// surveyRounds is the fewest rounds for any undecided case.
 	surveyRounds = 30
 	// doubtRounds is the time, in full rounds, for a case whose samples leave room for a clear slowdown.
 	doubtRounds = 100
@@ -228,7 +228,7 @@ func (s *series) score(old, now *results.File) error {
 			row.Verdict = Missing
 			row.Detail = "missing from a round of the new side"
 		default:
-			return fmt.Errorf("%s printed no time for %s in round %d; it must run the same cases each time", old.Path, row.id.Name, s.rounds)
+			return fmt.Errorf("%s printed no result for %s in round %d; it must run the same cases each time", old.Path, row.id.Name, s.rounds)
 		}
 		if row.Verdict.final() {
 			s.closed[row.id] = row
@@ -299,14 +299,14 @@ func (s *series) choose() {
 // wants reports whether a measure needs another round. The choice rests on past
 // rounds only, so the tests stay valid.
 func (s *series) wants(m sequentialMeasure) bool {
-	surveyed := s.rounds >= clearingRounds
+	early := s.rounds < clearingRounds
 	switch {
 	case m.Verdict == Pass && !m.kind.Exact:
 		// A value that has not moved so far may yet do so in part of the samples.
-		return !surveyed
+		return early
 	case m.Verdict != Undecided || m.rulesOut == nil:
 		return false
-	case m.suspect || s.Strict || !surveyed:
+	case m.suspect || s.Strict || early:
 		return true
 	case m.released:
 		return false

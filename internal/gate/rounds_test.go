@@ -326,7 +326,7 @@ func TestChangesInALaterRound(t *testing.T) {
 			t.Errorf("want %s: %+v, %v", want, r, err)
 		}
 	}
-	if _, err := play(x, both); err == nil || !strings.Contains(err.Error(), "no time for Y in round 3") {
+	if _, err := play(x, both); err == nil || !strings.Contains(err.Error(), "no result for Y in round 3") {
 		t.Errorf("a baseline that loses a case: %v", err)
 	}
 }

@@ -18,13 +18,13 @@ const (
 )
 
 const (
-	// clearingRounds is the fewest rounds that clear a measure. A slowdown in a
+	// clearingRounds is the fewest rounds in which a measure can pass. A slowdown in a
 	// third of the samples stays out of sight for so long once in 3,300 gates.
 	clearingRounds = 20
-	// noiseRounds is the fewest rounds that can lay a slower mean to the machine.
+	// noiseRounds is the fewest rounds after which a slower mean can count as noise.
 	noiseRounds = 100
 	// Bursts hide an intermittent slowdown, so each round in which the old side
-	// took over twice as long adds burstRounds to those that clear a measure, up to stormRounds.
+	// took over twice as long adds burstRounds to those that a measure needs to pass, up to stormRounds.
 	burstRounds = 4
 	stormRounds = 150
 )

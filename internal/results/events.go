@@ -57,7 +57,7 @@ func (s *eventStream) add(e event) error {
 	for piece := range strings.Lines(e.Output) {
 		out.partial.WriteString(piece)
 		if out.partial.Len() > maxLine {
-			return fmt.Errorf("the line is too long; the limit is %d MiB", maxLine>>20)
+			return errLongLine
 		}
 		if !strings.HasSuffix(piece, "\n") {
 			continue

@@ -48,14 +48,14 @@ type parser struct {
 	running resultLine
 	// crash is the runtime's message, if the running benchmark has printed one.
 	crash string
-	// marked is the case that the line before marked, so that an indented line is its reason.
+	// marked is the case that the previous line failed or skipped. An indented line then gives the reason.
 	marked *Case
 
 	// closed reports whether a run has ended, and no other has begun.
 	closed bool
 	// blamed holds the benchmarks that have failed in this run.
 	blamed []string
-	// unplaced reports whether the last of the file's broken runs still lacks its package's line.
+	// unplaced reports whether the last broken run may yet be followed by a line that names its package.
 	unplaced bool
 }
 

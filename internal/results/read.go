@@ -18,6 +18,8 @@ const (
 	newestFormat = 1
 )
 
+var errLongLine = fmt.Errorf("the line is too long; the limit is %d MiB", maxLine>>20)
+
 // ReadFile reads a results file, which must mention a case or a failure.
 func ReadFile(path string) (*File, error) {
 	in, err := os.Open(path)
@@ -78,7 +80,7 @@ func read(in io.Reader, path string, tidy io.Writer) (*File, error) {
 		}
 	}
 	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return nil, fmt.Errorf("%s:%d: the line is too long; the limit is %d MiB", path, number, maxLine>>20)
+		return nil, fmt.Errorf("%s:%d: %w", path, number, errLongLine)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", path, number, err)
 	}
