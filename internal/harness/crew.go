@@ -221,7 +221,8 @@ func (c *crew) request(ctx context.Context, batch []*Result, request worker.Requ
 			// A case that went wrong may have damaged the heap. A death after it
 			// counts only if it recurs in a fresh worker, and so does a doubtful one.
 			died = reply.Last
-			if died && r.Known == nil && c.tainted && !reply.Doubtful {
+			excused := c.tainted && (!reply.Doubtful || reply.Status == worker.Fail)
+			if died && r.Known == nil && excused {
 				return
 			}
 			if accuses := r.Known == nil && !c.breaker(r).hasty; accuses {

@@ -2,7 +2,7 @@ package harness
 
 import "github.com/hpcbench/hpcbench/internal/worker"
 
-// A doubt is what is known of a case's time-outs and of its kills from outside.
+// A doubt is what is known of a case's time-outs, kills from outside and errors of communication.
 // Those are laid to the library only if they recur.
 type doubt struct {
 	// first is the verdict that has not recurred so far, and firstWorker the worker that got it.

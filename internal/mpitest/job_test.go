@@ -119,6 +119,16 @@ func TestDeathInFinalizeFailsTheCaseThatCausesIt(t *testing.T) {
 	expect(t, with("once", "check --format junit"), 2, "^ERROR +mpi: the worker failed as it ended", "^3 verified", `<testsuites .* errors="1"`)
 }
 
+func TestAnErrorOfMPICountsIfItRecurs(t *testing.T) {
+	once := filepath.Join(t.TempDir(), "once")
+	if err := os.WriteFile(once, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	env, command := []string{"TROUBLE=refused", "VICTIM=1"}, args("run --count 1 --set ranks=2", "--mpi", mpitest.MPICH4.Wrapper(t, "testdata/trouble.c"))
+	expect(t, benchtest.Hpcbench(t, env, command...), 1, "^2 verified, 1 failed", "failed on rank 1")
+	expect(t, benchtest.Hpcbench(t, append(env, "ONCE="+once), command...), 2, "^2 verified, 0 failed", "^ERROR .*returned an error, but only once")
+}
+
 func TestAHangInFinalizeFails(t *testing.T) {
 	benchtest.Long(t)
 	expect(t, benchtest.Hpcbench(t, []string{"TROUBLE=endless", "VICTIM=1"},

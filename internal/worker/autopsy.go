@@ -49,7 +49,7 @@ func (h *Hello) explain(task Task, aborts []abort) Reply {
 			if len(h.Places) > 1 {
 				a.Detail += "\nfailed on " + h.name(a.Rank)
 			}
-			return Reply{Verdict: a.Verdict, Last: true}
+			return Reply{Verdict: a.Verdict, Last: true, Doubtful: h.mayHaveLostPeer(a)}
 		}
 		doing[a.Rank] = a.Detail
 	}
@@ -72,6 +72,12 @@ func (h *Hello) explain(task Task, aborts []abort) Reply {
 	}
 	v.Detail += limitsNote()
 	return Reply{Verdict: v, Last: true, Doubtful: true}
+}
+
+// mayHaveLostPeer reports whether a rank gave up on an error that the death of
+// another rank, or a broken link, would cause too.
+func (h *Hello) mayHaveLostPeer(a abort) bool {
+	return len(h.Places) > 1 && (a.Property == errorProperty || a.Property == messagesProperty)
 }
 
 // How launchers name the process that died: Open MPI's, by signal and by exit

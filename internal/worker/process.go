@@ -189,13 +189,15 @@ func (p *Process) await(ctx context.Context, task Task, listener Listener) (Repl
 			return reply, nil
 		case f, alive := <-p.frames:
 			switch {
-			case !alive && aborts == nil:
+			case !alive && aborts == nil, !alive && p.hello.mayHaveLostPeer(aborts[0]) && outsideSignal.MatchString(p.noise.text()):
 				return p.autopsy(), nil
 			case !alive:
 				return p.hello.explain(task, aborts), nil
 			case f.Abort != nil:
 				aborts = append(aborts, *f.Abort)
-				if f.Abort.Status != Timeout || len(aborts) == len(p.hello.Places) {
+				// After a time-out the other ranks have more to say, and after a lost peer the launcher has.
+				more := f.Abort.Status == Timeout || p.hello.mayHaveLostPeer(*f.Abort)
+				if !more || len(aborts) == len(p.hello.Places) {
 					p.kill()
 					return p.hello.explain(task, aborts), nil
 				}

@@ -172,8 +172,8 @@ type Reply struct {
 	Sample Sample `json:",omitzero"`
 	// Last is set if the worker is gone, and serves no further task.
 	Last bool `json:"-"`
-	// Doubtful is set for a time-out, and for a death by a signal from outside.
-	// Such a verdict is the library's only if it recurs.
+	// Doubtful is set for a time-out, a death by a signal from outside, and an error
+	// that a lost rank would cause. Such a verdict is the library's only if it recurs.
 	Doubtful bool `json:"-"`
 	// Suspended is set for a time-out of a worker that was found suspended.
 	Suspended bool `json:"-"`

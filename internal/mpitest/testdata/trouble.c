@@ -69,6 +69,8 @@ int MPI_Allreduce(const void *send, void *recv, int n, MPI_Datatype type, MPI_Op
 		sleep(1);
 	if (victim && is("slow"))
 		usleep(5000);
+	if (victim && is("refused") && (!getenv("ONCE") || unlink(getenv("ONCE")) == 0))
+		return MPI_ERR_OTHER;
 	static int calls;
 	if (victim && is("held") && calls++ == 0) { /* until the file that it makes is gone */
 		fclose(fopen("held", "w"));
