@@ -225,8 +225,10 @@ func (c *crew) request(ctx context.Context, batch []*Result, request worker.Requ
 			if died && r.Known == nil && excused {
 				return
 			}
-			if accuses := r.Known == nil && !c.breaker(r).hasty; accuses {
-				if retry := r.doubt.weigh(&reply, hello); retry {
+			// An expected failure, or a case that is only tried, accuses no one.
+			if r.Known == nil && !c.breaker(r).hasty {
+				retry := r.doubt.weigh(&reply, hello)
+				if retry {
 					return
 				}
 			}

@@ -170,9 +170,10 @@ func limitsNote() (note string) {
 // memoryProperty is that of a case which the system gave too little memory.
 const memoryProperty = "out of memory"
 
-// cramped turns a stall or an error of this rank into no verdict, if the rank has
-// nearly used up a limit on its memory. OpenBLAS, for one, then asks for ever.
-func cramped(v Verdict) Verdict {
+// unlessNearMemoryLimit returns the verdict on a stall or an error of this rank, or
+// none if the rank has nearly used up a limit on its memory. OpenBLAS, for example,
+// then retries its allocation for ever.
+func unlessNearMemoryLimit(v Verdict) Verdict {
 	const roomy = 512 << 20
 	for _, limit := range machine.MemoryLimits() {
 		if limit.Left < roomy {

@@ -64,7 +64,7 @@ func (s *stopwatch) verifyCalls(required int, budget time.Duration) int {
 		}
 		// Calls that keep returning are no hang, however long their verification takes.
 		if time.Since(renewed) > 100*time.Millisecond {
-			s.env.Preparing("")()
+			renewTimeout(s.env)
 			renewed = time.Now()
 		}
 	}

@@ -100,6 +100,13 @@ func (a attempt) env(item sweep.Item) *bench.Env {
 	return env
 }
 
+// renewTimeout starts a case's time-out afresh, on this rank and in the coordinator,
+// by announcing a preparation that has no name and ends at once.
+func renewTimeout(env *bench.Env) {
+	done := env.Preparing("")
+	done()
+}
+
 // check verifies a case, untimed, with as many poisons as that takes.
 func (a attempt) check(item sweep.Item) Verdict {
 	env := a.env(item)
@@ -116,7 +123,7 @@ func (a attempt) check(item sweep.Item) Verdict {
 		if !again {
 			return verdict
 		}
-		env.Preparing("")() // the time-out is for one pass
+		renewTimeout(env) // the time-out is for one pass
 	}
 }
 
@@ -178,7 +185,7 @@ func (r *Rank) agree(err error) Verdict {
 	} else if obstacle, ok := errors.AsType[*bench.Obstacle](err); ok {
 		mine = Verdict{Error, obstacleProperty, obstacle.Error()}
 	} else if err != nil {
-		r.giveUp(cramped(Verdict{Fail, errorProperty, err.Error()}))
+		r.giveUp(unlessNearMemoryLimit(Verdict{Fail, errorProperty, err.Error()}))
 	}
 	if len(mine.Detail) > maxDetail {
 		mine.Detail = strings.ToValidUTF8(mine.Detail[:maxDetail], "") + "…"

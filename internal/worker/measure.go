@@ -52,7 +52,7 @@ type tally struct {
 // order is thorough, so is the first call.
 func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, order Request) (Sample, error) {
 	s := stopwatch{Rank: r, env: env, trial: trial, n: 1, fastest: math.MaxInt64, length: order.Sample}
-	length, verified := order.Sample, 0
+	verified := 0
 	if order.Thorough && c.Int("repeat") > 1 {
 		s.must(env.Check(trial))
 		verified += c.Int("repeat")
@@ -64,9 +64,9 @@ func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, order R
 	}
 	// For a long call the next batch is also the last. It takes two slow calls
 	// to show that, since one may have met an interrupt.
-	long := s.worst.Run >= length
+	long := s.worst.Run >= s.length
 	s.batch(long)
-	if !long || s.worst.Run < length {
+	if !long || s.worst.Run < s.length {
 		s.fill()
 		s.batch(true)
 	}
@@ -77,10 +77,10 @@ func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, order R
 	if time.Duration(slices.Min(s.times)) < ShortCall {
 		required = order.Calls
 	}
-	verified += s.verifyCalls(required, length/4)
+	verified += s.verifyCalls(required, s.length/4)
 
 	sample := Sample{Iterations: s.n * len(s.times), Nanoseconds: sidebyside.Median(s.times), Plan: trial.Plan, Measured: s.measured, Verified: verified}
-	sample.Laggard = r.hello.name(s.laggards(time.Duration(sample.Nanoseconds), length)...)
+	sample.Laggard = r.hello.name(s.laggards(time.Duration(sample.Nanoseconds), s.length)...)
 	if sample.Nanoseconds <= 0 && s.wrong == nil {
 		return sample, &bench.Obstacle{Err: errors.New("the clock measured no time")}
 	}

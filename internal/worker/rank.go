@@ -90,7 +90,7 @@ func Open(catalog *sweep.Catalog, target *sweep.Target, threads, ranks int) (*Ra
 		os.Exit(1)
 	}
 	r.dog.patient = true
-	r.dog.arm(func(doing phase) { r.giveUp(cramped(Verdict{Timeout, timeoutProperty, string(doing)})) })
+	r.dog.arm(func(doing phase) { r.giveUp(unlessNearMemoryLimit(Verdict{Timeout, timeoutProperty, string(doing)})) })
 	r.hello.Oversubscribed = target.Impl.Threaded && threads > r.threads
 	if err := r.settle(); errors.Is(err, ErrMixedLibraries) {
 		return nil, errors.Join(err, r.Leave())
