@@ -29,10 +29,19 @@ linters:
     depguard:
       rules:
         leaves:
-          files: ["${base-path}/bench/*.go", "${base-path}/datatype/*.go", "!$test"]
+          files: ["${base-path}/bench/*.go", "${base-path}/datatype/*.go", "${base-path}/native/*.go", "!$test"]
+          list-mode: lax
+          allow: [github.com/hpcbench/hpcbench/internal/cast]
           deny:
             - pkg: github.com/hpcbench/hpcbench
-              desc: bench and datatype are leaves
+              desc: bench, datatype and native are leaves
+        product:
+          files: ["$all", "!${base-path}/tools/**", "!${base-path}/internal/testkit/**", "!$test"]
+          deny:
+            - pkg: github.com/hpcbench/hpcbench/tools
+              desc: tools are never in the binary
+            - pkg: github.com/hpcbench/hpcbench/internal/testkit
+              desc: only tests import a test kit
         oracles:
           files: ["${base-path}/reference/*.go", "!$test"]
           list-mode: strict
@@ -41,12 +50,11 @@ linters:
           files: ["${base-path}/algos/**", "${base-path}/blas/**", "${base-path}/fft/**", "${base-path}/gpu/**", "${base-path}/laws/**", "${base-path}/mpi/**", "!$test"]
           list-mode: lax
           allow:
-            - github.com/hpcbench/hpcbench/internal/cache
-            - github.com/hpcbench/hpcbench/internal/cuda
-            - github.com/hpcbench/hpcbench/internal/isa
+            - github.com/hpcbench/hpcbench/internal/cast
+            - github.com/hpcbench/hpcbench/internal/cpu/isa
+            - github.com/hpcbench/hpcbench/internal/cpu/parallel
+            - github.com/hpcbench/hpcbench/internal/kernel
             - github.com/hpcbench/hpcbench/internal/native
-            - github.com/hpcbench/hpcbench/internal/operators
-            - github.com/hpcbench/hpcbench/internal/parallel
           deny:
             - pkg: github.com/hpcbench/hpcbench/bench
               desc: a library knows nothing of the harness
@@ -62,11 +70,11 @@ linters:
           files: ["${base-path}/suites/**", "!$test"]
           list-mode: lax
           allow:
-            - github.com/hpcbench/hpcbench/internal/cuda
-            - github.com/hpcbench/hpcbench/internal/isa
-            - github.com/hpcbench/hpcbench/internal/launcher
+            - github.com/hpcbench/hpcbench/internal/cast
+            - github.com/hpcbench/hpcbench/internal/cpu/isa
+            - github.com/hpcbench/hpcbench/internal/harness/launcher
             - github.com/hpcbench/hpcbench/internal/native
-            - github.com/hpcbench/hpcbench/internal/operators
+            - github.com/hpcbench/hpcbench/internal/stats
           deny:
             - pkg: github.com/hpcbench/hpcbench/internal
               desc: the harness and the suites meet only in bench

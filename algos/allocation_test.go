@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/hpcbench/hpcbench/algos"
-	"github.com/hpcbench/hpcbench/algos/internal/inputs"
-	"github.com/hpcbench/hpcbench/internal/isa/isatest"
+	"github.com/hpcbench/hpcbench/internal/testkit/inputs"
+	"github.com/hpcbench/hpcbench/internal/testkit/isatest"
 )
 
 func TestRepeatedCallsAllocateNothing(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hpcbench/hpcbench/algos"
-	"github.com/hpcbench/hpcbench/algos/internal/kernel"
-	"github.com/hpcbench/hpcbench/internal/isa/isatest"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/testkit/isatest"
 )
 
 // A trial is one draw of a property: a length, a limit on threads, and a source
@@ -48,7 +48,7 @@ func property(t *testing.T, name string, maxLog int, f func(trial)) {
 // must stay as it is.
 func guarded[T any](t trial, n int) []T {
 	const filler = 0xa5
-	page, size := os.Getpagesize(), n*kernel.Size[T]()
+	page, size := os.Getpagesize(), n*cast.Size[T]()
 	memory, err := syscall.Mmap(-1, 0, (size/page+3)*page, syscall.PROT_NONE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
 	if err != nil {
 		t.Fatal(err)
@@ -72,7 +72,7 @@ func guarded[T any](t trial, n int) []T {
 			t.Error(err)
 		}
 	})
-	return kernel.View[T](data)
+	return cast.Slice[T](data)
 }
 
 // drawn returns the trial's number of guarded elements, each made by f.
@@ -87,7 +87,7 @@ func drawn[T any](t trial, f func(r *rand.Rand) T) []T {
 // poisoned returns a guarded destination whose bytes are no right result.
 func poisoned[T any](t trial) []T {
 	s := guarded[T](t, t.n)
-	for i, bytes := 0, kernel.View[byte](s); i < len(bytes); i++ {
+	for i, bytes := 0, cast.Slice[byte](s); i < len(bytes); i++ {
 		bytes[i] = 0x5a
 	}
 	return s

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos/internal/pack"
 	"github.com/hpcbench/hpcbench/datatype"
-	"github.com/hpcbench/hpcbench/internal/parallel"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
 // A Packer copies the data of one datatype between memory and consecutive

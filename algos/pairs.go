@@ -1,8 +1,8 @@
 package algos
 
 import (
-	"github.com/hpcbench/hpcbench/algos/internal/kernel"
 	"github.com/hpcbench/hpcbench/algos/internal/stable"
+	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 // SortPairs sorts keys as [Sort] does and moves each value with its key. It is
@@ -12,5 +12,5 @@ import (
 // if keys or values have 64 bits, which the garbage collector takes back in time.
 func SortPairs[K, V Key](t Threads, keys []K, values []V) {
 	sameLength(len(keys), len(values))
-	stable.Sort(t.parts(len(keys), stable.Grain), len(keys), kernel.View[int32](keys), kernel.View[int32](values), orderOf[K]())
+	stable.Sort(t.parts(len(keys), stable.Grain), len(keys), cast.Slice[int32](keys), cast.Slice[int32](values), orderOf[K]())
 }

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
-	"github.com/hpcbench/hpcbench/internal/parallel"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
 // Fold returns src[0] ⊕ … ⊕ src[n−1], or the identity if src is empty.

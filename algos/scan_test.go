@@ -9,6 +9,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/reference"
 )
 
@@ -37,29 +38,29 @@ func drifting[T algos.Real](t trial) func(*rand.Rand) T {
 // scans holds the fold and the three scans of op to those of the oracle, whose
 // elements have the same layout.
 func scans[T, R comparable](t *testing.T, name string, op algos.Operator[T], oracle reference.Operator[R], element func(trial) func(*rand.Rand) T) {
-	property(t, name, 19-kernel.Size[T]()/4, func(t trial) {
+	property(t, name, 19-cast.Size[T]()/4, func(t trial) {
 		next := element(t)
 		src := drawn(t, next)
-		in, want := kernel.View[R](slices.Clone(src)), make([]R, t.n)
+		in, want := cast.Slice[R](slices.Clone(src)), make([]R, t.n)
 		total := []T{algos.Fold(t.threads, src, op)}
-		same(t, "fold", kernel.View[R](total), []R{oracle.Fold(oracle.Identity, in)})
+		same(t, "fold", cast.Slice[R](total), []R{oracle.Fold(oracle.Identity, in)})
 		dst := destination(t, src)
 		switch t.random.IntN(3) {
 		case 0:
 			oracle.InclusiveScan(oracle.Identity, want, in)
 			algos.InclusiveScan(t.threads, dst, src, op)
-			same(t, "inclusive scan", kernel.View[R](dst), want)
+			same(t, "inclusive scan", cast.Slice[R](dst), want)
 		case 1:
 			first := []T{next(t.random)}
-			oracle.ExclusiveScan(kernel.View[R](first)[0], want, in)
+			oracle.ExclusiveScan(cast.Slice[R](first)[0], want, in)
 			algos.ExclusiveScan(t.threads, dst, src, first[0], op)
-			same(t, "exclusive scan", kernel.View[R](dst), want)
+			same(t, "exclusive scan", cast.Slice[R](dst), want)
 		default:
 			rarity := 1 << t.random.IntN(17)
 			heads := drawn(t, func(r *rand.Rand) uint8 { return uint8(kernel.Bit(r.IntN(rarity) == 0) << r.IntN(8)) })
 			oracle.SegmentedScan(oracle.Identity, want, in, heads)
 			algos.SegmentedScan(t.threads, dst, src, heads, op)
-			same(t, "segmented scan", kernel.View[R](dst), want)
+			same(t, "segmented scan", cast.Slice[R](dst), want)
 		}
 	})
 }

@@ -7,7 +7,8 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
 	"github.com/hpcbench/hpcbench/algos/internal/pool"
-	"github.com/hpcbench/hpcbench/internal/parallel"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
 // Find returns the index of the first element that equals value, or −1.
@@ -54,7 +55,7 @@ func find[T Real](s []T, value T) int {
 	skipped := 0
 	if k := kernel.ArithmeticOf[T](); k != nil {
 		if b := bodyOf(s, k.Width, false); b.bytes > 0 {
-			skipped = k.Find(kernel.Address(s), b.bytes, kernel.Wrap(value)) / kernel.Size[T]()
+			skipped = k.Find(kernel.Address(s), b.bytes, kernel.Wrap(value)) / cast.Size[T]()
 		}
 	}
 	if i := slices.Index(s[skipped:], value); i >= 0 {

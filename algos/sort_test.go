@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/hpcbench/hpcbench/algos"
-	"github.com/hpcbench/hpcbench/algos/internal/inputs"
-	"github.com/hpcbench/hpcbench/algos/internal/kernel"
-	"github.com/hpcbench/hpcbench/internal/isa/isatest"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/testkit/inputs"
+	"github.com/hpcbench/hpcbench/internal/testkit/isatest"
 	"github.com/hpcbench/hpcbench/reference"
 )
 
@@ -82,7 +82,7 @@ func sortsAnyBits[F float32 | float64, B uint32 | uint64](t trial) {
 	bits := drawKeys[B](t)
 	want := slices.Clone(bits)
 	totalOrder(want)
-	algos.Sort(t.threads, kernel.View[F](bits))
+	algos.Sort(t.threads, cast.Slice[F](bits))
 	same(t, "bits", bits, want)
 }
 
@@ -97,7 +97,7 @@ func sortsPairs[K, V key](t trial) {
 	wantKeys, wantValues := slices.Clone(keys), slices.Clone(values)
 	reference.SortPairs(wantKeys, wantValues)
 	algos.SortPairs(t.threads, keys, values)
-	same(t, "key bits", kernel.View[uint32](keys), kernel.View[uint32](wantKeys))
+	same(t, "key bits", cast.Slice[uint32](keys), cast.Slice[uint32](wantKeys))
 	same(t, "values", values, wantValues)
 }
 

@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
+	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 // streamBytes is the size from which a destination is written past the cache.
@@ -12,7 +13,7 @@ var streamBytes = 16 << 20
 
 // streams reports whether to write the whole of a destination past the cache.
 func streams[T any](dst []T) bool {
-	size := kernel.Size[T]()
+	size := cast.Size[T]()
 	return len(dst)*size >= streamBytes && kernel.CanStream() && kernel.Misalignment(dst)%size == 0
 }
 
@@ -27,7 +28,7 @@ type body struct{ lo, hi, bytes int }
 // bodyOf returns as many whole vectors of s as it has, and to stream them, whole
 // cache lines. width is a power of two.
 func bodyOf[T any](s []T, width int, stream bool) body {
-	size, lo := kernel.Size[T](), 0
+	size, lo := cast.Size[T](), 0
 	if stream {
 		lo, width = min(kernel.Misalignment(s)/size, len(s)), kernel.CacheLine
 	}

@@ -6,7 +6,8 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
 	"github.com/hpcbench/hpcbench/algos/internal/pool"
-	"github.com/hpcbench/hpcbench/internal/parallel"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
 // Threads limits the goroutines that an operation uses at once.
@@ -28,7 +29,7 @@ func (t Threads) parts(n, grain int) int {
 var grainBytes = 1 << 18
 
 // elements returns how many T's fit some bytes, and at least one.
-func elements[T any](bytes int) int { return max(bytes/max(kernel.Size[T](), 1), 1) }
+func elements[T any](bytes int) int { return max(bytes/max(cast.Size[T](), 1), 1) }
 
 // borrow returns a T from its pool, to which the caller returns it.
 func borrow[T any]() (*T, *sync.Pool) { return pool.Borrow[T]() }

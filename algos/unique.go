@@ -5,7 +5,8 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
 	"github.com/hpcbench/hpcbench/algos/internal/pool"
-	"github.com/hpcbench/hpcbench/internal/parallel"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
 // Unique copies the first element of each run of equal ones to the front of dst,
@@ -39,7 +40,7 @@ const siftBytes = 4096
 func (u *uniqueTask[T]) Part(i, parts int) {
 	memory, home := borrow[[(siftBytes + kernel.CacheLine) / 8]uint64]()
 	defer home.Put(memory)
-	buffer := kernel.View[T](memory[:])
+	buffer := cast.Slice[T](memory[:])
 	for j := range u.counts {
 		start, end := parallel.Range(len(u.src), kernel.CacheLine, j, parts)
 		lo, hi := parallel.Range(end-start, kernel.CacheLine, i, parts)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
+	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 // Copy sets dst[i] = src[i].
@@ -132,7 +133,7 @@ func (j counting[T]) Merge(a, b T) T { return j.Combine(a, b) }
 
 func (j counting[T]) Run(lo, hi int) T {
 	s, home := borrow[[512]uint64]() // a block of terms, in the L1 cache
-	total, terms := j.identity, kernel.View[T](s[:])
+	total, terms := j.identity, cast.Slice[T](s[:])
 	for ; lo < hi; lo += len(terms) {
 		terms = terms[:min(len(terms), hi-lo)]
 		j.write(terms, lo, false)

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/hpcbench/hpcbench/algos"
-	"github.com/hpcbench/hpcbench/algos/internal/kernel"
-	"github.com/hpcbench/hpcbench/internal/isa/isatest"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/testkit/isatest"
 )
 
 func tabulate[T any](n int, f func(i int) T) []T {
@@ -117,7 +117,7 @@ func searches[T algos.Real](t trial) {
 }
 
 func vectorsOf[T algos.Real](t *testing.T) {
-	maxLog := 19 - kernel.Size[T]()/4
+	maxLog := 19 - cast.Size[T]()/4
 	property(t, "moves", maxLog, moves(whole[T]))
 	property(t, "computes", maxLog, computes[T])
 	property(t, "searches", maxLog, searches[T])
@@ -138,7 +138,7 @@ func TestElementsThatStraddleCacheLines(t *testing.T) {
 	defer algos.Lower(256, 0)()
 	isatest.Each(t, func(t *testing.T) {
 		for skip := range 2 {
-			dst := kernel.View[complex128](make([]float64, 2002)[skip:])[:1000]
+			dst := cast.Slice[complex128](make([]float64, 2002)[skip:])[:1000]
 			algos.Fill(2, dst, 1+2i)
 			algos.InclusiveScan(2, dst, slices.Clone(dst), algos.Sum[complex128]{})
 			same(t, "sums", dst, tabulate(len(dst), func(i int) complex128 { return complex(float64(i+1), float64(2*i+2)) }))

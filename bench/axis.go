@@ -115,10 +115,20 @@ func (a Axis) Canonical(value string) (string, error) {
 	return canonical, nil
 }
 
+// An Align is a value of the axis align, which says where buffers lie.
+type Align string
+
+// The alignments.
+const (
+	AlignLine    Align = "line"    // a buffer starts on a cache line
+	AlignElement Align = "element" // it starts one element past a cache line
+	AlignFence   Align = "fence"   // it ends at an unmapped page
+)
+
 // The axes that the harness adds to those of a suite and acts on itself.
 var (
 	alignAxis = Option("align", "buffers start on a cache line, start one element past one, or end at an unmapped page",
-		"line", "element", "fence").AsNeutral()
+		string(AlignLine), string(AlignElement), string(AlignFence)).AsNeutral()
 	repeatAxis  = Count("repeat", "verified calls on one plan or handle", 1).Or("1").AsNeutral()
 	threadsAxis = bounded(Count("threads", "threads of each process, or all", 1).Or("all"), 1<<12)
 	ranksAxis   = bounded(Count("ranks", "MPI ranks", 1), 1<<20)

@@ -7,6 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 const (
@@ -39,10 +41,10 @@ func Alloc[T any](e *Env, name string, n int) []T {
 	size := n * element
 	var region []byte
 	start := GuardBytes
-	switch e.c.Get("align") {
-	case "fence":
+	switch e.c.Align() {
+	case AlignFence:
 		region = e.arena.fenced(start + size)
-	case "element":
+	case AlignElement:
 		start += element % cacheLine
 		fallthrough
 	default:
@@ -55,22 +57,16 @@ func Alloc[T any](e *Env, name string, n int) []T {
 	return unsafe.Slice((*T)(unsafe.Add(unsafe.Pointer(&region[0]), start)), n)
 }
 
-// Bytes returns the memory of a slice whose elements hold no pointer.
-func Bytes[T any](s []T) []byte {
-	var zero T
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(zero)))
-}
-
 // Freeze says that s, a buffer or a part of one, must keep its present
 // contents: every verification checks that it has.
 func Freeze[T any](e *Env, name string, s []T) {
-	data := Bytes(s)
+	data := cast.Bytes(s)
 	e.buffers = append(e.buffers, buffer{name: name, data: data, frozen: true, sum: checksum(data)})
 }
 
 // Poison sets every bit of s, which makes a NaN of any floating-point type. It is
 // for memory that a call must not read. The harness poisons an [Output] itself.
-func Poison[T any](s []T) { fill(Bytes(s), 0xff) }
+func Poison[T any](s []T) { fill(cast.Bytes(s), 0xff) }
 
 func fill(memory []byte, value byte) {
 	if len(memory) < 2*block {
@@ -95,7 +91,7 @@ func fillSerially(memory []byte, value byte) {
 
 // Copy copies src to dst, which is at least as long, on all CPUs.
 func Copy[T any](dst, src []T) {
-	to, from := Bytes(dst), Bytes(src)
+	to, from := cast.Bytes(dst), cast.Bytes(src)
 	Split(len(from), block, func(lo, hi int) { copy(to[lo:hi], from[lo:hi]) })
 }
 

@@ -56,16 +56,26 @@ func (c Case) Impl() string { return c.impl }
 func (c Case) Axes() []Axis { return c.axes }
 
 // Has reports whether the case has the axis.
-func (c Case) Has(axis string) bool { return c.Get(axis) != "" }
+func (c Case) Has(axis string) bool {
+	_, found := c.Lookup(axis)
+	return found
+}
 
-// Get returns the value of an axis, or "" if the case has no such axis.
-func (c Case) Get(axis string) string {
+// Lookup returns the value of an axis that only some adapters have.
+func (c Case) Lookup(axis string) (value string, found bool) {
 	for i := range c.axes {
 		if c.axes[i].Name == axis {
-			return c.values[i]
+			return c.values[i], true
 		}
 	}
-	return ""
+	return "", false
+}
+
+// Get returns the value of an axis. A suite calls it in one place, where it
+// parses a case into a struct of its own.
+func (c Case) Get(axis string) string {
+	value, _ := c.Lookup(axis)
+	return value
 }
 
 // Int returns the value of a [Count] axis, or 0 if it is absent or no number.
@@ -78,6 +88,32 @@ func (c Case) Int(axis string) int {
 func (c Case) Shape(axis string) []int {
 	shape, _ := ParseShape(c.Get(axis))
 	return shape
+}
+
+// Ranks returns the case's MPI ranks, or 0 if its implementation has none.
+func (c Case) Ranks() int { return c.count(ranksAxis.Name) }
+
+// Threads returns the threads that the case names. It is 0 for all, and for an
+// implementation without threads. [Env.Threads] has the number that a trial gets.
+func (c Case) Threads() int { return c.count(threadsAxis.Name) }
+
+// Repeat returns the number of verified calls on one plan or handle.
+func (c Case) Repeat() int { return c.count(repeatAxis.Name) }
+
+// Align returns where the case's buffers lie.
+func (c Case) Align() Align { return Align(c.Get(alignAxis.Name)) }
+
+// Copies reports whether the time includes copies to and from a device.
+func (c Case) Copies() bool {
+	value, _ := c.Lookup(copiesAxis.Name)
+	return value == "on"
+}
+
+// count returns the number on an axis that the case may lack, or else 0.
+func (c Case) count(axis string) int {
+	value, _ := c.Lookup(axis)
+	n, _ := strconv.Atoi(value)
+	return n
 }
 
 // Values returns a new map of the values that the name spells, without impl.

@@ -43,7 +43,7 @@ type Env struct {
 // buffers come from the arena, which serves one Env at a time. The goroutine
 // that makes and uses it must be locked to its thread.
 func NewEnv(c Case, seed uint64, arena *Arena) *Env {
-	threads := c.Int("threads")
+	threads := c.Threads()
 	if threads == 0 {
 		threads = runtime.NumCPU()
 	}
@@ -123,7 +123,7 @@ func (e *Env) Intact(t *Trial) error {
 // end, so that ranks stay in step.
 func (e *Env) Check(t *Trial) error {
 	var first error
-	for call := range e.c.Int("repeat") {
+	for call := range e.c.Repeat() {
 		err := e.Reset(t)
 		if err == nil {
 			_, err = t.Run(1)

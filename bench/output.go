@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 // An Output is memory in which a kernel leaves its result.
@@ -22,11 +24,11 @@ type Output struct {
 // Written returns the output of a call that must write every element of s.
 func Written[T any](s []T) Output {
 	var element T
-	return Output{Memory: Bytes(s), Width: int(unsafe.Alignof(element))}
+	return Output{Memory: cast.Bytes(s), Width: int(unsafe.Alignof(element))}
 }
 
 // Updated returns the output of a call that reads s too, or writes only part of it.
-func Updated[T any](s []T) Output { return Output{Memory: Bytes(s)} }
+func Updated[T any](s []T) Output { return Output{Memory: cast.Bytes(s)} }
 
 // poisons are the bytes that outputs hold before a call. Any one of them may be
 // the right answer, so that an element which the call never wrote would pass.

@@ -27,7 +27,7 @@ func IsSerial(kernel string) bool {
 // FitsSerial is for the Prepare of a serial library. It returns an *[Unfit] if
 // the case would be timed under a name that spells more threads than one.
 func (e *Env) FitsSerial() error {
-	threads := e.c.Int("threads")
+	threads := e.c.Threads()
 	if !e.Timed || threads <= 1 {
 		return nil
 	}

@@ -46,9 +46,9 @@ func Sweepf(format string, args ...any) Sweep { return Sweep(fmt.Sprintf(format,
 // Cases lists what the presets run on an implementation.
 type Cases struct {
 	// Timed lists the cases of hpcbench run.
-	Timed func(p Preset, impl *Implementation) []Sweep
+	Timed func(p Preset, impl *Implementation, m Machine) []Sweep
 	// Checked lists the cases of hpcbench check. It draws all that is random from r.
-	Checked func(p Preset, impl *Implementation, r *rand.Rand) []Sweep
+	Checked func(p Preset, impl *Implementation, m Machine, r *rand.Rand) []Sweep
 }
 
 // Work is what one iteration does. The rate is Amount per second, in Unit.

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/blas/internal/tile"
+	"github.com/hpcbench/hpcbench/internal/kernel/tile"
 )
 
 const (

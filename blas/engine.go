@@ -3,8 +3,8 @@ package blas
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/blas/internal/tile"
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
+	"github.com/hpcbench/hpcbench/internal/kernel/tile"
 )
 
 // An engine's id is the sum of a type and an instruction set.

@@ -9,8 +9,8 @@ package blas
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/blas/internal/tile"
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
+	"github.com/hpcbench/hpcbench/internal/kernel/tile"
 )
 
 // Gemm computes C = α·op(A)·op(B) + β·C, for each product of the batch. As in

@@ -15,7 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hpcbench/hpcbench/blas"
-	"github.com/hpcbench/hpcbench/internal/isa/isatest"
+	"github.com/hpcbench/hpcbench/internal/testkit/isatest"
 )
 
 // number returns re + im·i, or re if T is real.

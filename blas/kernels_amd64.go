@@ -1,11 +1,11 @@
 package blas
 
 import (
-	"github.com/hpcbench/hpcbench/blas/internal/tile"
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
+	"github.com/hpcbench/hpcbench/internal/kernel/tile"
 )
 
-//go:generate go run ./internal/gen -out kernels_amd64.s
+//go:generate go run ../tools/gen/gemm -out kernels_amd64.s
 
 // The kernels are chosen by switches: a call through a function value would move
 // their arguments to the heap.

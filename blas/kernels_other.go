@@ -2,7 +2,7 @@
 
 package blas
 
-import "github.com/hpcbench/hpcbench/blas/internal/tile"
+import "github.com/hpcbench/hpcbench/internal/kernel/tile"
 
 func (e *engine) multiply(b *tile.Block) { e.multiplyPortable(b) }
 func (e *engine) gather(p *tile.Pack)    { gatherPortable(p) }

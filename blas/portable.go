@@ -3,7 +3,7 @@ package blas
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/blas/internal/tile"
+	"github.com/hpcbench/hpcbench/internal/kernel/tile"
 )
 
 // portable is the geometry of the kernels in plain Go. Its panels are worked

@@ -3,7 +3,7 @@ package blas
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/blas/internal/tile"
+	"github.com/hpcbench/hpcbench/internal/kernel/tile"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/internal/parallel"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
 // A batch is a number of products, and the bytes between their matrices.

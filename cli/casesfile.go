@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/hpcbench/hpcbench/internal/harness"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/report"
-	"github.com/hpcbench/hpcbench/internal/sweep"
 )
 
 // A casesFile is what the file of --cases holds: names, or the output of --format json.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 func briefCheck(library, sizes string, more ...string) []string {

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/compare"
-	"github.com/hpcbench/hpcbench/internal/results"
+	"github.com/hpcbench/hpcbench/internal/report/compare"
+	"github.com/hpcbench/hpcbench/internal/report/results"
 )
 
 func compareCommand(all []*bench.Suite) *cobra.Command {

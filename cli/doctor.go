@@ -15,11 +15,11 @@ import (
 	"golang.org/x/perf/benchunit"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/cache"
+	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness"
-	"github.com/hpcbench/hpcbench/internal/machine"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
+	"github.com/hpcbench/hpcbench/internal/native/cache"
 	"github.com/hpcbench/hpcbench/internal/report"
-	"github.com/hpcbench/hpcbench/internal/sweep"
 )
 
 func doctorCommand(all []*bench.Suite) *cobra.Command {

@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/gate"
 	"github.com/hpcbench/hpcbench/internal/report"
-	"github.com/hpcbench/hpcbench/internal/results"
+	"github.com/hpcbench/hpcbench/internal/report/gate"
+	"github.com/hpcbench/hpcbench/internal/report/results"
 )
 
 type gateFlags struct {

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/hpcbench/hpcbench/internal/harness"
-	"github.com/hpcbench/hpcbench/internal/results"
-	"github.com/hpcbench/hpcbench/internal/sweep"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
+	"github.com/hpcbench/hpcbench/internal/report/results"
 )
 
 // gatedSchedule returns the one round that a run takes for the gate. The gate's first

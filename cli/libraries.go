@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness"
-	"github.com/hpcbench/hpcbench/internal/machine"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/report"
-	"github.com/hpcbench/hpcbench/internal/sweep"
 )
 
 // libraryFlags are the flags that say which libraries to load, and how.

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/report"
-	"github.com/hpcbench/hpcbench/internal/sweep"
 )
 
 func listCommand(all []*bench.Suite) *cobra.Command {

@@ -9,9 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hpcbench/hpcbench/internal/benchtest"
 	"github.com/hpcbench/hpcbench/internal/report"
-	"github.com/hpcbench/hpcbench/internal/sidebyside"
+	"github.com/hpcbench/hpcbench/internal/stats"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
 )
 
 // A plainCase is a case, and how testdata/loop.c runs the same.
@@ -52,10 +53,10 @@ func BenchmarkPlainC(b *testing.B) {
 		if c.kernel != "" {
 			title += ", " + c.kernel + " kernel"
 		}
-		ours := sidebyside.Median(c.ours)
+		ours := stats.Median(c.ours)
 		row := []string{title, report.Time(ours)}
 		for _, times := range [][]float64{c.plain, c.idle} {
-			theirs := sidebyside.Median(times)
+			theirs := stats.Median(times)
 			row = append(row, report.Time(theirs), fmt.Sprintf("%+.1f%%", 100*(ours/theirs-1)))
 		}
 		sidebyside.Row(os.Stdout, row...)

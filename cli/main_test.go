@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hpcbench/hpcbench/internal/benchtest"
 	"github.com/hpcbench/hpcbench/internal/report"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 // plainBLAS returns the library of testdata/blas.c.

@@ -5,8 +5,8 @@ import (
 	"os"
 	"time"
 
+	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness"
-	"github.com/hpcbench/hpcbench/internal/machine"
 	"github.com/hpcbench/hpcbench/internal/report"
 )
 

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/compare"
 	"github.com/hpcbench/hpcbench/internal/harness"
 	"github.com/hpcbench/hpcbench/internal/report"
-	"github.com/hpcbench/hpcbench/internal/results"
+	"github.com/hpcbench/hpcbench/internal/report/compare"
+	"github.com/hpcbench/hpcbench/internal/report/results"
 )
 
 // mostRounds is the limit of --count.

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/hpcbench/hpcbench/internal/benchtest"
 	"github.com/hpcbench/hpcbench/internal/report"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/suites"
 )
 

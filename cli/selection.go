@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/sweep"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 )
 
 // selectionFlags are the flags that choose cases.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 // eventually waits for a condition, and fails the test after a minute.

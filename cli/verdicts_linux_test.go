@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 // A started is a command of hpcbench that is still running.

@@ -16,8 +16,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/hpcbench/hpcbench/fft"
-	"github.com/hpcbench/hpcbench/internal/isa"
-	"github.com/hpcbench/hpcbench/internal/isa/isatest"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
+	"github.com/hpcbench/hpcbench/internal/testkit/isatest"
 	"github.com/hpcbench/hpcbench/reference"
 )
 

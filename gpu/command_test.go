@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hpcbench/hpcbench/internal/benchtest"
-	"github.com/hpcbench/hpcbench/internal/cuda/cudatest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/cudatest"
 )
 
 var everything = []string{cudatest.Driver, cudatest.CuBLAS, cudatest.CuFFT, cudatest.Nvcc}

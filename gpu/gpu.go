@@ -8,9 +8,9 @@ package gpu
 
 import (
 	"errors"
-	"unsafe"
 
-	"github.com/hpcbench/hpcbench/internal/cuda"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/native/cuda"
 )
 
 type (
@@ -38,14 +38,10 @@ type Element interface {
 	~uint16 | ~float32 | ~float64 | ~complex64 | ~complex128
 }
 
-func bytesOf[T Element](s []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0])))
-}
-
 // Upload returns new device memory that holds a copy of s. The device's method
 // Free releases it.
 func Upload[T Element](d *Device, s []T) (Ptr, error) {
-	data := bytesOf(s)
+	data := cast.Bytes(s)
 	p, err := d.Alloc(max(len(data), 1))
 	if err != nil {
 		return 0, err
@@ -59,5 +55,5 @@ func Upload[T Element](d *Device, s []T) (Ptr, error) {
 // Download waits for the work that was queued on the device, and fills s from
 // its memory.
 func Download[T Element](d *Device, s []T, from Ptr) error {
-	return d.Do(d.Download(bytesOf(s), from))
+	return d.Do(d.Download(cast.Bytes(s), from))
 }

@@ -3,7 +3,7 @@ package mpi
 import (
 	"fmt"
 
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // An ABI is a binary interface of MPI. This file holds all that differs

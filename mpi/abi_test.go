@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hpcbench/hpcbench/internal/benchtest"
-	"github.com/hpcbench/hpcbench/internal/mpitest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 	"github.com/hpcbench/hpcbench/mpi"
 )
 

@@ -3,7 +3,7 @@ package mpi
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // A Buffer is some elements of a datatype in a slice. The zero Buffer is no

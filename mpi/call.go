@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // An Error is a failure that MPI reported.

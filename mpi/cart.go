@@ -1,6 +1,6 @@
 package mpi
 
-import "github.com/hpcbench/hpcbench/internal/native"
+import "github.com/hpcbench/hpcbench/native"
 
 // A Cart is a communicator whose ranks form a grid, in row-major order.
 //

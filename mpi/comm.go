@@ -3,7 +3,7 @@ package mpi
 import (
 	"errors"
 
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // A Comm is a communicator.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/datatype"
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // A Datatype is a predefined datatype, or a derived one that a library has committed.

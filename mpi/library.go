@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // ErrNotFound is wrapped by the error of [Open] when no library is installed.

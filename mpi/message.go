@@ -1,6 +1,6 @@
 package mpi
 
-import "github.com/hpcbench/hpcbench/internal/native"
+import "github.com/hpcbench/hpcbench/native"
 
 // Values that stand for a rank or a tag, the same with every library.
 const (

@@ -4,7 +4,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // MVAPICH 2 reads variables with the first prefix, and MVAPICH 3 with either.

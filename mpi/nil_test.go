@@ -8,7 +8,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/datatype"
-	"github.com/hpcbench/hpcbench/internal/mpitest"
+	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/mpi/gridgemm"
 	"github.com/hpcbench/hpcbench/mpi/prefix"

@@ -1,6 +1,6 @@
 package mpi
 
-import "github.com/hpcbench/hpcbench/internal/native"
+import "github.com/hpcbench/hpcbench/native"
 
 // PackSize returns the most bytes that [Comm.Pack] needs for count elements of t.
 func (c *Comm) PackSize(count int, t *Datatype) (int, error) {

@@ -3,7 +3,7 @@ package mpi
 import (
 	"time"
 
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // A Recording is a sequence of MPI calls with their arguments. It keeps their

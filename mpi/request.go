@@ -3,7 +3,7 @@ package mpi
 import (
 	"errors"
 
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // A Request is an operation in progress. Its buffers must be left alone until

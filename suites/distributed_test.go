@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hpcbench/hpcbench/internal/benchtest"
-	"github.com/hpcbench/hpcbench/internal/mpitest"
-	"github.com/hpcbench/hpcbench/internal/sidebyside"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
+	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
 )
 
 func TestDistributed(t *testing.T) {

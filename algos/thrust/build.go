@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hpcbench/hpcbench/internal/cache"
-	"github.com/hpcbench/hpcbench/internal/operators"
+	"github.com/hpcbench/hpcbench/internal/native/cache"
+	"github.com/hpcbench/hpcbench/internal/native/operators"
 )
 
 //go:embed shim.cu

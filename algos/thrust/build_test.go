@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/hpcbench/hpcbench/algos/thrust"
-	"github.com/hpcbench/hpcbench/internal/benchtest"
-	"github.com/hpcbench/hpcbench/internal/cache"
+	"github.com/hpcbench/hpcbench/internal/native/cache"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 func write(t *testing.T, path, text string) {

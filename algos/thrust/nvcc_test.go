@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/hpcbench/hpcbench/algos/thrust"
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 // units reach every line of the shim: a number and a structure, and an operator

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // A Family is the algorithms that are compiled together.

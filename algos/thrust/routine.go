@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // ErrNoMemory is wrapped by the error of a routine that could not allocate.

@@ -19,8 +19,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hpcbench/hpcbench/internal/cache"
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/internal/native/cache"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // A Backend is what runs the shim's routines.

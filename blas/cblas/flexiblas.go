@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // FlexiBLAS returns the version of FlexiBLAS and the name of its back end, such

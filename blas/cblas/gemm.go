@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/hpcbench/hpcbench/blas"
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // The values of CBLAS_ORDER and CBLAS_TRANSPOSE in cblas.h.

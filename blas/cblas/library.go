@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // ErrNotFound is wrapped by the error of [Open] when no BLAS is installed.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hpcbench/hpcbench/internal/native"
 	"github.com/hpcbench/hpcbench/internal/native/mkl"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // ThreadVariables are the environment variables from which libraries take their

@@ -2,7 +2,7 @@ package cublas
 
 import (
 	"github.com/hpcbench/hpcbench/blas"
-	"github.com/hpcbench/hpcbench/internal/cuda"
+	"github.com/hpcbench/hpcbench/internal/native/cuda"
 )
 
 var api = cuda.NewComponent("cuBLAS", map[int]string{12: "libcublas.so.12", 13: "libcublas.so.13"}, cuda.API{

@@ -13,7 +13,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/blas"
 	"github.com/hpcbench/hpcbench/gpu"
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // A Type is that of the elements of A, B and C, and of the arithmetic.

@@ -11,7 +11,7 @@ import (
 	"github.com/hpcbench/hpcbench/blas"
 	"github.com/hpcbench/hpcbench/blas/cublas"
 	"github.com/hpcbench/hpcbench/gpu"
-	"github.com/hpcbench/hpcbench/internal/cuda/cudatest"
+	"github.com/hpcbench/hpcbench/internal/testkit/cudatest"
 )
 
 // multiply returns rows (1 2 3), (4 5 6) times rows (7 8), (9 10), (11 12).

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hpcbench/hpcbench/internal/mpitest"
+	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 )
 
 const rankVariable = "HPCBENCH_TEST_EXAMPLE"

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 const exampleVariable = "HPCBENCH_TEST_EXAMPLE"

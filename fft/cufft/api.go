@@ -1,6 +1,6 @@
 package cufft
 
-import "github.com/hpcbench/hpcbench/internal/cuda"
+import "github.com/hpcbench/hpcbench/internal/native/cuda"
 
 // cuFFT's major version is one below that of its CUDA.
 var api = cuda.NewComponent("cuFFT", map[int]string{12: "libcufft.so.11", 13: "libcufft.so.12"}, cuda.API{

@@ -3,7 +3,7 @@ package cufft
 import (
 	"testing"
 
-	"github.com/hpcbench/hpcbench/internal/cuda/cudatest"
+	"github.com/hpcbench/hpcbench/internal/testkit/cudatest"
 )
 
 func TestConforms(t *testing.T) {

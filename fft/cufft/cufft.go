@@ -11,7 +11,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/fft"
 	"github.com/hpcbench/hpcbench/gpu"
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // A Precision is the bytes of a real number, or of each part of a complex one.

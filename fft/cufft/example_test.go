@@ -9,7 +9,7 @@ import (
 	"github.com/hpcbench/hpcbench/fft"
 	"github.com/hpcbench/hpcbench/fft/cufft"
 	"github.com/hpcbench/hpcbench/gpu"
-	"github.com/hpcbench/hpcbench/internal/cuda/cudatest"
+	"github.com/hpcbench/hpcbench/internal/testkit/cudatest"
 )
 
 // transform replaces x by its forward transform.

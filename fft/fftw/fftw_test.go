@@ -13,8 +13,8 @@ import (
 
 	"github.com/hpcbench/hpcbench/fft"
 	"github.com/hpcbench/hpcbench/fft/fftw"
-	"github.com/hpcbench/hpcbench/internal/benchtest"
-	"github.com/hpcbench/hpcbench/internal/cache"
+	"github.com/hpcbench/hpcbench/internal/native/cache"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/reference"
 )
 

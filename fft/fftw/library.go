@@ -13,8 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hpcbench/hpcbench/internal/native"
 	"github.com/hpcbench/hpcbench/internal/native/mkl"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // ErrNotFound is wrapped by the error for a library that is not installed.

@@ -8,8 +8,8 @@ import (
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/fft"
-	"github.com/hpcbench/hpcbench/internal/native"
-	"github.com/hpcbench/hpcbench/internal/parallel"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // Flags tell the planner how hard to try, and what it may assume. The values are those of fftw3.h.

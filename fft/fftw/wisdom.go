@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hpcbench/hpcbench/internal/cache"
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/internal/native/cache"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // HasWisdom reports whether the library keeps what its planner measured. MKL

@@ -9,10 +9,10 @@ import (
 	"golang.org/x/perf/benchunit"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/machine"
-	"github.com/hpcbench/hpcbench/internal/native"
-	"github.com/hpcbench/hpcbench/internal/sweep"
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/cpu/machine"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // Probe loads a target in a worker of its own, and describes it. The error for
@@ -117,5 +117,5 @@ func (h *Harness) localRanks(item sweep.Item) int {
 	if h.Launcher != nil {
 		return 1
 	}
-	return max(1, item.Int("ranks"))
+	return max(1, item.Ranks())
 }

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"time"
 
-	"github.com/hpcbench/hpcbench/internal/sweep"
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 // A breaker keeps a library that hangs or crashes again and again from costing

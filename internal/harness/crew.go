@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/machine"
-	"github.com/hpcbench/hpcbench/internal/sweep"
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/cpu/machine"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 // A post is what the cases of one worker have in common.
@@ -23,7 +23,7 @@ type post struct {
 	ranks, threads int
 }
 
-func postOf(item sweep.Item) post { return post{item.Target, item.Int("ranks"), item.Int("threads")} }
+func postOf(item sweep.Item) post { return post{item.Target, item.Ranks(), item.Threads()} }
 
 // byPost groups the results that are yet to fail or be skipped. Jobs come
 // first, so that a wrong launcher shows before any time is spent.
@@ -41,7 +41,7 @@ func byPost(results []*Result) [][]*Result {
 		groups[index[p]] = append(groups[index[p]], r)
 	}
 	slices.SortStableFunc(groups, func(a, b []*Result) int {
-		return min(b[0].Item.Int("ranks"), 1) - min(a[0].Item.Int("ranks"), 1)
+		return min(b[0].Item.Ranks(), 1) - min(a[0].Item.Ranks(), 1)
 	})
 	return groups
 }
@@ -264,7 +264,7 @@ func (c *crew) limit(item sweep.Item, hasty bool) time.Duration {
 		seconds += work.Amount / 0.25
 	}
 	const month = 30 * 24 * 3600
-	allowance := time.Duration(min(seconds*float64(item.Int("repeat")), month)) * time.Second
+	allowance := time.Duration(min(seconds*float64(item.Repeat()), month)) * time.Second
 	limit := cmp.Or(c.Timeout, 30*time.Second+allowance)
 	if hasty {
 		return min(limit, 3*time.Second+allowance)

@@ -1,6 +1,6 @@
 package harness
 
-import "github.com/hpcbench/hpcbench/internal/worker"
+import "github.com/hpcbench/hpcbench/internal/harness/worker"
 
 // A doubt is what is known of a case's time-outs, kills from outside and errors of communication.
 // Those are laid to the library only if they recur.

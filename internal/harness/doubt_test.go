@@ -3,7 +3,7 @@ package harness
 import (
 	"testing"
 
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 func TestOnlyWhatRecursIsTheLibrarys(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 // The properties of a case after which the worker cannot end in good order, as

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 // A Group is the cases that fail for one cause, as far as can be told: one
@@ -45,7 +45,7 @@ func group(results []*Result) []*Group {
 }
 
 func weight(r *Result) float64 {
-	return r.Item.Def.Memory(r.Item.Case) * float64(max(1, r.Item.Int("ranks")))
+	return r.Item.Def.Memory(r.Item.Case) * float64(max(1, r.Item.Ranks()))
 }
 
 // Common describes the values to which the group's cases keep, on each axis

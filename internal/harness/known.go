@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hpcbench/hpcbench/internal/pattern"
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/harness/pattern"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 // A Known is an expected failure.

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/machine"
-	"github.com/hpcbench/hpcbench/internal/sidebyside"
-	"github.com/hpcbench/hpcbench/internal/sweep"
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/cpu/machine"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
+	"github.com/hpcbench/hpcbench/internal/stats"
 )
 
 // A Host is one node's part in a run on each node.
@@ -132,7 +132,7 @@ func (o *Outcome) judgeHosts() {
 			medians[r.Name] = map[string]float64{}
 		}
 		if len(r.Samples) > 0 {
-			medians[r.Name][r.Host] = sidebyside.Median(r.Times())
+			medians[r.Name][r.Host] = stats.Median(r.Times())
 		}
 	}
 	var labels []string
@@ -166,7 +166,7 @@ func (o *Outcome) judgeHosts() {
 			if others == nil {
 				continue
 			}
-			usual := sidebyside.Median(others)
+			usual := stats.Median(others)
 			ratio := medians[r.Name][h.Name] / usual
 			ratios = append(ratios, ratio)
 			// Even the best of several samples must be slow: a noisy minute is no evidence.
@@ -176,7 +176,7 @@ func (o *Outcome) judgeHosts() {
 			}
 		}
 		if ratios != nil {
-			h.Time = sidebyside.GeoMean(ratios)
+			h.Time = stats.GeoMean(ratios)
 		}
 		slices.SortFunc(h.Slow, func(a, b Slowdown) int { return cmp.Compare(b.Ratio, a.Ratio) })
 		for _, label := range labels {

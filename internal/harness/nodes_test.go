@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 func TestASlowHostIsNamedOnlyFromSeveralSamples(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hpcbench/hpcbench/internal/sweep"
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 // A Schedule says which rounds a run takes.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hpcbench/hpcbench/internal/sweep"
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 // Shrinking stops after this long on one group, and on all.

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness"
-	"github.com/hpcbench/hpcbench/internal/machine"
-	"github.com/hpcbench/hpcbench/internal/results"
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
+	"github.com/hpcbench/hpcbench/internal/report/results"
 )
 
 // Provenance is what a results file says of its run, beside the machine and the libraries.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 type junitCounts struct {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hpcbench/hpcbench/internal/results"
+	"github.com/hpcbench/hpcbench/internal/report/results"
 )
 
 // A notation is one way to spell how far samples lie from their median.

@@ -4,8 +4,8 @@ import (
 	"io"
 
 	"github.com/hpcbench/hpcbench/internal/harness"
-	"github.com/hpcbench/hpcbench/internal/sweep"
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 // A Stream writes the entries of a check as JSON Lines, each as soon as its case

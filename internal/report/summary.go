@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/internal/harness"
-	"github.com/hpcbench/hpcbench/internal/worker"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 // Again returns the command that repeats a case.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness"
-	"github.com/hpcbench/hpcbench/internal/sidebyside"
+	"github.com/hpcbench/hpcbench/internal/stats"
 )
 
 // yardstick is the implementation that speed-ups are relative to.
@@ -106,7 +106,7 @@ func rowsOf(all []*harness.Result) []*row {
 	var rows []*row
 	index := map[string]*row{}
 	for _, r := range all {
-		col := column{impl: r.Item.Impl(), ranks: r.Item.Int("ranks")}
+		col := column{impl: r.Item.Impl(), ranks: r.Item.Ranks()}
 		var words []string
 		for _, axis := range r.Item.Axes() {
 			switch value := r.Item.Get(axis.Name); {
@@ -205,7 +205,7 @@ func (t *timings) print(w io.Writer, suite string, b *block) error {
 	return nil
 }
 
-func median(r *harness.Result) float64 { return sidebyside.Median(r.Times()) }
+func median(r *harness.Result) float64 { return stats.Median(r.Times()) }
 
 func rate(r *harness.Result, nanoseconds float64) (float64, string) {
 	work := r.Item.Def.Work(r.Item.Case)
@@ -254,7 +254,7 @@ func planTime(r *harness.Result) float64 {
 	for i, s := range r.Samples {
 		plans[i] = float64(s.Plan)
 	}
-	return sidebyside.Median(plans)
+	return stats.Median(plans)
 }
 
 // base returns the result that the row's speed-ups are relative to.

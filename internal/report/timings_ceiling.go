@@ -81,7 +81,7 @@ func threadsOf(r *harness.Result) int {
 	if r.Item.Get("threads") == "all" {
 		return math.MaxInt
 	}
-	return max(1, r.Item.Int("threads"))
+	return max(1, r.Item.Threads())
 }
 
 // share gives a memory-bound case's rate as a share of its device's best copy.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
 	"github.com/hpcbench/hpcbench/internal/report"
-	"github.com/hpcbench/hpcbench/internal/sweep"
-	"github.com/hpcbench/hpcbench/internal/worker"
 	"github.com/hpcbench/hpcbench/suites"
 )
 

@@ -13,7 +13,7 @@ import (
 	"errors"
 
 	"github.com/hpcbench/hpcbench/blas"
-	"github.com/hpcbench/hpcbench/internal/parallel"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 	"github.com/hpcbench/hpcbench/mpi"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/hpcbench/hpcbench/algos"
-	"github.com/hpcbench/hpcbench/internal/mpitest"
+	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/mpi/prefix"
 )

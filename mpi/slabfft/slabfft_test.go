@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hpcbench/hpcbench/internal/mpitest"
+	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/mpi/slabfft"
 	"github.com/hpcbench/hpcbench/reference"

@@ -16,7 +16,7 @@ const (
 	moving     = "/ranks=1/method=pack,unpack"
 )
 
-func checked(p bench.Preset, impl *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func checked(p bench.Preset, impl *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	sweeps := exampleSweeps(impl)
 	if impl.Name == "ref" {
 		return sweeps // the oracle has only literal values to differ from

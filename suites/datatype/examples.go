@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/reference"
 )
 
@@ -94,12 +95,12 @@ func fillParticles(memory []byte) {
 		x := float32(i)
 		all[i] = particle{[4]float32{x, -x, x, 0.25}, [2]int32{int32(i), int32(i % 2)}}
 	}
-	copy(memory, bench.Bytes(all))
+	copy(memory, cast.Bytes(all))
 }
 
 func particleArrived(d destination) error {
 	var got [4]particle
-	copy(bench.Bytes(got[:]), d.memory)
+	copy(cast.Bytes(got[:]), d.memory)
 	want := particle{[4]float32{3, -3, 3, 0.25}, [2]int32{3, 1}}
 	if got[3] != want {
 		return bench.Wrongf("worked example", "particle 3 = %v, want %v", got[3], want)

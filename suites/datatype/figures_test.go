@@ -11,10 +11,11 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/benchtest"
-	"github.com/hpcbench/hpcbench/internal/mpitest"
-	"github.com/hpcbench/hpcbench/internal/sidebyside"
+	"github.com/hpcbench/hpcbench/internal/stats"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
+	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
 )
 
 // The layouts of the figures.
@@ -63,7 +64,7 @@ func BenchmarkFigures(b *testing.B) {
 		}
 		sidebyside.Row(os.Stdout, row...)
 	}
-	mean := func(method string) string { return sidebyside.Ratio(sidebyside.GeoMean(ratios[method])) }
+	mean := func(method string) string { return sidebyside.Ratio(stats.GeoMean(ratios[method])) }
 	sidebyside.Row(os.Stdout, "geometric mean", "", "", "", mean("pack"), "", "", mean("unpack"))
 }
 

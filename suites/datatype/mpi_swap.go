@@ -34,7 +34,7 @@ var swaps = map[string]swap{
 
 // admits says why the swap cannot move the view as a case asks.
 func (x swap) admits(c bench.Case, v view) error {
-	mode, ranks := c.Get("mode"), c.Int("ranks")
+	mode, ranks := c.Get("mode"), c.Ranks()
 	switch {
 	case x.whole && (c.Int("missing") > 0 || c.Get("receive") == "packed" || c.Get("source") == "packed"):
 		return fmt.Errorf("mode=%s takes neither missing elements nor MPI_PACKED", mode)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/datatype"
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/reference"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )

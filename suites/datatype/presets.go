@@ -4,7 +4,7 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 )
 
-func timed(p bench.Preset, impl *bench.Implementation) []bench.Sweep {
+func timed(p bench.Preset, impl *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	if p == bench.Quick {
 		return []bench.Sweep{"layout=strided/n=16384/method=pack,send", "layout=triangle/n=100/method=pack"}
 	}

@@ -1,10 +1,8 @@
 package fft
 
 import (
-	"unsafe"
-
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/fft"
+	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 // An index names an element: its transform in the batch, then three dimensions,
@@ -54,11 +52,11 @@ func (a array) over(data []byte) *array {
 func (a *array) alloc(env *bench.Env, name string, size int) []byte {
 	switch element := elementBytes(a.single, a.real); element {
 	case 4:
-		return bench.Bytes(bench.Alloc[float32](env, name, size/element))
+		return cast.Bytes(bench.Alloc[float32](env, name, size/element))
 	case 8:
-		return bench.Bytes(bench.Alloc[float64](env, name, size/element))
+		return cast.Bytes(bench.Alloc[float64](env, name, size/element))
 	default:
-		return bench.Bytes(bench.Alloc[complex128](env, name, size/element))
+		return cast.Bytes(bench.Alloc[complex128](env, name, size/element))
 	}
 }
 
@@ -73,11 +71,6 @@ func (a *array) allocAt(env *bench.Env, name string, offset, size int) []byte {
 	bench.Poison(buffer[:skipped])
 	bench.Freeze(env, "the space before "+name, buffer[:skipped])
 	return buffer[skipped:]
-}
-
-func view[T fft.Element](data []byte) []T {
-	var zero T
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(zero)))
 }
 
 func (a *array) offset(at index) int {
@@ -110,22 +103,22 @@ func (a *array) read(values []complex128, at index) {
 	offset, step := a.offset(at), a.step[3]
 	switch {
 	case a.real && a.single:
-		data := view[float32](a.data)[offset:]
+		data := cast.Slice[float32](a.data)[offset:]
 		for i := range values {
 			values[i] = complex(float64(data[i*step]), 0)
 		}
 	case a.real:
-		data := view[float64](a.data)[offset:]
+		data := cast.Slice[float64](a.data)[offset:]
 		for i := range values {
 			values[i] = complex(data[i*step], 0)
 		}
 	case a.single:
-		data := view[complex64](a.data)[offset:]
+		data := cast.Slice[complex64](a.data)[offset:]
 		for i := range values {
 			values[i] = complex128(data[i*step])
 		}
 	default:
-		data := view[complex128](a.data)[offset:]
+		data := cast.Slice[complex128](a.data)[offset:]
 		for i := range values {
 			values[i] = data[i*step]
 		}
@@ -137,22 +130,22 @@ func (a *array) write(values []complex128, at index) {
 	offset, step := a.offset(at), a.step[3]
 	switch {
 	case a.real && a.single:
-		data := view[float32](a.data)[offset:]
+		data := cast.Slice[float32](a.data)[offset:]
 		for i, v := range values {
 			data[i*step] = float32(real(v))
 		}
 	case a.real:
-		data := view[float64](a.data)[offset:]
+		data := cast.Slice[float64](a.data)[offset:]
 		for i, v := range values {
 			data[i*step] = real(v)
 		}
 	case a.single:
-		data := view[complex64](a.data)[offset:]
+		data := cast.Slice[complex64](a.data)[offset:]
 		for i, v := range values {
 			data[i*step] = complex64(v)
 		}
 	default:
-		data := view[complex128](a.data)[offset:]
+		data := cast.Slice[complex128](a.data)[offset:]
 		for i, v := range values {
 			data[i*step] = v
 		}

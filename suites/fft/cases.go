@@ -20,7 +20,7 @@ var everyDetail = fmt.Sprintf("plans=%d/differ=detail", 2*len(details))
 // busyShapes take long enough for callers to overlap, each by another algorithm.
 var busyShapes = []string{"16384", "4099", "30/batch=500", "101/batch=60", "96x100"}
 
-func timed(preset bench.Preset, _ *bench.Implementation) []bench.Sweep {
+func timed(preset bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	return bench.Pick(preset,
 		[]bench.Sweep{"type=c128/n=256,4096", "type=f32/n=64x64"},
 		[]bench.Sweep{
@@ -33,7 +33,7 @@ func timed(preset bench.Preset, _ *bench.Implementation) []bench.Sweep {
 		})
 }
 
-func checked(preset bench.Preset, _ *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func checked(preset bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	l := list{r: r}
 	l.sweeps = []bench.Sweep{
 		sawtoothCase,

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/fft/cufft"
-	"github.com/hpcbench/hpcbench/internal/cuda"
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/internal/native/cuda"
+	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/suites/internal/device"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
@@ -36,7 +36,7 @@ func cufftAdapter() bench.Adapter {
 }
 
 // cufftTimed batches short transforms, since one alone times only its launch.
-func cufftTimed(preset bench.Preset, _ *bench.Implementation) []bench.Sweep {
+func cufftTimed(preset bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	return bench.Pick(preset,
 		[]bench.Sweep{"type=c64/n=4096/batch=1,1024"},
 		[]bench.Sweep{
@@ -52,8 +52,8 @@ func cufftTimed(preset bench.Preset, _ *bench.Implementation) []bench.Sweep {
 
 // cufftChecked is the suite's list, and then the copies and the sizes at which
 // a transform takes several passes over a GPU's memory.
-func cufftChecked(preset bench.Preset, impl *bench.Implementation, r *rand.Rand) []bench.Sweep {
-	sweeps := append(checked(preset, impl, r), allTypes+"/n=16,45,6x10/"+allModes+"/batch=3/pad=0,1/copies=on/repeat=2")
+func cufftChecked(preset bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
+	sweeps := append(checked(preset, impl, m, r), allTypes+"/n=16,45,6x10/"+allModes+"/batch=3/pad=0,1/copies=on/repeat=2")
 	if preset == bench.Quick {
 		return sweeps
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/fft"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	arrays "github.com/hpcbench/hpcbench/suites/internal/array"
 )
 
@@ -61,7 +62,7 @@ func custom(impl *bench.Implementation, typ string, bind func(*job) bench.Kernel
 func customKernel[In, Out fft.Element](j *job, transform func(out []Out, in []In), planning time.Duration) bench.Kernel {
 	kernel := bench.Loop(func(i int) {
 		slot := i % len(j.in)
-		transform(view[Out](j.out[slot]), view[In](j.in[slot]))
+		transform(cast.Slice[Out](j.out[slot]), cast.Slice[In](j.in[slot]))
 	})
 	kernel.Plan = planning
 	return kernel

@@ -5,7 +5,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/fft"
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 func customSubject(adapter bench.Adapter) benchtest.Subject {

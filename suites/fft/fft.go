@@ -134,7 +134,7 @@ func memory(c bench.Case) float64 {
 	p := problemOf(c)
 	bytes := extent(c) * float64(elementBytes(p.single, p.Real))
 	// The input, its pristine copy, the output, and a library's scratch space.
-	total := 4 * bytes / float64(max(c.Int("ranks"), 1))
+	total := 4 * bytes / float64(max(c.Ranks(), 1))
 	if !smooth(p.Shape) {
 		// Bluestein's algorithm keeps about three arrays of up to four times the length.
 		total += 12 * float64(elementBytes(p.single, false)) * float64(max(p.longest(), 1))

@@ -11,7 +11,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/fft/fftw"
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 var fftwImpl = &bench.Implementation{
@@ -79,8 +79,8 @@ func preservable(c bench.Case) error {
 
 // fftwChecked is the suite's list and the survey with the quick planner, and
 // then what only FFTW's interface has.
-func fftwChecked(preset bench.Preset, impl *bench.Implementation, r *rand.Rand) []bench.Sweep {
-	l := list{r: r, sweeps: checked(preset, impl, r)}
+func fftwChecked(preset bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
+	l := list{r: r, sweeps: checked(preset, impl, m, r)}
 	if preset == bench.Standard { // the full list has it already
 		l.survey()
 	}

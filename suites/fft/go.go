@@ -5,6 +5,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/fft"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
 
@@ -35,7 +36,7 @@ func goKernel[In, Out fft.Element](j *job, newPlan func(fft.Spec) (*fft.Plan[In,
 	}
 	in, out := make([][]In, len(j.in)), make([][]Out, len(j.out))
 	for slot := range in {
-		in[slot], out[slot] = view[In](j.in[slot]), view[Out](j.out[slot])
+		in[slot], out[slot] = cast.Slice[In](j.in[slot]), cast.Slice[Out](j.out[slot])
 	}
 	return bench.Kernel{Plan: planning, Run: func(n int) (time.Duration, error) {
 		start := time.Now()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/fft"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/mpi/slabfft"
 	arrays "github.com/hpcbench/hpcbench/suites/internal/array"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
@@ -78,23 +79,23 @@ func slabTrial[In, Out fft.Element](env *bench.Env, p *problem, plan *slabfft.Pl
 		} else if p.overwrites() {
 			source = in.alloc(env, "the copy of the input", in.bytes())
 		}
-		src[slot], dst[slot] = view[In](source), view[Out](result)
+		src[slot], dst[slot] = cast.Slice[In](source), cast.Slice[Out](result)
 	}
 	t := &bench.Trial{Kernel: impl.Together(env, impl.Live(func(i int) error { return plan.Execute(dst[i%slots], src[i%slots]) }))}
 	t.Plan = planning
 	for _, result := range dst {
-		t.Outputs = append(t.Outputs, p.output(out.over(bench.Bytes(result))))
+		t.Outputs = append(t.Outputs, p.output(out.over(cast.Bytes(result))))
 	}
 	if p.overwrites() {
 		t.Slots = slots
 		t.Reset = func() {
 			for _, source := range src {
-				bench.Copy(source, view[In](in.data))
+				bench.Copy(source, cast.Slice[In](in.data))
 			}
 		}
 	}
 	verify := func(slot int) error {
-		shares, err := arrays.Gather(env.Group, [2]sums{probes.ofOutput(out.over(bench.Bytes(dst[slot]))), want})
+		shares, err := arrays.Gather(env.Group, [2]sums{probes.ofOutput(out.over(cast.Bytes(dst[slot]))), want})
 		if err != nil {
 			return err
 		}
@@ -118,7 +119,7 @@ func (p *problem) slabs(group bench.Group) (in, out array) {
 	return in, out
 }
 
-func timedOnMPI(preset bench.Preset, _ *bench.Implementation) []bench.Sweep {
+func timedOnMPI(preset bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	return bench.Pick(preset,
 		[]bench.Sweep{"type=f32/n=64x64"},
 		[]bench.Sweep{"type=c64/n=256x256,64x64x64"},
@@ -127,7 +128,7 @@ func timedOnMPI(preset bench.Preset, _ *bench.Implementation) []bench.Sweep {
 
 // checkedOnMPI is about the exchange: the local transforms are those of impl=go.
 // Some shapes leave a rank without rows or without columns.
-func checkedOnMPI(preset bench.Preset, _ *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func checkedOnMPI(preset bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	sweeps := []bench.Sweep{
 		allTypes + "/n=1x1,1x9,9x1,2x2,3x4,17x12,1x1x1,2x2x2,7x5x3,11x1x16/" + allModes,
 		allTypes + "/n=33x31/" + bothDirections + "/repeat=2/align=element,fence",

@@ -11,7 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 // A mutant is the Go transform, wrong on the jobs that when picks: it plans

@@ -12,7 +12,7 @@ func refAdapter() bench.Adapter {
 		Impl: impl.Ref,
 		// The reference judges the other cases itself. These hold it to the probes
 		// and to the example, with which it shares no arithmetic.
-		Cases: bench.Cases{Checked: func(bench.Preset, *bench.Implementation, *rand.Rand) []bench.Sweep {
+		Cases: bench.Cases{Checked: func(bench.Preset, *bench.Implementation, bench.Machine, *rand.Rand) []bench.Sweep {
 			return []bench.Sweep{sawtoothCase, "type=c128,f64/n=8192,4099,2x2310/dir=forward,inverse", "type=c64,f32/n=1,6,3x4x5/place=out,in/batch=2"}
 		}},
 		Slow:    func(c bench.Case) bool { return c.Int("batch")*points(c.Shape("n")) > 1024 },

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/blas"
+	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 // A Func computes C = α·op(A)·op(B) + β·C, as [blas.Gemm] does.
@@ -87,10 +88,10 @@ func looped[T blas.Scalar](f Func[T]) func(*problem) (*bench.Trial, error) {
 func loop[T blas.Scalar](p *problem, caller int, f Func[T]) bench.Kernel {
 	alpha, beta := narrowed[T](p.alpha), narrowed[T](p.beta)
 	memoryA, memoryB, _ := p.operands(caller, 0)
-	spec, a, b, results := p.spec, as[T](memoryA), as[T](memoryB), make([][]T, len(p.results))
+	spec, a, b, results := p.spec, cast.Slice[T](memoryA), cast.Slice[T](memoryB), make([][]T, len(p.results))
 	for i := range results {
 		_, _, c := p.operands(caller, i)
-		results[i] = as[T](c)
+		results[i] = cast.Slice[T](c)
 	}
 	return bench.Kernel{Run: func(n int) (time.Duration, error) {
 		start := time.Now()

@@ -7,8 +7,9 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/blas"
 	"github.com/hpcbench/hpcbench/blas/cblas"
-	"github.com/hpcbench/hpcbench/internal/isa"
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 var blasAdapter = bench.Adapter{
@@ -52,7 +53,7 @@ func replayed[T blas.Scalar](library *cblas.Library, p *problem) (*bench.Trial, 
 		iterations := make([][]native.Call, len(p.results))
 		for i := range iterations {
 			a, b, c := p.operands(caller, i)
-			iterations[i], err = cblas.Record(library, &p.spec, narrowed[T](p.alpha), as[T](a), as[T](b), narrowed[T](p.beta), as[T](c))
+			iterations[i], err = cblas.Record(library, &p.spec, narrowed[T](p.alpha), cast.Slice[T](a), cast.Slice[T](b), narrowed[T](p.beta), cast.Slice[T](c))
 			if err != nil {
 				return kernel, err
 			}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/blas/cublas"
-	"github.com/hpcbench/hpcbench/internal/cuda"
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/internal/native/cuda"
+	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/suites/internal/device"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
@@ -55,7 +55,7 @@ var tensorTypes = []string{"tf32", "f16", "bf16"}
 
 const everyGPUType = everyType + ",tf32,f16,bf16"
 
-func timedOnGPU(p bench.Preset, _ *bench.Implementation) []bench.Sweep {
+func timedOnGPU(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	return bench.Pick(p,
 		[]bench.Sweep{"type=f32,f64/n=256", "type=f32,bf16/n=2048"},
 		[]bench.Sweep{
@@ -71,9 +71,9 @@ func timedOnGPU(p bench.Preset, _ *bench.Implementation) []bench.Sweep {
 
 // checkedOnGPU is the suite's list, in which each sweep of f32 is repeated in a
 // tensor type, and then the shapes that reach a GPU's large tiles and split sums.
-func checkedOnGPU(p bench.Preset, impl *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func checkedOnGPU(p bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
 	var sweeps []bench.Sweep
-	for _, sweep := range checked(p, impl, r) {
+	for _, sweep := range checked(p, impl, m, r) {
 		s := strings.Replace(string(sweep), everyType+"/", everyGPUType+"/", 1)
 		sweeps = append(sweeps, bench.Sweep(strings.Replace(s, "type=f32/", "type=f32,"+bench.OneOf(r, tensorTypes...)+"/", 1)))
 	}

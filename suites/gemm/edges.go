@@ -18,7 +18,7 @@ const (
 )
 
 // checked lists the designed edges, then the random cases.
-func checked(p bench.Preset, _ *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func checked(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	sweeps := slices.Concat(exampleSweeps, contract)
 	if p != bench.Quick {
 		sweeps = slices.Concat(sweeps, tails(r, bench.Pick(p, 0, 72, 300), bench.Pick(p, 0, 520, 2100)), corners(r),
@@ -35,8 +35,8 @@ func checked(p bench.Preset, _ *bench.Implementation, r *rand.Rand) []bench.Swee
 
 // checkedOnBLAS locks the pages of some cases, and repeats a part through the
 // Fortran interface, which in most libraries has its own handling of arguments.
-func checkedOnBLAS(p bench.Preset, impl *bench.Implementation, r *rand.Rand) []bench.Sweep {
-	sweeps := checked(p, impl, r)
+func checkedOnBLAS(p bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
+	sweeps := checked(p, impl, m, r)
 	for i, s := range sweeps {
 		if r.IntN(2) == 0 {
 			sweeps[i] = bench.Sweep(strings.Replace(string(s), "/align=line", "/pages=locked", 1))

@@ -3,6 +3,8 @@ package gemm
 import (
 	"math"
 	"unsafe"
+
+	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 // A format is a type of element: how its numbers are stored, and how precise
@@ -46,25 +48,19 @@ type codec interface {
 	write(dst []byte, src []float64)
 }
 
-// as returns memory as a slice of T.
-func as[T any](memory []byte) []T {
-	var zero T
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(memory))), len(memory)/int(unsafe.Sizeof(zero)))
-}
-
 type ieee[T float32 | float64] struct{}
 
 func (ieee[T]) width() int { return int(unsafe.Sizeof(T(0))) }
 
 func (ieee[T]) read(dst []float64, src []byte, step int) {
-	numbers := as[T](src)
+	numbers := cast.Slice[T](src)
 	for i := range dst {
 		dst[i] = float64(numbers[i*step])
 	}
 }
 
 func (ieee[T]) write(dst []byte, src []float64) {
-	numbers := as[T](dst)
+	numbers := cast.Slice[T](dst)
 	for i, v := range src {
 		numbers[i] = T(v)
 	}
@@ -76,14 +72,14 @@ type brain struct{}
 func (brain) width() int { return 2 }
 
 func (brain) read(dst []float64, src []byte, step int) {
-	numbers := as[uint16](src)
+	numbers := cast.Slice[uint16](src)
 	for i := range dst {
 		dst[i] = float64(math.Float32frombits(uint32(numbers[i*step]) << 16))
 	}
 }
 
 func (brain) write(dst []byte, src []float64) {
-	numbers := as[uint16](dst)
+	numbers := cast.Slice[uint16](dst)
 	for i, v := range src {
 		numbers[i] = uint16(math.Float32bits(float32(v)) >> 16)
 	}
@@ -103,7 +99,7 @@ const (
 func (half) width() int { return 2 }
 
 func (half) read(dst []float64, src []byte, step int) {
-	numbers := as[uint16](src)
+	numbers := cast.Slice[uint16](src)
 	for i := range dst {
 		h := uint64(numbers[i*step])
 		bits := (h &^ halfSign) << halfShift
@@ -120,7 +116,7 @@ func (half) read(dst []float64, src []byte, step int) {
 }
 
 func (half) write(dst []byte, src []float64) {
-	numbers := as[uint16](dst)
+	numbers := cast.Slice[uint16](dst)
 	for i, v := range src {
 		var h uint16
 		switch size := math.Abs(v); {

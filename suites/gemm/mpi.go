@@ -8,6 +8,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/blas"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/mpi/gridgemm"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
@@ -42,7 +43,7 @@ var mpiAdapter = bench.Adapter{
 func largestSpec(c bench.Case) blas.Spec {
 	m, n, _ := triple(c, "n")
 	if c.Get("home") == "grid" {
-		rows, columns := gridgemm.Shape(c.Int("ranks"))
+		rows, columns := gridgemm.Shape(c.Ranks())
 		m, n = (m+rows-1)/rows, (n+columns-1)/columns
 	}
 	return sizedSpec(c, m, n)
@@ -92,9 +93,9 @@ func onGrid[T blas.Scalar](env *bench.Env, c bench.Case, grid *gridgemm.Grid) *b
 	var received [][]T
 	slice := func(name string, own matrix, supplied bool) []T {
 		if supplied {
-			return as[T](own.memory)
+			return cast.Slice[T](own.memory)
 		}
-		received = append(received, as[T](p.allocate(env, name, own.Layout).memory))
+		received = append(received, cast.Slice[T](p.allocate(env, name, own.Layout).memory))
 		return received[len(received)-1]
 	}
 	a, b := slice("the received A", p.a, grid.HasA()), slice("the received B", p.b, grid.HasB())
@@ -103,7 +104,7 @@ func onGrid[T blas.Scalar](env *bench.Env, c bench.Case, grid *gridgemm.Grid) *b
 	})), received)
 }
 
-func timedOnMPI(p bench.Preset, _ *bench.Implementation) []bench.Sweep {
+func timedOnMPI(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	return bench.Pick(p,
 		[]bench.Sweep{"type=f64/n=256"},
 		[]bench.Sweep{"type=f64/n=256,1024"},
@@ -112,7 +113,7 @@ func timedOnMPI(p bench.Preset, _ *bench.Implementation) []bench.Sweep {
 
 // checkedOnMPI is about slices and blocks that are empty, short and unequal: the
 // local products are those of impl=go.
-func checkedOnMPI(p bench.Preset, _ *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func checkedOnMPI(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	sweeps := slices.Concat(exampleSweeps, randomSweeps(r, bench.Pick(p, 5, 40, 2000), 1<<18), []bench.Sweep{
 		"type=f64/n=0,0x3x2,3x0x2,5x3x0,1,8,7x5x3/order=col,row/beta=0,other/pad=0,1/data=exact",
 		"type=c128/n=211x130x97/trans=nn,ct/beta=1/data=exact/repeat=2",

@@ -3,8 +3,8 @@ package gemm
 import (
 	"testing"
 
-	"github.com/hpcbench/hpcbench/internal/benchtest"
-	"github.com/hpcbench/hpcbench/internal/mpitest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 )
 
 // Four ranks are the fewest on which slices of both A and B travel.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 // mutants are the faults of testdata/mutant.c, and whether netlib's tester finds

@@ -2,7 +2,7 @@ package gemm
 
 import "github.com/hpcbench/hpcbench/bench"
 
-func timed(p bench.Preset, _ *bench.Implementation) []bench.Sweep {
+func timed(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	return bench.Pick(p,
 		[]bench.Sweep{"type=f64/n=16,256", "type=f32/n=256"},
 		[]bench.Sweep{

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/blas"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/mpi/gridgemm"
 )
 
@@ -110,11 +111,11 @@ func (p *problem) allocate(env *bench.Env, name string, l blas.Layout) matrix {
 	case p.locks != nil:
 		m.memory = p.locks.allocate(name, numbers*width)
 	case width == 2:
-		m.memory = bench.Bytes(bench.Alloc[uint16](env, name, numbers))
+		m.memory = cast.Bytes(bench.Alloc[uint16](env, name, numbers))
 	case width == 4:
-		m.memory = bench.Bytes(bench.Alloc[float32](env, name, numbers))
+		m.memory = cast.Bytes(bench.Alloc[float32](env, name, numbers))
 	default:
-		m.memory = bench.Bytes(bench.Alloc[float64](env, name, numbers))
+		m.memory = cast.Bytes(bench.Alloc[float64](env, name, numbers))
 	}
 	return m
 }

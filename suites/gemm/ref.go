@@ -13,7 +13,7 @@ var refAdapter = bench.Adapter{
 	Supports: onHost,
 	Slow:     func(c bench.Case) bool { return terms(c) > 1<<12 },
 	// The projections and the examples are what check the oracle.
-	Cases: bench.Cases{Checked: func(_ bench.Preset, _ *bench.Implementation, r *rand.Rand) []bench.Sweep {
+	Cases: bench.Cases{Checked: func(_ bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 		return append(randomSweeps(r, 200, 1<<12), exampleSweeps...)
 	}},
 	Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 )
 
@@ -23,7 +24,7 @@ func Fold[E any](impl *bench.Implementation, op string, fold func(in []E) E) ben
 		},
 		Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 			f := newFold(env, c)
-			out, in := array.View[E](f.out), array.View[E](f.in)
+			out, in := cast.Slice[E](f.out), cast.Slice[E](f.in)
 			return f.trial(bench.Loop(func(int) { out[0] = fold(in) })), nil
 		},
 	}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 )
 
@@ -34,9 +35,9 @@ var foldExamples = map[string]struct {
 	values   string
 	in, want []byte
 }{
-	"minpositive":    {"op=minpositive/type=f64/n=5", bench.Bytes([]float64{-2, -1, 0, 1, 2}), bench.Bytes([]float64{1})},
-	"minpositive2":   {"op=minpositive/type=f64/n=5", bench.Bytes([]float64{-2, 0, 2, 4, 6}), bench.Bytes([]float64{2})},
-	"complexproduct": {"op=complexproduct/type=c128/n=4", bench.Bytes([]complex128{1 + 1i, 1 + 1i, 1 + 1i, 1 + 1i}), bench.Bytes([]complex128{-4})},
+	"minpositive":    {"op=minpositive/type=f64/n=5", cast.Bytes([]float64{-2, -1, 0, 1, 2}), cast.Bytes([]float64{1})},
+	"minpositive2":   {"op=minpositive/type=f64/n=5", cast.Bytes([]float64{-2, 0, 2, 4, 6}), cast.Bytes([]float64{2})},
+	"complexproduct": {"op=complexproduct/type=c128/n=4", cast.Bytes([]complex128{1 + 1i, 1 + 1i, 1 + 1i, 1 + 1i}), cast.Bytes([]complex128{-4})},
 }
 
 // A fold is this rank's part of a case of call=fold. Every rank gets the result.
@@ -82,7 +83,7 @@ func (f *fold) trial(kernel bench.Kernel) *bench.Trial {
 
 var foldPresets = bench.Cases{Timed: timedFolds, Checked: checkedFolds}
 
-func timedFolds(p bench.Preset, impl *bench.Implementation) []bench.Sweep {
+func timedFolds(p bench.Preset, impl *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	if impl.GPU {
 		return bench.Pick(p,
 			[]bench.Sweep{"call=fold/op=sum/type=u32/n=64M"},
@@ -108,7 +109,7 @@ func foldExampleSweeps() (sweeps []bench.Sweep) {
 	return sweeps
 }
 
-func checkedFolds(p bench.Preset, _ *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func checkedFolds(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	sweeps := append(array.Edges(p, "call=fold"), foldExampleSweeps()...)
 	// A fold shows only the operand that wins, so it must win at each end of every tail.
 	sweeps = append(sweeps, bench.Sweepf("call=fold/op=min,max,minpositive,argmin/type=i32,f32,u64,f64/dist=improving,worsening/n=%s",

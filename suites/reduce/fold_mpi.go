@@ -22,13 +22,13 @@ var mpiFoldAdapter = bench.Adapter{
 	},
 }
 
-func timedFoldsOnMPI(p bench.Preset, _ *bench.Implementation) []bench.Sweep {
+func timedFoldsOnMPI(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	return bench.Pick(p,
 		[]bench.Sweep{"call=fold/op=sum/type=u32/n=8K"},
 		[]bench.Sweep{"call=fold/op=sum/type=u32/n=2M"},
 		[]bench.Sweep{"call=fold/op=sum/type=u32,f64/n=4K,1M,32M/ranks=1,2", "call=fold/" + array.EveryOperator + "/n=1M"})
 }
 
-func checkedFoldsOnMPI(p bench.Preset, _ *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func checkedFoldsOnMPI(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	return append(array.DistributedEdges(p, r, "call=fold"), foldExampleSweeps()...)
 }

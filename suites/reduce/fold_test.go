@@ -7,7 +7,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )

@@ -7,8 +7,9 @@ import (
 	"strings"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/native"
-	"github.com/hpcbench/hpcbench/internal/operators"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/native/operators"
+	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
@@ -45,8 +46,8 @@ func lawsAdapter(on *bench.Implementation, check func(*array.Operator, array.Ope
 	return bench.Adapter{
 		Impl: on,
 		Cases: bench.Cases{
-			Timed: func(bench.Preset, *bench.Implementation) []bench.Sweep { return nil },
-			Checked: func(p bench.Preset, _ *bench.Implementation, _ *rand.Rand) []bench.Sweep {
+			Timed: func(bench.Preset, *bench.Implementation, bench.Machine) []bench.Sweep { return nil },
+			Checked: func(p bench.Preset, _ *bench.Implementation, _ bench.Machine, _ *rand.Rand) []bench.Sweep {
 				return []bench.Sweep{
 					bench.Sweepf("call=fold/example=laws/%s/dist=%s/n=%d", array.AllOperators, array.List(array.Dist.Values), bench.Pick(p, 5, 12, 64)),
 					"call=fold/example=firstattempt/" + firstAttemptValues,
@@ -96,7 +97,7 @@ func rejectsFirstAttempt(op *array.Operator, _ array.Operands) error {
 		}
 		return stored
 	}
-	err := op.Laws(array.Operands{In: bench.Bytes([]float64{0, 1})}, func(in, inout []byte) { array.Combine(in, inout, attempt) }, op.Ref.Identity())
+	err := op.Laws(array.Operands{In: cast.Bytes([]float64{0, 1})}, func(in, inout []byte) { array.Combine(in, inout, attempt) }, op.Ref.Identity())
 	if err == nil || !strings.HasSuffix(err.Error(), want) {
 		return bench.Wrongf("the check of laws", "its verdict on the first attempt at minpositive is %v, want %s", err, want)
 	}

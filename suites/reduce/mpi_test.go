@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/sys/cpu"
 
-	"github.com/hpcbench/hpcbench/internal/benchtest"
-	"github.com/hpcbench/hpcbench/internal/mpitest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 )
 
 const onMPI mpitest.Suite = "reduce"

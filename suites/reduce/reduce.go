@@ -7,7 +7,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
-	"github.com/hpcbench/hpcbench/suites/internal/collective"
+	"github.com/hpcbench/hpcbench/suites/reduce/internal/collective"
 )
 
 // Suite is the suite Reduce.
@@ -44,7 +44,7 @@ var Suite = &bench.Suite{
 			return collective.Memory(c)
 		}
 		// Thrust folds with an operator that does not commute by a scan, which has an output.
-		return 2 * dataSize(c) / float64(max(c.Int("ranks"), 1))
+		return 2 * dataSize(c) / float64(max(c.Ranks(), 1))
 	},
 	Companions: func(c bench.Case) []bench.Case {
 		switch {

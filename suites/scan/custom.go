@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 )
 
@@ -14,21 +15,21 @@ import (
 // It panics if the operator does not take elements of type E.
 func Inclusive[E any](impl *bench.Implementation, op string, scan func(out, in []E)) bench.Adapter {
 	return custom[E](impl, op, "inclusive", func(out []byte, x array.Operands) func() {
-		return func() { scan(array.View[E](out), array.View[E](x.In)) }
+		return func() { scan(cast.Slice[E](out), cast.Slice[E](x.In)) }
 	})
 }
 
 // Exclusive is [Inclusive] for out[i] = first ⊕ in[0] ⊕ … ⊕ in[i−1].
 func Exclusive[E any](impl *bench.Implementation, op string, scan func(out, in []E, first E)) bench.Adapter {
 	return custom[E](impl, op, "exclusive", func(out []byte, x array.Operands) func() {
-		return func() { scan(array.View[E](out), array.View[E](x.In), array.View[E](x.First)[0]) }
+		return func() { scan(cast.Slice[E](out), cast.Slice[E](x.In), cast.Slice[E](x.First)[0]) }
 	})
 }
 
 // Segmented is [Inclusive] for a scan that starts afresh wherever heads is 1.
 func Segmented[E any](impl *bench.Implementation, op string, scan func(out, in []E, heads []uint8)) bench.Adapter {
 	return custom[E](impl, op, "segmented", func(out []byte, x array.Operands) func() {
-		return func() { scan(array.View[E](out), array.View[E](x.In), x.Heads) }
+		return func() { scan(cast.Slice[E](out), cast.Slice[E](x.In), x.Heads) }
 	})
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 )
 
-func checked(p bench.Preset, _ *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func checked(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	sweeps := array.Edges(p, kinds)
 	sweeps = append(sweeps,
 		bench.Sweepf("%s/%s/place=in/n=0,1,2,37,1025/repeat=2", array.AllOperators, kinds),

@@ -19,14 +19,14 @@ func onMPI(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	return p.trial(impl.Together(env, impl.Live(func(i int) error { return kernels.Scan(p.slot(i % len(p.outs))) }))), nil
 }
 
-func timedOnMPI(p bench.Preset, _ *bench.Implementation) []bench.Sweep {
+func timedOnMPI(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	return bench.Pick(p,
 		[]bench.Sweep{"op=sum/type=u32/n=1M"},
 		[]bench.Sweep{"op=sum/type=u32/n=1M", "op=affine/type=u32/n=512K"},
 		[]bench.Sweep{"op=sum/type=u32,f64/n=4K,1M,32M/ranks=1,2", array.EveryOperator + "/n=1M/" + kinds})
 }
 
-func checkedOnMPI(p bench.Preset, _ *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func checkedOnMPI(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	return append(array.DistributedEdges(p, r, kinds),
 		"op=affine/type=u32/place=in/n=0,1,2,3,1001/"+kinds,
 		// Heads everywhere, and so rare that a segment passes through a whole rank.

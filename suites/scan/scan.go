@@ -64,12 +64,12 @@ func memory(c bench.Case) float64 {
 	if c.Get("kind") == "segmented" {
 		bytes += 4 * float64(c.Int("n")) // Thrust on a CPU widens the flags
 	}
-	return bytes / float64(max(c.Int("ranks"), 1))
+	return bytes / float64(max(c.Ranks(), 1))
 }
 
 var presets = bench.Cases{Timed: timed, Checked: checked}
 
-func timed(p bench.Preset, impl *bench.Implementation) []bench.Sweep {
+func timed(p bench.Preset, impl *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	if impl.GPU {
 		return bench.Pick(p,
 			[]bench.Sweep{"op=sum/type=u32/n=32M"},

@@ -8,7 +8,7 @@ import (
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
 
-func checked(p bench.Preset, on *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func checked(p bench.Preset, on *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	types, patterns := "type="+array.List(array.Keys), "dist="+array.List(dists)
 	const both = "op=keys,pairs"
 	sweeps := []bench.Sweep{

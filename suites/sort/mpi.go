@@ -7,6 +7,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/mpi/samplesort"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
@@ -16,7 +17,7 @@ var mpiAdapter = bench.Adapter{
 	Impl:  impl.MPI,
 	Cases: bench.Cases{Timed: timedOnMPI, Checked: checkedOnMPI},
 	Supports: func(c bench.Case) error {
-		if samplesort.Room(c.Int("n"), c.Int("ranks")) > math.MaxInt32 {
+		if samplesort.Room(c.Int("n"), c.Ranks()) > math.MaxInt32 {
 			return errors.New("MPI counts a rank's keys in a C int, so the limit is 2^31-1; use more ranks")
 		}
 		return nil
@@ -68,11 +69,11 @@ func onMPI[K array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 // has filled. Before the call, the part must be the whole space.
 func writtenPart[T any](space []T, part *[]T) bench.Output {
 	output := bench.Written(space)
-	output.Runs = func(yield func([]byte) bool) { yield(bench.Bytes(*part)) }
+	output.Runs = func(yield func([]byte) bool) { yield(cast.Bytes(*part)) }
 	return output
 }
 
-func timedOnMPI(p bench.Preset, _ *bench.Implementation) []bench.Sweep {
+func timedOnMPI(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	return bench.Pick(p,
 		[]bench.Sweep{"type=u32/n=64K"},
 		[]bench.Sweep{"type=u32/n=64K,1M"},
@@ -80,7 +81,7 @@ func timedOnMPI(p bench.Preset, _ *bench.Implementation) []bench.Sweep {
 }
 
 // checkedOnMPI is about splitting and exchanging: the local sorts are those of impl=go.
-func checkedOnMPI(p bench.Preset, _ *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func checkedOnMPI(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	types, patterns := "type="+array.List(array.Keys), "dist="+array.List(dists)
 	const both = "op=keys,pairs"
 	sweeps := []bench.Sweep{

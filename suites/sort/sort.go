@@ -36,7 +36,7 @@ var Suite = &bench.Suite{
 // Thrust on OpenMP take. A rank also has room for the keys that arrive.
 func memory(c bench.Case) float64 {
 	if c.Has("ranks") {
-		return 4 * dataSize(c) / float64(c.Int("ranks"))
+		return 4 * dataSize(c) / float64(c.Ranks())
 	}
 	return 3 * dataSize(c)
 }
@@ -75,7 +75,7 @@ func comparisonOnly(c bench.Case) error {
 
 var presets = bench.Cases{Timed: timed, Checked: checked}
 
-func timed(p bench.Preset, impl *bench.Implementation) []bench.Sweep {
+func timed(p bench.Preset, impl *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	if impl.GPU {
 		return bench.Pick(p,
 			[]bench.Sweep{"type=u32/n=32M"},

@@ -3,6 +3,7 @@ package sort
 import (
 	"github.com/hpcbench/hpcbench/algos/thrust"
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 	"github.com/hpcbench/hpcbench/suites/internal/shim"
@@ -24,7 +25,7 @@ func onThrust[K array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	p := newProblem[K](env, c)
 	slots := make([]shim.Buffers, len(p.work))
 	for i, l := range p.work {
-		keys, values := bench.Bytes(l.keys), bench.Bytes(l.values)
+		keys, values := cast.Bytes(l.keys), cast.Bytes(l.values)
 		slots[i] = shim.Buffers{Out: keys, In: keys, Out2: values, In2: values}
 	}
 	algorithm := map[string]string{"keys": "sort", "pairs": "sortpairs"}[c.Get("op")]

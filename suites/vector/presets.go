@@ -17,7 +17,7 @@ var (
 const searching = "op=find,minelement,maxelement"
 
 // timed has the copies that are the ceilings of this suite, of scan and of reduce.
-func timed(p bench.Preset, impl *bench.Implementation) []bench.Sweep {
+func timed(p bench.Preset, impl *bench.Implementation, _ bench.Machine) []bench.Sweep {
 	if impl.GPU {
 		return bench.Pick(p,
 			[]bench.Sweep{"op=copy/type=u32/n=32M"},
@@ -30,7 +30,7 @@ func timed(p bench.Preset, impl *bench.Implementation) []bench.Sweep {
 		[]bench.Sweep{"op=copy/type=u32/n=128..64M", bench.Sweepf("%s/type=u32,f64/n=4K,1M,16M", everyOp)})
 }
 
-func checked(p bench.Preset, _ *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func checked(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	const dists, places = "dist=uniform,ties,equal,extremes,exact", "at=last,first,random,nowhere"
 	sweeps := []bench.Sweep{
 		bench.Sweepf("%s/%s/n=%s", everyOp, everyType, bench.Pick(p, "0,1,2", "0,1,2,3,8,16,17,64,65,256", array.Every(0, 300))),

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 )
 
@@ -46,7 +47,7 @@ func newProblem[T array.Key](env *bench.Env, c bench.Case) *problem[T] {
 		oracle(c.Get("op"), p.want[slot], 1<<16)()
 	}
 	if c.Get("at") == "roving" && !env.Timed {
-		p.rove = array.Rove(env.Stream("place"), bench.Bytes(p.slots[0].In), array.Bits[T]()/8, c.Int("n")-1)
+		p.rove = array.Rove(env.Stream("place"), cast.Bytes(p.slots[0].In), array.Bits[T]()/8, c.Int("n")-1)
 	}
 	return p
 }

@@ -3,6 +3,7 @@ package vector
 import (
 	"github.com/hpcbench/hpcbench/algos/thrust"
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 	"github.com/hpcbench/hpcbench/suites/internal/shim"
@@ -25,16 +26,16 @@ func onThrust[T array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	slots := make([]shim.Buffers, len(p.slots))
 	for i, x := range p.slots {
 		b := shim.Buffers{
-			Out: bench.Bytes(x.Out), In: bench.Bytes(x.In), In2: bench.Bytes(x.Factor),
-			Result: bench.Bytes(x.Position), Scalars: bench.Bytes([]T{x.Value, x.Step}),
+			Out: cast.Bytes(x.Out), In: cast.Bytes(x.In), In2: cast.Bytes(x.Factor),
+			Result: cast.Bytes(x.Position), Scalars: cast.Bytes([]T{x.Value, x.Step}),
 		}
 		switch {
 		case has(c, inPlace):
 			b.In = b.Out
 		case has(c, indices):
-			b.In2 = bench.Bytes(x.Index)
+			b.In2 = cast.Bytes(x.Index)
 		case has(c, total):
-			b.Result = bench.Bytes(x.Total)
+			b.Result = cast.Bytes(x.Total)
 		}
 		slots[i] = b
 	}

@@ -5,8 +5,9 @@ import (
 	"math/rand/v2"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/cuda"
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/native/cuda"
+	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 	"github.com/hpcbench/hpcbench/suites/internal/device"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
@@ -24,10 +25,10 @@ var transferAdapter = bench.Adapter{
 	}),
 	Axes: []bench.Axis{bench.Option("memory", "whether the host's array is page-locked", "pinned", "pageable").AsNeutral()},
 	Cases: bench.Cases{
-		Timed: func(p bench.Preset, _ *bench.Implementation) []bench.Sweep {
+		Timed: func(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
 			return []bench.Sweep{bench.Sweepf("%s/type=u32/n=%s", everyTransfer, bench.Pick(p, "1M", "1K,32M", "1..256M"))}
 		},
-		Checked: func(p bench.Preset, _ *bench.Implementation, _ *rand.Rand) []bench.Sweep {
+		Checked: func(p bench.Preset, _ *bench.Implementation, _ bench.Machine, _ *rand.Rand) []bench.Sweep {
 			// The driver changes its method with the size, and stages pageable memory in pieces.
 			return []bench.Sweep{
 				bench.Sweepf("%s/type=u32,f64/n=0,1,3,1000/align=line,element,fence/repeat=2", everyTransfer),
@@ -45,9 +46,9 @@ func transfer[T array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	p := newProblem[T](env, c)
 	x, d := p.slots[0], device.Of(env)
 	up, pinned := c.Get("op") == "upload", c.Get("memory") == "pinned"
-	ours := bench.Bytes(x.Out)
+	ours := cast.Bytes(x.Out)
 	if up {
-		ours = bench.Bytes(x.In)
+		ours = cast.Bytes(x.In)
 	}
 	host := ours
 	if pinned {

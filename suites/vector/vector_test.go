@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 func TestCheckPasses(t *testing.T) {

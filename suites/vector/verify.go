@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 )
 
@@ -46,16 +47,16 @@ func (p *problem[T]) verifyTotal(got, want T) error {
 // compare holds got[lo:hi] to the bits of want. Where arithmetic makes a NaN, as
 // ∞ − ∞ does, any NaN but poison will do.
 func compare[T array.Key](got, want []T, lo, hi int) (m array.Mismatch) {
-	if bytes.Equal(bench.Bytes(got[lo:hi]), bench.Bytes(want[lo:hi])) {
+	if bytes.Equal(cast.Bytes(got[lo:hi]), cast.Bytes(want[lo:hi])) {
 		return m
 	}
 	madeNaN := func(element []T) bool {
-		raw := bench.Bytes(element)
+		raw := cast.Bytes(element)
 		return math.IsNaN(float64(element[0])) && bytes.Count(raw, []byte{0xff}) < len(raw)
 	}
 	for i := lo; i < hi; i++ {
 		g, w := got[i:i+1], want[i:i+1]
-		if bytes.Equal(bench.Bytes(g), bench.Bytes(w)) || madeNaN(g) && madeNaN(w) {
+		if bytes.Equal(cast.Bytes(g), cast.Bytes(w)) || madeNaN(g) && madeNaN(w) {
 			continue
 		}
 		if m.Count++; m.Count == 1 {

@@ -8,10 +8,10 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
 
-//go:generate go run ./gen
+//go:generate go run ../../../tools/gen/algos
 
 const (
 	levels = isa.AVX512 + 1
@@ -54,14 +54,3 @@ func Misalignment[T any](s []T) int { return int(-uintptr(unsafe.Pointer(Address
 
 // Address returns where a slice starts.
 func Address[T any](s []T) *byte { return (*byte)(unsafe.Pointer(unsafe.SliceData(s))) }
-
-// View returns the memory of s as elements of another type, as many as fit.
-func View[U, T any](s []T) []U {
-	return unsafe.Slice((*U)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*Size[T]()/Size[U]())
-}
-
-// Size returns the bytes in a T.
-func Size[T any]() int {
-	var x T
-	return int(unsafe.Sizeof(x))
-}

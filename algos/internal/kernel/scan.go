@@ -3,7 +3,7 @@ package kernel
 import (
 	"reflect"
 
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
 
 // An Operation names an operator of package algos.

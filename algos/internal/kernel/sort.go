@@ -3,7 +3,8 @@ package kernel
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
 
 // Bits is the types that stand for any key of their size.
@@ -46,7 +47,7 @@ type Network func(dst, src *byte, n int, sign, negative int64)
 var sorters = [levels][2]Sorter{isa.Portable: {portableSorter[int32](), portableSorter[int64]()}}
 
 // SorterOf returns the sorter for the active instruction set.
-func SorterOf[B Bits]() *Sorter { return &sorters[isa.Active][Size[B]()/8] }
+func SorterOf[B Bits]() *Sorter { return &sorters[isa.Active][cast.Size[B]()/8] }
 
 // The portable steps have no branch that depends on the keys.
 func portableSorter[B Bits]() Sorter {

@@ -4,7 +4,8 @@ import (
 	"math/bits"
 	"reflect"
 
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
 
 // A streamer writes past the cache, which saves reading the destination first.
@@ -55,7 +56,7 @@ var (
 )
 
 // MoverOf returns nil if the active instruction set has no kernels.
-func MoverOf[T any]() *Mover { return movers[isa.Active][bits.TrailingZeros(uint(Size[T]()))] }
+func MoverOf[T any]() *Mover { return movers[isa.Active][bits.TrailingZeros(uint(cast.Size[T]()))] }
 
 // ArithmeticOf returns nil if the active instruction set has no kernels.
 func ArithmeticOf[T any]() *Arithmetic { return arithmetic[isa.Active][reflect.TypeFor[T]().Kind()] }

@@ -5,10 +5,10 @@ import (
 
 	"golang.org/x/sys/cpu"
 
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
 
-//go:generate go run ./internal/gen -out kernels_amd64.s
+//go:generate go run ../../../tools/gen/pack -out kernels_amd64.s
 
 var (
 	movers     = [...]mover{isa.Portable: movePortable, isa.AVX2: moveAVX2, isa.AVX512: moveAVX512}

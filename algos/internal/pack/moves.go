@@ -3,7 +3,7 @@ package pack
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
 
 // longRun is the length from which the runtime's copy is the fastest.

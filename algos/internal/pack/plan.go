@@ -4,8 +4,8 @@ import (
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/datatype"
-	"github.com/hpcbench/hpcbench/internal/isa"
-	"github.com/hpcbench/hpcbench/internal/parallel"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
 // A pair is a distance in bytes in the destination and one in the source.

@@ -3,7 +3,7 @@ package pack
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
 
 // A zipper is the arguments of a tiler. The assembly knows its layout.

@@ -3,7 +3,7 @@ package pack
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
 
 // windowBytes is the width of an AVX-512 register.

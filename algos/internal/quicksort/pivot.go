@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
+	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 // bounds is what the partitions so far have shown of a range of keys.
@@ -14,7 +15,7 @@ type bounds struct {
 
 // everything returns the bounds of n keys of which nothing is known.
 func everything[B kernel.Bits](n int) bounds {
-	most := int64(1)<<(8*kernel.Size[B]()-1) - 1
+	most := int64(1)<<(8*cast.Size[B]()-1) - 1
 	return bounds{least: ^most, most: most, samples: 2 * bits.Len(uint(n))}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
 	"github.com/hpcbench/hpcbench/algos/internal/pool"
+	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 // An Order says how the bits of keys compare, by the masks that turn them into
@@ -72,7 +73,7 @@ type sorter[B kernel.Bits] struct {
 }
 
 func (s *sorter[B]) sort(keys []B, b bounds) {
-	scratch := kernel.View[B](s.scratch[:])
+	scratch := cast.Slice[B](s.scratch[:])
 	for b.least < b.most {
 		if len(keys) <= len(scratch) {
 			s.alternate(keys, keys, scratch[:len(keys)], b)
@@ -96,7 +97,7 @@ func (s *sorter[B]) partition(keys []B, pivot int64) int {
 		return s.steps.Partition(kernel.Address(keys), n, 0, n, pivot, flip)
 	}
 	// The keys at both ends wait in the scratch buffer, to make room.
-	scratch, to := kernel.View[B](s.scratch[:]), n&-block-block
+	scratch, to := cast.Slice[B](s.scratch[:]), n&-block-block
 	held := copy(scratch, keys[:block]) + copy(scratch[block:], keys[to:])
 	low := s.steps.Partition(kernel.Address(keys), n, block, to, pivot, flip)
 	return low + s.steps.Split(kernel.Address(keys[low:]), kernel.Address(scratch), held, pivot, flip)

@@ -7,7 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
-	"github.com/hpcbench/hpcbench/internal/isa/isatest"
+	"github.com/hpcbench/hpcbench/internal/testkit/isatest"
 )
 
 // spoil moves the least of some distinct keys to where the pivot is sampled.

@@ -6,7 +6,8 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
 	"github.com/hpcbench/hpcbench/algos/internal/pool"
-	"github.com/hpcbench/hpcbench/internal/parallel"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
 // Grain is the least number of keys for each thread of a sort.
@@ -122,7 +123,7 @@ func (s *sorter[B]) partitionTogether(keys []B, pivot int64, group []member, i i
 }
 
 func (s *sorter[B]) exchange(a, b []B) {
-	scratch := kernel.View[B](s.scratch[:128])
+	scratch := cast.Slice[B](s.scratch[:128])
 	for len(a) > 0 {
 		n := copy(scratch, a)
 		copy(a[:n], b)

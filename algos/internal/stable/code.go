@@ -6,6 +6,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
 	"github.com/hpcbench/hpcbench/algos/internal/quicksort"
+	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 // rank returns the signed integer that sorts as a key does. Unlike [quicksort.Order.Rank]
@@ -37,7 +38,7 @@ func encode[K kernel.Bits](c coder, words []int64, keys []K, at int) {
 	}
 	for i := done; i < len(keys); i++ {
 		code := rank(c.Order, int64(keys[i]))
-		if kernel.Size[K]() == 4 {
+		if cast.Size[K]() == 4 {
 			code <<= 32
 		} else {
 			code = logarithmic(code, c.centre)

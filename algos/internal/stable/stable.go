@@ -12,7 +12,8 @@ import (
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
 	"github.com/hpcbench/hpcbench/algos/internal/pool"
 	"github.com/hpcbench/hpcbench/algos/internal/quicksort"
-	"github.com/hpcbench/hpcbench/internal/parallel"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
 // Grain is the least number of pairs for each thread.
@@ -27,11 +28,11 @@ func Sort(threads, n int, keys, values []int32, order quicksort.Order) {
 	case narrowKeys && narrowValues:
 		sort(threads, keys, values, order)
 	case narrowKeys:
-		sort(threads, keys, kernel.View[int64](values), order)
+		sort(threads, keys, cast.Slice[int64](values), order)
 	case narrowValues:
-		sort(threads, kernel.View[int64](keys), values, order)
+		sort(threads, cast.Slice[int64](keys), values, order)
 	default:
-		sort(threads, kernel.View[int64](keys), kernel.View[int64](values), order)
+		sort(threads, cast.Slice[int64](keys), cast.Slice[int64](values), order)
 	}
 }
 
@@ -60,7 +61,7 @@ func sort[K, V kernel.Bits](threads int, keys []K, values []V, order quicksort.O
 func resize[T any](s []T, n int) []T {
 	if cap(s) < n {
 		s = make([]T, n)
-		preferHugePages(kernel.View[byte](s))
+		preferHugePages(cast.Slice[byte](s))
 	}
 	return s[:n]
 }
@@ -79,7 +80,7 @@ func (t *table[K, V]) setAside(lo, hi int) {
 func (t *table[K, V]) fetch(lo, hi int) {
 	if steps := kernel.SorterOf[K](); steps.Fetch[0] != nil && hi-lo > steps.FetchAhead {
 		n := hi - lo - steps.FetchAhead
-		steps.Fetch[kernel.Size[V]()/8](kernel.Address(t.keys[lo:]), kernel.Address(t.values[lo:]),
+		steps.Fetch[cast.Size[V]()/8](kernel.Address(t.keys[lo:]), kernel.Address(t.values[lo:]),
 			kernel.Address(t.pairs), kernel.Address(t.words[lo:]), n, t.indexMask)
 		lo += n
 	}
@@ -87,7 +88,7 @@ func (t *table[K, V]) fetch(lo, hi int) {
 }
 
 // exact reports whether only equal keys share a code.
-func (t *table[K, V]) exact() bool { return kernel.Size[K]() == 4 && t.indexMask>>32 == 0 }
+func (t *table[K, V]) exact() bool { return cast.Size[K]() == 4 && t.indexMask>>32 == 0 }
 
 // mend sorts the runs that share a code and are out of order, in a range that splits none.
 func (t *table[K, V]) mend(lo, hi int) {

@@ -3,7 +3,7 @@ package engine
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/fft/internal/abi"
+	"github.com/hpcbench/hpcbench/internal/kernel/abi"
 )
 
 // Columns plans complex transforms of the adjacent columns of a matrix with n

@@ -6,8 +6,8 @@ import (
 	"math/cmplx"
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/fft/internal/abi"
 	"github.com/hpcbench/hpcbench/fft/internal/kernel"
+	"github.com/hpcbench/hpcbench/internal/kernel/abi"
 )
 
 // convolution plans a length with a large prime factor.

@@ -9,7 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/fft/internal/kernel"
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
 
 // A Transform does count transforms, which lie as far apart as was planned. Each

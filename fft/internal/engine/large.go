@@ -4,7 +4,7 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/fft/internal/abi"
+	"github.com/hpcbench/hpcbench/internal/kernel/abi"
 )
 
 // isLarge reports whether a row is better done in two sweeps: it outgrows the

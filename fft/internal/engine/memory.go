@@ -4,8 +4,8 @@ import (
 	"math/cmplx"
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/fft/internal/abi"
-	"github.com/hpcbench/hpcbench/fft/internal/roots"
+	"github.com/hpcbench/hpcbench/internal/kernel/abi"
+	"github.com/hpcbench/hpcbench/internal/kernel/roots"
 )
 
 const (

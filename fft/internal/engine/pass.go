@@ -4,9 +4,9 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/fft/internal/abi"
 	"github.com/hpcbench/hpcbench/fft/internal/kernel"
-	"github.com/hpcbench/hpcbench/fft/internal/roots"
+	"github.com/hpcbench/hpcbench/internal/kernel/abi"
+	"github.com/hpcbench/hpcbench/internal/kernel/roots"
 )
 
 // A pass is a kernel with its arguments. It combines transforms of length done,

@@ -3,7 +3,7 @@ package engine
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/fft/internal/abi"
+	"github.com/hpcbench/hpcbench/internal/kernel/abi"
 )
 
 // prime transforms rows of a short prime length by the definition, which is both

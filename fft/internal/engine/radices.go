@@ -5,8 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/hpcbench/hpcbench/fft/internal/abi"
 	"github.com/hpcbench/hpcbench/fft/internal/kernel"
+	"github.com/hpcbench/hpcbench/internal/kernel/abi"
 )
 
 // A factoring is the radices of a transform's passes, first to last, and about

@@ -4,7 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/fft/internal/kernel"
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
 
 // RealRows plans transforms from n adjacent real elements to n/2+1 complex ones

@@ -3,7 +3,7 @@ package engine
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/fft/internal/abi"
+	"github.com/hpcbench/hpcbench/internal/kernel/abi"
 )
 
 // rows transforms rows that fit in the cache. The first pass reorders them into

@@ -3,7 +3,7 @@ package engine
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/fft/internal/abi"
+	"github.com/hpcbench/hpcbench/internal/kernel/abi"
 )
 
 // short transforms a batch of rows that are one butterfly each. It transposes a

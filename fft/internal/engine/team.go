@@ -3,7 +3,7 @@ package engine
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/internal/parallel"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
 // A Thread is one member of a team that runs a transform together.

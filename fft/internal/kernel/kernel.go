@@ -10,11 +10,11 @@ package kernel
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/fft/internal/abi"
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
+	"github.com/hpcbench/hpcbench/internal/kernel/abi"
 )
 
-//go:generate go run ./gen -out kernels_amd64.s
+//go:generate go run ../../../tools/gen/fft -out kernels_amd64.s
 
 // A Func does count groups of lanes.
 type Func func(p *abi.Pass, dst, src, table unsafe.Pointer, count, lanes int)

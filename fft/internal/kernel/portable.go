@@ -3,7 +3,7 @@ package kernel
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/fft/internal/abi"
+	"github.com/hpcbench/hpcbench/internal/kernel/abi"
 )
 
 // Float is a part of a complex number.

@@ -5,8 +5,8 @@ package kernel
 import (
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/fft/internal/abi"
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
+	"github.com/hpcbench/hpcbench/internal/kernel/abi"
 )
 
 func vectorSet(level isa.Level, size int) *Set {

@@ -2,6 +2,6 @@
 
 package kernel
 
-import "github.com/hpcbench/hpcbench/internal/isa"
+import "github.com/hpcbench/hpcbench/internal/cpu/isa"
 
 func vectorSet(isa.Level, int) *Set { return nil }

@@ -1,7 +1,7 @@
 // Package mkl asks MKL what its bindings as a BLAS and as FFTW both need to know.
 package mkl
 
-import "github.com/hpcbench/hpcbench/internal/native"
+import "github.com/hpcbench/hpcbench/native"
 
 // Sequential reports whether a library is MKL with its sequential layer, which
 // stays on one thread when it is told to use two.

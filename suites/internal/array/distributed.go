@@ -5,6 +5,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/mpi/prefix"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
@@ -34,10 +35,10 @@ func (k goKernels[E]) distributed(env *bench.Env) (Distributed, error) {
 }
 
 func (k mpiKernels[E]) Scan(out []byte, x Operands) error {
-	dst, src := View[E](out), View[E](x.In)
+	dst, src := cast.Slice[E](out), cast.Slice[E](x.In)
 	switch {
 	case x.First != nil:
-		return k.scanner.ExclusiveScan(dst, src, View[E](x.First)[0])
+		return k.scanner.ExclusiveScan(dst, src, cast.Slice[E](x.First)[0])
 	case x.Heads != nil:
 		return k.scanner.SegmentedScan(dst, src, x.Heads)
 	}
@@ -45,7 +46,7 @@ func (k mpiKernels[E]) Scan(out []byte, x Operands) error {
 }
 
 func (k mpiKernels[E]) Fold(out, in []byte) (err error) {
-	View[E](out)[0], err = k.scanner.Fold(View[E](in))
+	cast.Slice[E](out)[0], err = k.scanner.Fold(cast.Slice[E](in))
 	return err
 }
 

@@ -2,7 +2,7 @@ package array
 
 import (
 	"github.com/hpcbench/hpcbench/algos"
-	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/reference"
 )
 
@@ -38,7 +38,7 @@ func (op *Operator) Elementwise() Elementwise { return op.Go.Combine }
 type refKernels[E any] struct{ op reference.Operator[E] }
 
 func (k refKernels[E]) Scan(_ int, out []byte, x Operands) func() {
-	dst, src, first := View[E](out), View[E](x.In), View[E](x.First)
+	dst, src, first := cast.Slice[E](out), cast.Slice[E](x.In), cast.Slice[E](x.First)
 	switch {
 	case x.First != nil:
 		return func() { k.op.ExclusiveScan(first[0], dst, src) }
@@ -49,17 +49,17 @@ func (k refKernels[E]) Scan(_ int, out []byte, x Operands) func() {
 }
 
 func (k refKernels[E]) Fold(_ int, out, in []byte) func() {
-	dst, src := View[E](out), View[E](in)
+	dst, src := cast.Slice[E](out), cast.Slice[E](in)
 	return func() { dst[0] = k.op.Fold(k.op.Identity, src) }
 }
 
 func (k refKernels[E]) Combine(in, inout []byte) { Combine(in, inout, k.op.Combine) }
-func (k refKernels[E]) Identity() []byte         { return bench.Bytes([]E{k.op.Identity}) }
+func (k refKernels[E]) Identity() []byte         { return cast.Bytes([]E{k.op.Identity}) }
 
 type goKernels[E any] struct{ op algos.Operator[E] }
 
 func (k goKernels[E]) Scan(threads int, out []byte, x Operands) func() {
-	t, dst, src, first := algos.Threads(threads), View[E](out), View[E](x.In), View[E](x.First)
+	t, dst, src, first := algos.Threads(threads), cast.Slice[E](out), cast.Slice[E](x.In), cast.Slice[E](x.First)
 	switch {
 	case x.First != nil:
 		return func() { algos.ExclusiveScan(t, dst, src, first[0], k.op) }
@@ -70,17 +70,17 @@ func (k goKernels[E]) Scan(threads int, out []byte, x Operands) func() {
 }
 
 func (k goKernels[E]) Fold(threads int, out, in []byte) func() {
-	dst, src := View[E](out), View[E](in)
+	dst, src := cast.Slice[E](out), cast.Slice[E](in)
 	return func() { dst[0] = algos.Fold(algos.Threads(threads), src, k.op) }
 }
 
 func (k goKernels[E]) Combine(in, inout []byte) { Combine(in, inout, k.op.Combine) }
-func (k goKernels[E]) Identity() []byte         { return bench.Bytes([]E{k.op.Identity()}) }
+func (k goKernels[E]) Identity() []byte         { return cast.Bytes([]E{k.op.Identity()}) }
 
 // Combine sets inout[i] = f(in[i], inout[i]).
 func Combine[E any](in, inout []byte, f func(first, second E) E) {
-	results := View[E](inout)
-	for i, x := range View[E](in) {
+	results := cast.Slice[E](inout)
+	for i, x := range cast.Slice[E](in) {
 		results[i] = f(x, results[i])
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/laws"
 )
 
@@ -13,13 +14,13 @@ func (o *oracle[E]) Laws(x Operands, combine Elementwise, identity []byte) error
 	err := laws.Check(laws.Operator[E]{
 		Combine: func(first, second E) E {
 			pair[0], pair[1] = first, second
-			combine(bench.Bytes(pair[:1]), bench.Bytes(pair[1:]))
+			combine(cast.Bytes(pair[:1]), cast.Bytes(pair[1:]))
 			return pair[1]
 		},
 		Commutative: o.op.Commutative,
-		Identity:    func() E { return View[E](identity)[0] },
+		Identity:    func() E { return cast.Slice[E](identity)[0] },
 		Equal:       func(a, b E) bool { return j.agree(a, b, 3) },
-	}, View[E](x.In)...)
+	}, cast.Slice[E](x.In)...)
 	if c, broken := errors.AsType[*laws.Counterexample[E]](err); broken {
 		return bench.Wrongf(fmt.Sprint("the law of ", c.Law), "%v", c)
 	}

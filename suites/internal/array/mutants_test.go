@@ -7,7 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/suites/reduce"
 	"github.com/hpcbench/hpcbench/suites/scan"
 	"github.com/hpcbench/hpcbench/suites/sort"

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/reference"
 )
 
@@ -29,12 +30,14 @@ type oracle[E comparable] struct {
 }
 
 func (o *oracle[E]) Alloc(env *bench.Env, name string, n int) []byte {
-	return bench.Bytes(bench.Alloc[E](env, name, n))
+	return cast.Bytes(bench.Alloc[E](env, name, n))
 }
 
-func (o *oracle[E]) Written(out []byte) bench.Output { return bench.Written(View[E](out)) }
+func (o *oracle[E]) Written(out []byte) bench.Output { return bench.Written(cast.Slice[E](out)) }
 
-func (o *oracle[E]) Fill(dst []byte, in Input, lo int) { Generate(View[E](dst), lo, o.operands(in)) }
+func (o *oracle[E]) Fill(dst []byte, in Input, lo int) {
+	Generate(cast.Slice[E](dst), lo, o.operands(in))
+}
 
 // A run is the fold of consecutive operands, back to the last head among them.
 type run[E any] struct {
@@ -65,7 +68,7 @@ type judge[E comparable] struct {
 }
 
 func (o *oracle[E]) Judge(group bench.Group, x Operands) Judge {
-	j := &judge[E]{oracle: o, Operands: x, group: group, in: View[E](x.In)}
+	j := &judge[E]{oracle: o, Operands: x, group: group, in: cast.Slice[E](x.In)}
 	j.pieces = Pieces(len(j.in), func(_, lo, hi int) run[E] {
 		head := -1
 		if x.Heads != nil {
@@ -101,7 +104,7 @@ func (j *judge[E]) Fold(out []byte) error {
 	if err != nil {
 		return err
 	}
-	got, want := View[E](out)[0], j.join(ranks...)
+	got, want := cast.Slice[E](out)[0], j.join(ranks...)
 	if !j.agree(got, want.value, want.terms) {
 		return bench.Wrongf("fold", "result = %s", j.describe(got, want.value, want.terms))
 	}
@@ -113,7 +116,7 @@ func (j *judge[E]) carries() ([]run[E], error) {
 	ranks, err := Gather(j.group, j.join(j.pieces...))
 	before := ranks[:min(j.group.Rank(), len(ranks))]
 	if j.First != nil {
-		before = slices.Insert(before, 0, run[E]{value: View[E](j.First)[0], terms: 1})
+		before = slices.Insert(before, 0, run[E]{value: cast.Slice[E](j.First)[0], terms: 1})
 	}
 	carries := []run[E]{j.join(before...)}
 	for i, piece := range j.pieces {
@@ -149,7 +152,7 @@ func (j *judge[E]) Scan(out []byte) error {
 		return err
 	}
 	return Verdict("prefixes", len(j.in), Pieces(len(j.in), func(piece, lo, hi int) Mismatch {
-		return j.compare(View[E](out), lo, hi, carries[piece])
+		return j.compare(cast.Slice[E](out), lo, hi, carries[piece])
 	}))
 }
 

@@ -68,9 +68,11 @@ func Narrowed(cases bench.Cases, values string) bench.Cases {
 		return sweeps
 	}
 	return bench.Cases{
-		Timed: func(p bench.Preset, impl *bench.Implementation) []bench.Sweep { return narrow(cases.Timed(p, impl)) },
-		Checked: func(p bench.Preset, impl *bench.Implementation, r *rand.Rand) []bench.Sweep {
-			return narrow(cases.Checked(p, impl, r))
+		Timed: func(p bench.Preset, impl *bench.Implementation, m bench.Machine) []bench.Sweep {
+			return narrow(cases.Timed(p, impl, m))
+		},
+		Checked: func(p bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
+			return narrow(cases.Checked(p, impl, m, r))
 		},
 	}
 }

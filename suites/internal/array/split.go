@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 // Share returns the part [lo, hi) of n elements that this rank holds.
@@ -45,7 +46,7 @@ func Generate[E any](dst []E, lo int, at func(i int) E) {
 func Gather[V any](group bench.Group, mine V) ([]V, error) {
 	messages, err := group.Share(unsafe.Slice((*byte)(unsafe.Pointer(&mine)), unsafe.Sizeof(mine)))
 	values := make([]V, len(messages))
-	copy(bench.Bytes(values), bytes.Join(messages, nil))
+	copy(cast.Bytes(values), bytes.Join(messages, nil))
 	return values, err
 }
 

@@ -54,11 +54,6 @@ func TypeSize(typ string) int {
 // Floating reports whether arithmetic in the named type rounds.
 func Floating(typ string) bool { return typ[0] == 'f' || typ[0] == 'c' }
 
-// View returns memory as elements, which must hold no pointer.
-func View[E any](memory []byte) []E {
-	return unsafe.Slice((*E)(unsafe.Pointer(unsafe.SliceData(memory))), 8*len(memory)/Bits[E]())
-}
-
 // A Prepare is the [bench.Adapter] function of that name.
 type Prepare = func(*bench.Env, bench.Case) (*bench.Trial, error)
 

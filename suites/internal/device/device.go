@@ -19,8 +19,8 @@ import (
 	"slices"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/cuda"
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/internal/native/cuda"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // Of returns the device of a trial whose implementation is from impl.OnGPU.

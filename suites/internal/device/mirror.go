@@ -7,8 +7,9 @@ import (
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/cuda"
-	"github.com/hpcbench/hpcbench/internal/native"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/native/cuda"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 const (
@@ -85,7 +86,7 @@ func Consumed[T any](m *Mirror, name string, host []T) cuda.Ptr {
 }
 
 func mirror[T any](m *Mirror, name string, host []T, uses use) cuda.Ptr {
-	data, shift := bench.Bytes(host), 0
+	data, shift := cast.Bytes(host), 0
 	if m.shifted {
 		shift = cmp.Or(m.Element, int(unsafe.Sizeof(host[0])))
 	}

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/cuda"
+	"github.com/hpcbench/hpcbench/internal/native/cuda"
 )
 
 // The driver copies pageable memory through a pinned buffer on one CPU, at a

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/cuda"
+	"github.com/hpcbench/hpcbench/internal/native/cuda"
 )
 
 // A GPU is the library of an implementation that runs on a CUDA device.

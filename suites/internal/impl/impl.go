@@ -5,7 +5,7 @@ import (
 	"runtime"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/isa"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
 
 // Ref is the oracle of package reference.

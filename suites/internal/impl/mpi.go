@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/launcher"
+	"github.com/hpcbench/hpcbench/internal/harness/launcher"
 	"github.com/hpcbench/hpcbench/mpi"
 )
 

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hpcbench/hpcbench/internal/native"
 	"github.com/hpcbench/hpcbench/mpi"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 // An mpiGroup agrees by point-to-point messages of bytes.

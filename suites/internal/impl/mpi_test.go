@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hpcbench/hpcbench/internal/benchtest"
-	"github.com/hpcbench/hpcbench/internal/mpitest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 	"github.com/hpcbench/hpcbench/mpi"
 )
 

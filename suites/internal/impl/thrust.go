@@ -6,7 +6,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos/thrust"
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/cuda"
+	"github.com/hpcbench/hpcbench/internal/native/cuda"
 )
 
 // The back ends of the Thrust shim.

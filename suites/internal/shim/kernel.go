@@ -5,9 +5,9 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos/thrust"
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/cuda"
-	"github.com/hpcbench/hpcbench/internal/native"
-	"github.com/hpcbench/hpcbench/suites/internal/array"
+	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/native/cuda"
+	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/suites/internal/device"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
@@ -51,7 +51,7 @@ func onHost(env *bench.Env, routine thrust.Routine, n int, slots []Buffers) (ben
 	if err != nil {
 		return bench.Kernel{}, err
 	}
-	scratch := bench.Bytes(bench.Alloc[[16]byte](env, "the scratch space", (size+15)/16))
+	scratch := cast.Bytes(bench.Alloc[[16]byte](env, "the scratch space", (size+15)/16))
 	iterations := make([][]native.Call, len(slots))
 	for i, b := range slots {
 		iterations[i] = []native.Call{routine.Record(thrust.Args{
@@ -95,7 +95,7 @@ func mirror(m *device.Mirror, name string, host []byte, n int, written bool) uin
 
 func mirrorAs[T any](m *device.Mirror, name string, host []byte, written bool) cuda.Ptr {
 	if written {
-		return device.Out(m, name, array.View[T](host))
+		return device.Out(m, name, cast.Slice[T](host))
 	}
-	return device.In(m, name, array.View[T](host))
+	return device.In(m, name, cast.Slice[T](host))
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/hpcbench/hpcbench/algos/thrust"
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 // TestPeakMemory times cases of ten times the standard preset's sizes.

@@ -79,13 +79,13 @@ func (s Suite) Adapters() (adapters []bench.Adapter) {
 
 // checkedAlone names one of the usual members in all but the full preset. So it
 // gives no case, unless the user sets another operator or type.
-func (s Suite) checkedAlone(p bench.Preset, backend *bench.Implementation, r *rand.Rand) []bench.Sweep {
+func (s Suite) checkedAlone(p bench.Preset, backend *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
 	if p == bench.Full {
-		return s.Cases.Checked(p, backend, r)
+		return s.Cases.Checked(p, backend, m, r)
 	}
 	values := "type=" + usual[s.Family][0]
 	if op, typ, ok := strings.Cut(usual[s.Family][0], "_"); ok {
 		values = "op=" + op + "/type=" + typ
 	}
-	return array.Narrowed(s.Cases, values).Checked(p, backend, r)
+	return array.Narrowed(s.Cases, values).Checked(p, backend, m, r)
 }

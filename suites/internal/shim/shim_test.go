@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/hpcbench/hpcbench/algos/thrust"
-	"github.com/hpcbench/hpcbench/internal/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 const findings = "../../../docs/findings/"

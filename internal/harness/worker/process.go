@@ -1,0 +1,314 @@
+package worker
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cpu/machine"
+)
+
+const (
+	// gathering is how long the ranks have to say what they are doing, once one has.
+	gathering = 500 * time.Millisecond
+	// ending is how long a launcher has to end its ranks.
+	ending = 5 * time.Second
+)
+
+// A Process is a worker as its coordinator sees it.
+type Process struct {
+	cmd      *exec.Cmd
+	launched bool
+	stdin    io.WriteCloser
+	frames   chan frame    // closed when the process has ended
+	ended    chan struct{} // closed after frames
+	hello    Hello
+	noise    noise
+	// spent is set once a request has ended the worker.
+	spent bool
+	// earlierKills is the host's count of deaths for want of memory, as the worker started.
+	earlierKills int
+}
+
+// Start starts a worker, under a launcher if launch has one, and waits up to
+// limit for its greeting. What it prints beside frames goes to echo, if that
+// is not nil. For an absent library the error is a *[bench.Missing].
+func Start(ctx context.Context, spec Spec, launch bench.Launch, limit time.Duration, echo io.Writer) (*Process, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	words := slices.Concat(launch.Command, []string{self, Command, spec.encode()})
+	p := &Process{cmd: exec.Command(words[0], words[1:]...), launched: len(launch.Command) > 0, noise: noise{echo: echo}}
+	p.earlierKills = machine.OutOfMemoryKills()
+	p.cmd.Env = append(machine.EnvironOutsideJob(), launch.Env...)
+	if err := p.start(); err != nil {
+		return nil, fmt.Errorf("cannot start %s: %w", words[0], err)
+	}
+	if err := p.greet(ctx, limit); err != nil {
+		p.kill()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Process) start() (err error) {
+	p.cmd.SysProcAttr = Attributes()
+	stdout, toStdout := io.Pipe()
+	stderr, toStderr := io.Pipe()
+	// A stray child may hold the pipes open; the delay keeps that from holding us.
+	p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = toStdout, toStderr, time.Second
+	if p.stdin, err = p.cmd.StdinPipe(); err != nil {
+		return err
+	}
+	if err := p.cmd.Start(); err != nil {
+		return err
+	}
+	p.frames, p.ended = make(chan frame, 64), make(chan struct{})
+	var readers sync.WaitGroup
+	readers.Go(func() { p.read(stdout) })
+	readers.Go(func() { p.read(stderr) })
+	go func() {
+		_ = p.cmd.Wait() // ProcessState has the outcome
+		p.signal(syscall.SIGKILL)
+		_, _ = toStdout.Close(), toStderr.Close()
+		readers.Wait()
+		close(p.frames)
+		close(p.ended)
+	}()
+	return nil
+}
+
+// read sorts a stream into frames and noise. A line too long for a frame comes in pieces.
+func (p *Process) read(stream io.Reader) {
+	lines := bufio.NewReaderSize(stream, 64<<10)
+	for {
+		line, _, err := lines.ReadLine()
+		if err != nil {
+			return
+		}
+		if f, ok := receive[frame](line, frameMarker); ok {
+			p.frames <- f
+		} else {
+			p.noise.add(string(line))
+		}
+	}
+}
+
+func (p *Process) greet(ctx context.Context, limit time.Duration) error {
+	alarm, rings := newAlarm()
+	alarm.set(limit)
+	defer alarm.stop()
+	var places []Place
+	for {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-rings:
+			return fmt.Errorf("the worker did not start within %v%s%s", limit, indented(p.noise.summary()), limitsNote())
+		case f, alive := <-p.frames:
+			switch {
+			case !alive:
+				return fmt.Errorf("the worker ended as it started (%v)%s%s", p.cmd.ProcessState, indented(p.noise.summary()), limitsNote())
+			case f.Place != nil:
+				places = append(places, *f.Place)
+			case f.Hello == nil:
+			case f.Hello.Missing != nil:
+				return f.Hello.Missing
+			case f.Hello.Error != "":
+				return errors.New(f.Hello.Error + limitsNote())
+			default:
+				p.hello = *f.Hello
+				p.hello.Places = places
+				return nil
+			}
+		}
+	}
+}
+
+// Hello describes the library and the job.
+func (p *Process) Hello() *Hello { return &p.hello }
+
+// Do sends a request, and passes on a reply for each task up to one that is the
+// worker's last. If the context ends, so does the worker.
+func (p *Process) Do(ctx context.Context, request Request, listener Listener) error {
+	_ = send(p.stdin, requestMarker, request) // a dead worker shows as the end of its frames
+	for _, task := range request.Tasks {
+		reply, err := p.await(ctx, task, listener)
+		if err != nil {
+			p.kill()
+			p.spent = true
+			return err
+		}
+		p.spent = reply.Last
+		listener.Reply(reply)
+		if reply.Last {
+			break
+		}
+	}
+	return nil
+}
+
+func (p *Process) await(ctx context.Context, task Task, listener Listener) (Reply, error) {
+	alarm, rings := newAlarm()
+	defer alarm.stop()
+	var since time.Time
+	wait := func(limit time.Duration) {
+		since = time.Now()
+		alarm.set(limit)
+	}
+	// The ranks' own watchdogs go first, since they can say more.
+	limit := task.Limit + gathering
+	wait(limit)
+	var aborts []abort
+	for {
+		select {
+		case <-ctx.Done():
+			return Reply{}, context.Cause(ctx)
+		case <-rings:
+			// Slurm suspends the ranks of a job, but not a coordinator on a login node.
+			if aborts == nil && machine.SuspendedSince(ctx, p.hello.SlurmJob, since) {
+				wait(limit)
+				continue
+			}
+			reply := p.hello.explain(task, aborts)
+			reply.Suspended = p.suspended()
+			if reply.Suspended {
+				reply.Detail += "\na signal had suspended the worker"
+			}
+			p.kill()
+			return reply, nil
+		case f, alive := <-p.frames:
+			switch {
+			case !alive && aborts == nil, !alive && p.hello.mayHaveLostPeer(aborts[0]) && outsideSignal.MatchString(p.noise.text()):
+				return p.autopsy(), nil
+			case !alive:
+				return p.hello.explain(task, aborts), nil
+			case f.Abort != nil:
+				aborts = append(aborts, *f.Abort)
+				// After a time-out the other ranks have more to say, and after a lost peer the launcher has.
+				more := f.Abort.Status == Timeout || p.hello.mayHaveLostPeer(*f.Abort)
+				if !more || len(aborts) == len(p.hello.Places) {
+					p.kill()
+					return p.hello.explain(task, aborts), nil
+				}
+				if len(aborts) == 1 {
+					wait(gathering)
+				}
+			case aborts != nil: // too late: the worker is on its way out
+			case f.Reply != nil:
+				return *f.Reply, nil
+			case f.Preparing != nil:
+				listener.Preparing(*f.Preparing)
+				limit = task.Limit + gathering
+				if *f.Preparing != "" {
+					limit = task.Limit + longestPreparation
+				}
+				wait(limit)
+			}
+		}
+	}
+}
+
+// suspended reports whether a signal has stopped the launcher, or a rank on this host.
+func (p *Process) suspended() bool {
+	return machine.Stopped(p.cmd.Process.Pid) || slices.ContainsFunc(p.hello.Places, func(place Place) bool {
+		return place.Host == machine.Host() && machine.Stopped(place.PID)
+	})
+}
+
+// longestPreparation bounds the planning or compiling that a time-out leaves out.
+const longestPreparation = 15 * time.Minute
+
+// Close ends the worker in good order, so that a profiler can write its report.
+// The error is a *[BadEnding] if the worker dies of that, or does not end within
+// the limit. Of a worker whose last reply has come, Close only removes what it left behind.
+func (p *Process) Close(ctx context.Context, limit time.Duration) error {
+	defer p.hello.tidy()
+	if p.spent {
+		return nil
+	}
+	_ = send(p.stdin, requestMarker, Request{Quit: true})
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	alarm := alarm{ring: func() { cancel(&BadEnding{Hung: true, limit: limit, said: p.noise.summary()}) }}
+	alarm.set(limit)
+	defer alarm.stop()
+	if !p.drain(ctx.Done()) {
+		p.kill()
+		return context.Cause(ctx)
+	}
+	if !p.cmd.ProcessState.Success() {
+		return &BadEnding{state: p.cmd.ProcessState, said: p.noise.summary()}
+	}
+	return nil
+}
+
+// BadEnding is the error of a worker that was asked to end, and failed in that.
+type BadEnding struct {
+	// Hung is set if the worker did not end at all.
+	Hung  bool
+	limit time.Duration
+	state *os.ProcessState
+	said  []string
+}
+
+func (e *BadEnding) Error() string {
+	if e.Hung {
+		return fmt.Sprintf("the worker did not end within %v of being asked to%s", e.limit, indented(e.said))
+	}
+	return fmt.Sprintf("the worker failed as it ended (%v)%s", e.state, indented(e.said))
+}
+
+// Printed returns the first lines that a worker printed beside its frames, if it ended well.
+func (p *Process) Printed() []string {
+	if <-p.ended; !p.cmd.ProcessState.Success() {
+		return nil
+	}
+	return p.noise.first
+}
+
+// drain discards frames up to the end of the process, or up to stop.
+func (p *Process) drain(stop <-chan struct{}) (ended bool) {
+	for {
+		select {
+		case <-stop:
+			return false
+		case _, alive := <-p.frames:
+			if !alive {
+				<-p.ended
+				return true
+			}
+		}
+	}
+}
+
+func (p *Process) signal(s syscall.Signal) { _ = syscall.Kill(-p.cmd.Process.Pid, s) }
+
+// kill ends the worker and all that it started. A launcher is asked first,
+// because only it can reach other hosts.
+func (p *Process) kill() {
+	for _, s := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+		select {
+		case <-p.ended:
+			return
+		default:
+		}
+		if s == syscall.SIGTERM && !p.launched {
+			continue
+		}
+		p.signal(s)
+		ctx, cancel := context.WithTimeout(context.Background(), ending)
+		p.drain(ctx.Done())
+		cancel()
+	}
+}

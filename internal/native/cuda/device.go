@@ -1,0 +1,121 @@
+package cuda
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/hpcbench/hpcbench/native"
+)
+
+// A Stream is a CUstream, which is also a cudaStream_t.
+type Stream uintptr
+
+// A Device is one GPU, with its primary context current on the thread that
+// opened it.
+type Device struct {
+	Driver Driver
+
+	Name            string
+	Capability      int // 90 for compute capability 9.0
+	Multiprocessors int
+	Memory, L2      int // bytes
+	// The peak clocks, in MHz.
+	Clock, MemoryClock int
+
+	// Stream carries all work. It also waits for the legacy default stream,
+	// which libraries use while they plan.
+	Stream Stream
+
+	instruments instruments
+	staging     []byte
+	releases    []native.Call
+}
+
+// Open loads the driver and opens a GPU, numbered among those that
+// CUDA_VISIBLE_DEVICES leaves. It returns an *[Absent] if there is no driver,
+// one that is too old, or no GPU.
+func Open(ordinal int) (*Device, error) {
+	loaded, err := loadDriver()
+	if err != nil {
+		return nil, err
+	}
+	var count, handle int32
+	if err := cuDeviceGetCount.Do(native.Ptr(&count)); err != nil {
+		return nil, err
+	}
+	if count == 0 {
+		return nil, errNoDevice
+	}
+	if ordinal < 0 || ordinal >= int(count) {
+		return nil, fmt.Errorf("there is no GPU %d: the driver sees %d, numbered from 0", ordinal, count)
+	}
+	if err := cuDeviceGet.Do(native.Ptr(&handle), native.Int(ordinal)); err != nil {
+		return nil, err
+	}
+	d := &Device{Driver: loaded}
+	if err := d.describe(handle); err != nil {
+		return nil, err
+	}
+	if err := d.enter(handle); err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	return d, nil
+}
+
+func (d *Device) describe(handle int32) error {
+	name := make([]byte, 256)
+	err := cuDeviceGetName.Do(native.Slice(name), native.Int(len(name)), native.Int(handle))
+	attribute := func(which int32) int {
+		var value int32
+		if err == nil {
+			err = cuDeviceGetAttribute.Do(native.Ptr(&value), native.Int(which), native.Int(handle))
+		}
+		return int(value)
+	}
+	d.Name = unix.ByteSliceToString(name)
+	d.Capability = 10*attribute(attributeMajor) + attribute(attributeMinor)
+	d.Multiprocessors, d.L2 = attribute(attributeMultiprocessors), attribute(attributeL2Size)
+	d.Clock, d.MemoryClock = attribute(attributeClock)/1000, attribute(attributeMemoryClock)/1000
+	return err
+}
+
+func (d *Device) enter(handle int32) error {
+	var context uintptr
+	if err := cuDevicePrimaryCtxRetain.Do(native.Ptr(&context), native.Int(handle)); err != nil {
+		return err
+	}
+	d.onClose(cuDevicePrimaryCtxRelease.Record(native.Int(handle)))
+	if err := cuCtxSetCurrent.Do(native.Int(context)); err != nil {
+		return err
+	}
+	if err := cuStreamCreate.Do(native.Ptr(&d.Stream), native.Int(streamDefault)); err != nil {
+		return err
+	}
+	d.onClose(cuStreamDestroy.Record(native.Int(d.Stream)))
+	return cuMemGetInfo.Do(native.Ptr(new(int)), native.Ptr(&d.Memory))
+}
+
+func (d *Device) onClose(release native.Call) { d.releases = append(d.releases, release) }
+
+// Close releases the stream and the context. It stops at the first failure,
+// since a context that has met a sticky error repeats it for every call.
+func (d *Device) Close() error {
+	releases := d.releases
+	d.releases = nil
+	slices.Reverse(releases)
+	_, err := native.Repeat(releases...).Run(1)
+	return err
+}
+
+// Wait returns the call that blocks until the stream is idle. It is where a
+// fault inside a kernel comes to light.
+func (d *Device) Wait() native.Call { return cuStreamSynchronize.Record(native.Int(d.Stream)) }
+
+// Do makes the calls and waits for the work that they queued.
+func (d *Device) Do(calls ...native.Call) error {
+	_, err := native.Repeat(append(slices.Clip(calls), d.Wait())...).Run(1)
+	return err
+}

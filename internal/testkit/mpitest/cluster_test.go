@@ -1,0 +1,81 @@
+package mpitest_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+)
+
+const root = "../../../"
+
+func needCluster(t *testing.T) {
+	t.Helper()
+	benchtest.Long(t)
+	if benchtest.Program(t, "slurmd"); os.Geteuid() != 0 {
+		t.Skip("scripts/cluster needs root")
+	}
+}
+
+func TestCluster(t *testing.T) {
+	needCluster(t)
+	expect(t, benchtest.Command(t, nil, root+"scripts/cluster-acceptance", benchtest.Binary(t)), 0, "^PASS$")
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// shorter stands in for hpcbench. Hosts that share two CPUs need fewer cases,
+// and their times need a wide gate.
+const shorter = `#!/bin/sh
+case $1 in
+check) set -- "$@" --preset quick ;;
+run) set -- "$@" --preset quick --count 6 --suite reduce,gemm ;;
+gate) set -- "$@" --threshold 1000% ;;
+esac
+exec "$BINARY" "$@"
+`
+
+// onCluster writes a page's blocks of one language to the file script, runs a
+// command beside it on a Slurm cluster, and returns the folder.
+func onCluster(t *testing.T, page, language, command string) string {
+	t.Helper()
+	needCluster(t)
+	script := benchtest.Blocks(t, root+page, language)
+	dir := t.TempDir()
+	for name, text := range map[string]string{"script": script, "hpcbench": shorter, "known.txt": read(t, root+"docs/findings/known.txt")} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	env := []string{"BINARY=" + benchtest.Binary(t), "PATH=" + dir + ":" + os.Getenv("PATH"), "OMPI_MCA_mpi_yield_when_idle=1"}
+	expect(t, benchtest.Command(t, env, root+"scripts/cluster", "--slurm", "sh", "-c", `cd "$0" && `+command, dir), 0)
+	return dir
+}
+
+func expectResults(t *testing.T, dir string, marks map[string]string) {
+	t.Helper()
+	for name, mark := range marks {
+		if text := read(t, filepath.Join(dir, name)); !strings.Contains(text, mark) || !strings.HasSuffix(text, "\nPASS\n") {
+			t.Errorf("%s lacks %s or PASS:\n%s", name, mark, text)
+		}
+	}
+}
+
+func TestBatchScript(t *testing.T) {
+	dir := onCluster(t, "docs/clusters.md", "bash", "sbatch --wait script || { cat hpcbench.log; exit 1; }")
+	expectResults(t, dir, map[string]string{"mpi.txt": "/nodes=2", "nodes.txt": "/host=node2"})
+}
+
+func TestGuide(t *testing.T) {
+	dir := onCluster(t, "docs/guides/accept-a-cluster.md", "sh", "salloc --nodes=2 --exclusive sh -ex script")
+	expectResults(t, dir, map[string]string{"before.txt": "/nodes=2", "after.txt": "/nodes=2", "nodes.txt": "/host=node2"})
+}
