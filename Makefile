@@ -10,9 +10,11 @@ test: build
 	scripts/deps tests
 	HPCBENCH_TEST_BINARY='$(CURDIR)/bin/hpcbench' go test -p 1 -vet off -timeout 2h $(TESTFLAGS) $(PACKAGES)
 
+# Each checkout has its own cache for the linter. A shared cache replays findings
+# under another checkout's paths, where their nolint comments are not found.
 lint:
 	scripts/deps lint
-	"$$(scripts/deps prefix lint)/bin/golangci-lint" run ./...
+	GOLANGCI_LINT_CACHE='$(CURDIR)/bin/lint-cache' "$$(scripts/deps prefix lint)/bin/golangci-lint" run --allow-parallel-runners $(PACKAGES)
 
 generate:
 	go generate ./...
