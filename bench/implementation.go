@@ -79,26 +79,3 @@ type Joiner interface {
 	// Join enters the job that started this process. Close leaves it.
 	Join() (Group, error)
 }
-
-// A Group is the ranks of a job, and the way that they agree. It works by plain
-// byte messages, never by an operation under test, and yields the CPU while
-// it waits.
-type Group interface {
-	Rank() int
-	Size() int
-	// Share gives every rank what each rank passed, in the order of ranks.
-	// The messages may differ in length, and may be empty.
-	Share(mine []byte) ([][]byte, error)
-}
-
-// Alone is the group of a process that is in no job.
-type Alone struct{}
-
-// Rank returns 0.
-func (Alone) Rank() int { return 0 }
-
-// Size returns 1.
-func (Alone) Size() int { return 1 }
-
-// Share returns the one message.
-func (Alone) Share(mine []byte) ([][]byte, error) { return [][]byte{mine}, nil }

@@ -100,12 +100,7 @@ func (e *Env) notePoison(t *Trial) {
 // another poison. That is so if some output still held the poison after a call:
 // the call may have written that value, or nothing.
 func (e *Env) Repoison() (again bool, err error) {
-	var mine []byte
-	if e.poisonSurvived {
-		mine = []byte{1}
-	}
-	all, err := e.Group.Share(mine)
-	survived := slices.ContainsFunc(all, func(message []byte) bool { return len(message) > 0 })
+	survived, err := Reduce(e.Group, e.poisonSurvived, func(lower, higher bool) bool { return lower || higher })
 	if err != nil || !survived || e.poison == len(poisons)-1 {
 		return false, err
 	}

@@ -57,7 +57,7 @@ func (h *Harness) EachNode(group bench.Group, selected *sweep.Selected, run func
 		}
 	}
 	// Ranks sleep while they wait for a short message, but poll for a long one.
-	if _, err := group.Share(nil); err != nil {
+	if err := bench.Barrier(group); err != nil {
 		return mine.Outcome, err
 	}
 	reports, err := worker.Share(group, mine)

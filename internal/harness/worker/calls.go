@@ -2,7 +2,6 @@ package worker
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -92,16 +91,9 @@ func (s *stopwatch) call(n int) (mine progress) {
 }
 
 // combine returns all that any rank has to tell.
-func (r *Rank) combine(mine progress) (all progress) {
+func (r *Rank) combine(mine progress) progress {
 	defer r.dog.enter(r.dog.enter(waiting))
-	messages, err := r.group.Share([]byte{byte(mine)})
-	for _, message := range messages {
-		if len(message) != 1 {
-			err = errors.New("a message of one byte came with another length")
-			break
-		}
-		all |= progress(message[0])
-	}
+	all, err := bench.Reduce(r.group, mine, func(lower, higher progress) progress { return lower | higher })
 	if err != nil {
 		r.giveUp(Verdict{Fail, messagesProperty, err.Error()})
 	}

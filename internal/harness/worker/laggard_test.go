@@ -2,28 +2,12 @@ package worker
 
 import (
 	"slices"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/testkit/grouptest"
 )
-
-// A pair is one of two goroutines that act as ranks.
-type pair struct {
-	rank    int
-	inboxes [2]chan []byte
-}
-
-func (p pair) Rank() int { return p.rank }
-func (p pair) Size() int { return 2 }
-
-func (p pair) Share(mine []byte) ([][]byte, error) {
-	p.inboxes[1-p.rank] <- mine
-	all := [][]byte{mine, mine}
-	all[1-p.rank] = <-p.inboxes[p.rank]
-	return all, nil
-}
 
 // In the model a collective takes every rank as long as the slowest one's own
 // work, but for a rank that comes late.
@@ -39,26 +23,22 @@ func TestLaggardOfACollective(t *testing.T) {
 		{[2]time.Duration{ms, ms * 2 / 3}, true, nil},
 		{[2]time.Duration{ms / 10, ms}, false, nil},
 	} {
-		inboxes := [2]chan []byte{make(chan []byte, 1), make(chan []byte, 1)}
-		var ranks sync.WaitGroup
-		for rank := range 2 {
-			ranks.Go(func() {
-				env := &bench.Env{}
-				trial := &bench.Trial{Even: c.even, Kernel: bench.Kernel{Run: func(int) (time.Duration, error) {
-					if env.Late >= ms {
-						return c.own[rank], nil
-					}
-					return ms, nil
-				}}}
-				s := stopwatch{Rank: &Rank{group: pair{rank, inboxes}}, env: env, trial: trial, n: 1}
-				s.batch(false)
-				s.count()
-				if got := s.laggards(ms, 15*ms); !slices.Equal(got, c.want) {
-					t.Errorf("%+v: rank %d names %v", c, rank, got)
+		grouptest.Run(2, func(group bench.Group) {
+			rank := group.Rank()
+			env := &bench.Env{}
+			trial := &bench.Trial{Even: c.even, Kernel: bench.Kernel{Run: func(int) (time.Duration, error) {
+				if env.Late >= ms {
+					return c.own[rank], nil
 				}
-			})
-		}
-		ranks.Wait()
+				return ms, nil
+			}}}
+			s := stopwatch{Rank: &Rank{group: group}, env: env, trial: trial, n: 1}
+			s.batch(false)
+			s.count()
+			if got := s.laggards(ms, 15*ms); !slices.Equal(got, c.want) {
+				t.Errorf("%+v: rank %d names %v", c, rank, got)
+			}
+		})
 	}
 }
 

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -187,11 +188,16 @@ func Share[T any](group bench.Group, mine T) ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	texts, err := group.Share(text)
-	values := make([]T, len(texts))
-	for i, text := range texts {
-		err = errors.Join(err, json.Unmarshal(text, &values[i]))
+	texts, err := bench.Gather(group, text)
+	if err != nil {
+		return nil, err
 	}
+	text, err = bench.Broadcast(group, slices.Concat([]byte("["), bytes.Join(texts, []byte(",")), []byte("]")))
+	if err != nil {
+		return nil, err
+	}
+	var values []T
+	err = json.Unmarshal(text, &values)
 	return values, err
 }
 

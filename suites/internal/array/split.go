@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
-	"unsafe"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/cast"
@@ -44,9 +43,13 @@ func Generate[E any](dst []E, lo int, at func(i int) E) {
 
 // Gather returns each rank's value, which must hold no pointer, in the order of ranks.
 func Gather[V any](group bench.Group, mine V) ([]V, error) {
-	messages, err := group.Share(unsafe.Slice((*byte)(unsafe.Pointer(&mine)), unsafe.Sizeof(mine)))
-	values := make([]V, len(messages))
-	copy(cast.Bytes(values), bytes.Join(messages, nil))
+	messages, err := bench.Gather(group, cast.Bytes([]V{mine}))
+	if err != nil {
+		return nil, err
+	}
+	all, err := bench.Broadcast(group, bytes.Join(messages, nil))
+	values := make([]V, group.Size())
+	copy(cast.Bytes(values), all)
 	return values, err
 }
 

@@ -1,9 +1,6 @@
 package impl
 
 import (
-	"encoding/binary"
-	"errors"
-	"slices"
 	"sync"
 	"time"
 
@@ -14,43 +11,18 @@ import (
 // An mpiGroup agrees by point-to-point messages of bytes.
 type mpiGroup struct{ *mpi.Comm }
 
-// Share is Bruck's allgather: a rank holds the messages of the ranks from its
-// own onwards, and doubles them in each of ⌈log₂ P⌉ exchanges.
-func (g mpiGroup) Share(mine []byte) ([][]byte, error) {
-	rank, size := g.Rank(), g.Size()
-	held := [][]byte{mine}
-	for step := 1; step < size; step *= 2 {
-		var out []byte
-		for _, message := range held[:min(step, size-step)] {
-			out = append(binary.AppendUvarint(out, uint64(len(message))), message...)
-		}
-		in, err := g.exchange(out, (rank-step+size)%size, (rank+step)%size)
-		if err != nil {
-			return nil, err
-		}
-		for len(in) > 0 {
-			length, n := binary.Uvarint(in)
-			if n <= 0 || length > uint64(len(in)-n) {
-				return nil, errDamaged
-			}
-			end := n + int(length)
-			held, in = append(held, in[n:end:end]), in[end:]
-		}
-		if len(held) != min(2*step, size) {
-			return nil, errDamaged
-		}
+// Send passes a message to a rank.
+func (g mpiGroup) Send(to int, message []byte) error {
+	request, err := g.Isend(mpi.Bytes(message), to, 0)
+	if err != nil {
+		return err
 	}
-	return slices.Concat(held[size-rank:], held[:size-rank]), nil
+	return Await(request)
 }
 
-var errDamaged = errors.New("MPI damaged a plain message of bytes between two ranks")
-
-func (g mpiGroup) exchange(out []byte, dest, source int) ([]byte, error) {
-	send, err := g.Isend(mpi.Bytes(out), dest, 0)
-	if err != nil {
-		return nil, err
-	}
-	status, err := await(func() (*mpi.Status, error) { return g.Iprobe(source, 0) }, longestNap)
+// Receive returns the next message of a rank.
+func (g mpiGroup) Receive(from int) ([]byte, error) {
+	status, err := await(func() (*mpi.Status, error) { return g.Iprobe(from, 0) }, longestNap)
 	if err != nil {
 		return nil, err
 	}
@@ -58,12 +30,12 @@ func (g mpiGroup) exchange(out []byte, dest, source int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := make([]byte, max(length, 0))
-	receive, err := g.Irecv(mpi.Bytes(in), source, 0)
+	message := make([]byte, max(length, 0))
+	request, err := g.Irecv(mpi.Bytes(message), from, 0)
 	if err != nil {
 		return nil, err
 	}
-	return in, errors.Join(Await(receive), Await(send))
+	return message, Await(request)
 }
 
 // Await waits for a request without keeping a CPU from other ranks, as MPI's

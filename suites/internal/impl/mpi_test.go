@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 	"github.com/hpcbench/hpcbench/mpi"
@@ -44,12 +45,12 @@ func TestLongWaitsPollRarely(t *testing.T) {
 	}
 }
 
-func TestShare(t *testing.T) {
+func TestGroupPassesMessages(t *testing.T) {
 	mpitest.Jobs(t, []mpitest.Library{mpitest.MPICH4}, []int{1, 2, 3, 5, 6}, func(t *testing.T, world *mpi.Comm) {
 		for _, unit := range []int{0, 1, 100_000} {
 			message := func(rank int) []byte { return bytes.Repeat([]byte{byte(rank)}, unit*(rank%3)) }
-			all, err := mpiGroup{world}.Share(message(world.Rank()))
-			if err != nil || len(all) != world.Size() {
+			all, err := bench.Gather(mpiGroup{world}, message(world.Rank()))
+			if err != nil || world.Rank() == 0 && len(all) != world.Size() {
 				t.Fatalf("%d messages, %v", len(all), err)
 			}
 			for rank, got := range all {

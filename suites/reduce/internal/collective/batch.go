@@ -82,7 +82,7 @@ func (b *batch) start(calls []*reduction) (requests []*mpi.Request, err error) {
 	group := b.calls[0].env.Group
 	meet := func(parity int) (err error) {
 		if len(b.calls) > 1 && group.Rank()%2 == parity {
-			_, err = group.Share(nil)
+			err = bench.Barrier(group)
 		}
 		return err
 	}

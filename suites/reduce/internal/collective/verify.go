@@ -164,11 +164,12 @@ func identical(group bench.Group, v *vector) error {
 			hash = bench.Mix(bench.Mix(hash^math.Float64bits(part.real.Hi+0)) ^ math.Float64bits(part.real.Lo+0))
 		}
 	}
-	all, err := group.Share(binary.LittleEndian.AppendUint64(nil, hash))
+	mine := binary.LittleEndian.AppendUint64(nil, hash)
+	first, err := bench.Broadcast(group, mine)
 	if err != nil {
 		return err
 	}
-	if mine := all[group.Rank()]; !slices.Equal(mine, all[0]) {
+	if !slices.Equal(mine, first) {
 		return bench.Wrongf("one result on all ranks", "rank %d has a result that is rounded otherwise than rank 0's", group.Rank())
 	}
 	return nil

@@ -1,0 +1,193 @@
+package bench
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+
+	"github.com/hpcbench/hpcbench/internal/cast"
+)
+
+// A Group is the ranks of a case, and the way that they agree. It works by plain
+// byte messages, never by an operation under test, and yields the CPU while it
+// waits. The functions of this file build on it, and every rank must call them
+// in the same order. They pass messages along a binomial tree, so that a rank
+// sends and receives at most 2⌈log₂ P⌉ each.
+type Group interface {
+	Rank() int
+	Size() int
+	// Send and Receive pass one message, which may be empty. Send may wait for the
+	// receiver.
+	Send(to int, message []byte) error
+	Receive(from int) ([]byte, error)
+}
+
+// Alone is the group of a process that is in no job.
+type Alone struct{}
+
+var errAlone = errors.New("a process that is in no job has no rank to talk to")
+
+// Rank returns 0.
+func (Alone) Rank() int { return 0 }
+
+// Size returns 1.
+func (Alone) Size() int { return 1 }
+
+// Send fails.
+func (Alone) Send(int, []byte) error { return errAlone }
+
+// Receive fails.
+func (Alone) Receive(int) ([]byte, error) { return nil, errAlone }
+
+// ErrDamaged is the error of a message that is not what its sender can have sent.
+var ErrDamaged = errors.New("MPI damaged a plain message of bytes between two ranks")
+
+// parent returns the rank above another in the tree: the same without its lowest bit.
+func parent(rank int) int { return rank & (rank - 1) }
+
+// children returns the ranks below this one, in order. Each heads the run of ranks
+// from itself up to the next child.
+func children(g Group) []int {
+	var ranks []int
+	for step := 1; g.Rank()&step == 0 && g.Rank()+step < g.Size(); step *= 2 {
+		ranks = append(ranks, g.Rank()+step)
+	}
+	return ranks
+}
+
+// Broadcast gives every rank the message of rank 0.
+func Broadcast(g Group, message []byte) ([]byte, error) {
+	if g.Rank() > 0 {
+		var err error
+		message, err = g.Receive(parent(g.Rank()))
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, child := range slices.Backward(children(g)) {
+		if err := g.Send(child, message); err != nil {
+			return nil, err
+		}
+	}
+	return message, nil
+}
+
+// A Merge joins the messages of two neighbouring runs of ranks. It must be
+// associative, and need not commute.
+type Merge func(lower, higher []byte) ([]byte, error)
+
+// mergeUp gives rank 0 the messages of all ranks, merged.
+func mergeUp(g Group, mine []byte, merge Merge) ([]byte, error) {
+	for _, child := range children(g) {
+		theirs, err := g.Receive(child)
+		if err != nil {
+			return nil, err
+		}
+		mine, err = merge(mine, theirs)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if g.Rank() == 0 {
+		return mine, nil
+	}
+	return nil, g.Send(parent(g.Rank()), mine)
+}
+
+// Combine gives every rank the messages of all ranks, merged in the order of ranks.
+func Combine(g Group, mine []byte, merge Merge) ([]byte, error) {
+	merged, err := mergeUp(g, mine, merge)
+	if err != nil {
+		return nil, err
+	}
+	return Broadcast(g, merged)
+}
+
+// Barrier returns once every rank has called it.
+func Barrier(g Group) error {
+	_, err := Combine(g, nil, func(_, _ []byte) ([]byte, error) { return nil, nil })
+	return err
+}
+
+// Gather gives rank 0 the message of each rank, in the order of ranks, and the others
+// nil. Its cost on rank 0 grows with the job, so it is for what is done once.
+func Gather(g Group, mine []byte) ([][]byte, error) {
+	framed := append(binary.AppendUvarint(nil, uint64(len(mine))), mine...)
+	all, err := mergeUp(g, framed, func(lower, higher []byte) ([]byte, error) { return append(lower, higher...), nil })
+	if err != nil || g.Rank() > 0 {
+		return nil, err
+	}
+	var messages [][]byte
+	for len(all) > 0 {
+		length, start := binary.Uvarint(all)
+		if start <= 0 || length > uint64(len(all)-start) {
+			return nil, ErrDamaged
+		}
+		end := start + int(length)
+		messages = append(messages, all[start:end:end])
+		all = all[end:]
+	}
+	if len(messages) != g.Size() {
+		return nil, ErrDamaged
+	}
+	return messages, nil
+}
+
+// Reduce gives every rank the values of all ranks, merged in the order of ranks. The
+// merge must be associative, and need not commute. T must hold no pointer.
+func Reduce[T any](g Group, mine T, merge func(lower, higher T) T) (T, error) {
+	if g.Size() == 1 {
+		return mine, nil
+	}
+	_, total, err := Scan(g, mine, merge)
+	return total, err
+}
+
+// Scan is [Reduce] that also gives each rank the merged values of the ranks below
+// it. For rank 0 that is the zero value.
+func Scan[T any](g Group, mine T, merge func(lower, higher T) T) (before, total T, err error) {
+	// On the way up, a rank keeps what precedes each child within its own subtree.
+	below := children(g)
+	precedes := make([]T, len(below))
+	for i, child := range below {
+		theirs, err := receiveValues[T](g, child, 1)
+		if err != nil {
+			return before, total, err
+		}
+		precedes[i] = mine
+		mine = merge(mine, theirs[0])
+	}
+	total = mine
+	if g.Rank() > 0 {
+		if err := g.Send(parent(g.Rank()), cast.Bytes([]T{mine})); err != nil {
+			return before, total, err
+		}
+		answer, err := receiveValues[T](g, parent(g.Rank()), 2)
+		if err != nil {
+			return before, total, err
+		}
+		before = answer[0]
+		total = answer[1]
+	}
+	for i, child := range slices.Backward(below) {
+		if g.Rank() > 0 {
+			precedes[i] = merge(before, precedes[i])
+		}
+		if err := g.Send(child, cast.Bytes([]T{precedes[i], total})); err != nil {
+			return before, total, err
+		}
+	}
+	return before, total, nil
+}
+
+func receiveValues[T any](g Group, from, count int) ([]T, error) {
+	message, err := g.Receive(from)
+	if err != nil {
+		return nil, err
+	}
+	values := make([]T, count)
+	if copy(cast.Bytes(values), message) != len(message) || len(message) != count*cast.Size[T]() {
+		return nil, ErrDamaged
+	}
+	return values, nil
+}
