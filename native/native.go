@@ -21,6 +21,9 @@ import (
 // opposed to one that is there and does not load.
 var ErrNotFound = errors.New("not found")
 
+// ErrNoMemory is wrapped by the error of a library or a device that has run out of memory.
+var ErrNoMemory = errors.New("out of memory")
+
 // A Library is a loaded shared object. It stays loaded until the process ends.
 type Library struct {
 	handle uintptr

@@ -98,3 +98,12 @@ func SharedLibrary(t testing.TB, name string, args ...string) string {
 	NeedsNative(t)
 	return Compile(t, "cc", name, slices.Concat([]string{"-shared", "-fPIC", "-Wl,--no-as-needed"}, args)...)
 }
+
+// Slow skips, under go test -short, a test that launches MPI, compiles C++ or
+// sweeps a preset.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("a slow test: run without -short")
+	}
+}
