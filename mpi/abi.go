@@ -21,15 +21,17 @@ var abis = [...]struct {
 	name        string
 	sonames     []string
 	handleBytes int
-	// MPI_SOURCE is this int of MPI_Status, and MPI_TAG the next.
+	// statusSource is the index of MPI_SOURCE among the ints of an MPI_Status.
+	// MPI_TAG follows it.
 	statusSource int
-	// Later versions of MPICH sign off with the launcher only in an exit handler.
-	// If that does not run, Hydra takes the rank for dead and kills the others.
+	// leavesAtExit is set if the library signs off with the launcher only in an
+	// exit handler, as later versions of MPICH do. Unless that handler runs, Hydra
+	// takes the rank for dead and kills the others.
 	leavesAtExit bool
 }{
-	OpenMPI:  {"Open MPI", []string{"libmpi.so.40"}, 8, 0, false},
-	MPICH:    {"MPICH", []string{"libmpi.so.12", "libmpich.so.12", "libmpi.so.0"}, 4, 2, true},
-	Standard: {"standard", []string{"libmpi_abi.so.1"}, 8, 0, true},
+	OpenMPI:  {name: "Open MPI", sonames: []string{"libmpi.so.40"}, handleBytes: 8},
+	MPICH:    {name: "MPICH", sonames: []string{"libmpi.so.12", "libmpich.so.12", "libmpi.so.0"}, handleBytes: 4, statusSource: 2, leavesAtExit: true},
+	Standard: {name: "standard", sonames: []string{"libmpi_abi.so.1"}, handleBytes: 8, leavesAtExit: true},
 }
 
 func (a ABI) String() string { return abis[a].name }
@@ -43,9 +45,10 @@ const (
 // identify tells a library's ABI by its symbols, since a wrapper may give any
 // version string.
 func (l *Library) identify() (ABI, error) {
-	// A library that has the function and another ABI answers -1.
 	var major, minor int32
-	if l.begin("MPI_Abi_get_version").pass(native.Ptr(&major), native.Ptr(&minor)).invoke() == nil && major >= 0 {
+	err := l.begin("MPI_Abi_get_version").pass(native.Ptr(&major), native.Ptr(&minor)).invoke()
+	// A library that has this function, but another ABI, answers -1.
+	if err == nil && major >= 0 {
 		if major != 1 {
 			return 0, fmt.Errorf("%s has version %d.%d of the standard MPI ABI; only version 1 is known", l.Path(), major, minor)
 		}
@@ -54,7 +57,7 @@ func (l *Library) identify() (ABI, error) {
 	switch {
 	case l.lookup("ompi_mpi_comm_world") != 0:
 		return OpenMPI, nil
-	case l.lookup("MPIR_Dup_fn") != 0: // MPI_DUP_FN, so a part of that ABI
+	case l.lookup("MPIR_Dup_fn") != 0: // MPICH's mpi.h defines MPI_DUP_FN as this symbol.
 		return MPICH, nil
 	}
 	return 0, fmt.Errorf("%s has none of the known ABIs: Open MPI's, MPICH's or the standard one", l.Path())
@@ -82,8 +85,8 @@ func (l *Library) resolve(abi ABI) map[string]int64 {
 	return values
 }
 
+// integers gives each constant's value in Open MPI, in MPICH and in the standard ABI.
 var integers = map[string][len(abis)]int64{
-	// Open MPI, MPICH, standard
 	"MPI_ANY_SOURCE":           {-1, -2, -1},
 	"MPI_ANY_TAG":              {-1, -1, -2},
 	"MPI_PROC_NULL":            {-2, -1, -3},
@@ -101,7 +104,7 @@ var integers = map[string][len(abis)]int64{
 	"MPI_THREAD_MULTIPLE":      {3, 3, 4096},
 }
 
-// In Open MPI a predefined handle is the address of a variable.
+// handles gives the predefined handles. In Open MPI each is the address of a variable.
 var handles = map[string]struct {
 	openMPI         string
 	mpich, standard int64

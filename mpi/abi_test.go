@@ -25,6 +25,7 @@ func source(t *testing.T, text string) string {
 }
 
 func TestConstantsAgreeWithHeaders(t *testing.T) {
+	benchtest.Slow(t)
 	mpitest.Each(t, mpitest.All, func(t *testing.T, l mpitest.Library) {
 		if !l.HasHeader() {
 			t.Skip("the library's package has no header")

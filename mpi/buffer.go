@@ -3,6 +3,7 @@ package mpi
 import (
 	"unsafe"
 
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/native"
 )
 
@@ -22,19 +23,13 @@ var InPlace = Buffer{inPlace: true}
 // Slice returns the buffer of all of s, in its predefined datatype.
 func Slice[T Scalar](s []T) Buffer { return Typed(s, len(s), TypeOf[T]()) }
 
-// Bytes returns the buffer of the memory of s, as MPI_BYTE. T holds no pointer.
-func Bytes[T any](s []T) Buffer {
-	b := Typed(s, 0, Byte)
-	b.count = len(b.memory)
-	return b
-}
+// Bytes returns the buffer of the memory of s, as MPI_BYTE. T must hold no pointer.
+func Bytes[T any](s []T) Buffer { return Typed(s, len(s)*cast.Size[T](), Byte) }
 
-// Typed returns the buffer of count elements of t in the memory of s. T holds
+// Typed returns the buffer of count elements of t in the memory of s. T must hold
 // no pointer. A call fails if the elements reach outside s.
 func Typed[T any](s []T, count int, t *Datatype) Buffer {
-	var zero T
-	memory := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(zero)))
-	return Buffer{memory: memory, count: count, typ: t}
+	return Buffer{memory: cast.Bytes(s), count: count, typ: t}
 }
 
 // At returns the buffer whose first element has its origin at that byte of the
@@ -47,7 +42,10 @@ func (b Buffer) At(origin int) Buffer {
 // absent reports whether MPI ignores the count and datatype that go with b.
 func (b Buffer) absent() bool { return b.typ.missing() }
 
-// address is a number because the origin may lie outside the slice.
+// hasData reports whether b has elements, and memory for them.
+func (b Buffer) hasData() bool { return b.count > 0 && len(b.memory) > 0 }
+
+// address returns the origin as a number, because it may lie outside the slice.
 func (b Buffer) address() int {
 	return int(uintptr(unsafe.Pointer(unsafe.SliceData(b.memory)))) + b.origin
 }
@@ -64,30 +62,37 @@ func (k *call) within(b Buffer, first, count int) *call {
 	if b.absent() {
 		return k.require(count == 0, "a buffer has elements but no datatype")
 	}
-	if count == 0 || b.typ.low == b.typ.high {
+	element := b.typ.span
+	if count == 0 || element.low == element.high {
 		return k
 	}
 	// Floating point cannot wrap around, and is exact up to any real size.
-	s := b.typ.span
-	from, to := float64(first)*float64(s.extent), (float64(first)+float64(count-1))*float64(s.extent)
-	low, high := min(from, to)+float64(b.origin+s.low), max(from, to)+float64(b.origin+s.high)
-	if low < 0 || high > float64(len(b.memory)) {
-		k.require(false, "%d elements of %s cover bytes %.0f to %.0f of a slice of %d", count, b.typ, low, high, len(b.memory))
+	firstOrigin := float64(b.origin) + float64(first)*float64(element.extent)
+	lastOrigin := firstOrigin + float64(count-1)*float64(element.extent)
+	low := min(firstOrigin, lastOrigin) + float64(element.low)
+	high := max(firstOrigin, lastOrigin) + float64(element.high)
+	if low < 0 {
+		return k.require(false, "%d elements of %s start %.0f bytes before their slice", count, b.typ, -low)
+	}
+	if high > float64(len(b.memory)) {
+		return k.tooShort("the slice has %d bytes, need %.0f for %d elements of %s", len(b.memory), high, count, b.typ)
 	}
 	return k
 }
 
-// nowhere is the address that Go gives to every slice that it makes empty.
-var nowhere = unsafe.SliceData(make([]byte, 0))
+// emptySliceData is the address that Go gives to every slice that it makes empty.
+var emptySliceData = unsafe.SliceData(make([]byte, 0))
 
 // pointer passes the address of b.
 func (k *call) pointer(b Buffer) *call {
 	if b.inPlace {
 		return k.constant("MPI_IN_PLACE")
 	}
-	if data := unsafe.SliceData(b.memory); (data == nil || data == nowhere) && !b.absent() {
-		// MPI would take two of these for one buffer that is passed twice.
-		b.memory, b.origin = make([]byte, 1), 0
+	data := unsafe.SliceData(b.memory)
+	if !b.absent() && (data == nil || data == emptySliceData) {
+		// MPI would take two empty slices for one buffer that is passed twice.
+		b.memory = make([]byte, 1)
+		b.origin = 0
 	}
 	seenHeap.admit(b.memory)
 	return k.pass(native.Slice(b.memory).Plus(b.origin))
@@ -104,10 +109,10 @@ func (k *call) datatypeOf(b Buffer) *call {
 // buffer passes the address, the count and the datatype of b.
 func (k *call) buffer(b Buffer) *call { return k.shares(b, 1) }
 
-// shares is buffer for one that holds an equal share for each of n ranks.
+// shares passes the address of b, the count of one of its n equal shares, and its datatype.
 func (k *call) shares(b Buffer, n int) *call {
 	if k.err != nil {
-		return k // n is 0 for a nil communicator
+		return k // The communicator may be nil, and n is then 0.
 	}
 	if b.count%n != 0 {
 		k.require(false, "%d elements do not divide among %d ranks", b.count, n)
@@ -143,25 +148,30 @@ func (k *call) parts(b Buffer, p Parts, ranks int) *call {
 	return k.pointer(b).array(p.Counts).array(p.Displacements).datatypeOf(b)
 }
 
-// each passes a buffer for each rank, as MPI_Alltoallw takes them: one address,
+// perRank passes a buffer for each rank, as MPI_Alltoallw takes them: one address,
 // then arrays of counts, of displacements in bytes, and of datatypes.
-func (k *call) each(buffers []Buffer, ranks int) *call {
+func (k *call) perRank(buffers []Buffer, ranks int) *call {
 	k.require(len(buffers) == ranks, "%d buffers for %d ranks", len(buffers), ranks)
-	counts, displacements, types := make([]int, len(buffers)), make([]int, len(buffers)), make([]handle, len(buffers))
-	base := Buffer{typ: Byte}
+	lowest := Buffer{typ: Byte}
 	for _, b := range buffers {
 		k.require(!b.inPlace, "InPlace is not supported")
 		seenHeap.admit(b.memory)
 		k.kept = append(k.kept, native.Slice(b.memory))
-		if b.count > 0 && len(b.memory) > 0 && (base.count == 0 || b.address() < base.address()) {
-			base = b
+		if b.hasData() && (!lowest.hasData() || b.address() < lowest.address()) {
+			lowest = b
 		}
 	}
+	counts := make([]int, len(buffers))
+	displacements := make([]int, len(buffers))
+	types := make([]handle, len(buffers))
 	for i, b := range buffers {
-		types[i] = k.within(b, 0, b.count).handleOf(&Byte.object)
-		if b.count > 0 && len(b.memory) > 0 && !b.absent() {
-			counts[i], displacements[i], types[i] = b.count, b.address()-base.address(), k.handleOf(&b.typ.object)
+		k.within(b, 0, b.count)
+		types[i] = k.handleOf(&Byte.object)
+		if b.hasData() && !b.absent() {
+			counts[i] = b.count
+			displacements[i] = b.address() - lowest.address()
+			types[i] = k.handleOf(&b.typ.object)
 		}
 	}
-	return k.pointer(base).array(counts).array(displacements).handles(types)
+	return k.pointer(lowest).array(counts).array(displacements).handles(types)
 }

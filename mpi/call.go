@@ -2,7 +2,6 @@ package mpi
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -11,20 +10,7 @@ import (
 	"github.com/hpcbench/hpcbench/native"
 )
 
-// An Error is a failure that MPI reported.
-type Error struct {
-	Function string // MPI_Recv
-	Code     int
-	Text     string // from MPI_Error_string
-}
-
-func (e *Error) Error() string { return fmt.Sprintf("%s: %s (code %d)", e.Function, e.Text, e.Code) }
-
-// A handle holds MPI's name for an object. An ABI with 4-byte handles reads and
-// writes its first half, which on our little-endian targets is the low one.
-type handle uint64
-
-// text receives a string and its length.
+// A text receives a string and its length from the library.
 type text struct {
 	chars  [textBytes]byte
 	length int32
@@ -39,8 +25,11 @@ func (t *text) String() string {
 	return strings.TrimSpace(string(chars))
 }
 
-// A call gathers the arguments of one C function, in order. It keeps the first
-// reason to refuse them, and is then never made.
+// A call gathers the arguments of one C function, in order:
+//
+//	c.begin("MPI_Bcast").buffer(b).ints(root).comm(c).do()
+//
+// Each step checks its argument. The call keeps the first error, and is then never made.
 type call struct {
 	lib       *Library
 	recording *Recording
@@ -52,6 +41,7 @@ type call struct {
 	err       error
 }
 
+// begin starts a call of the named function.
 func (l *Library) begin(name string) *call {
 	if l.missing() {
 		return refusal(name, "library")
@@ -69,11 +59,13 @@ func refusal(name, kind string) *call {
 // lacks refuses the call for a nil argument of some kind.
 func (k *call) lacks(kind string) *call { return k.require(false, "the %s is nil", kind) }
 
+// pass appends arguments without checking them.
 func (k *call) pass(args ...native.Arg) *call {
 	k.args = append(k.args, args...)
 	return k
 }
 
+// require refuses the call unless ok holds.
 func (k *call) require(ok bool, format string, args ...any) *call {
 	if !ok && k.err == nil {
 		k.err = fmt.Errorf("%s: %s", k.name, fmt.Sprintf(format, args...))
@@ -81,6 +73,15 @@ func (k *call) require(ok bool, format string, args ...any) *call {
 	return k
 }
 
+// tooShort refuses the call for a slice that is too short.
+func (k *call) tooShort(format string, args ...any) *call {
+	if k.err == nil {
+		k.err = fmt.Errorf("mpi: %s, in %s", fmt.Sprintf(format, args...), k.name)
+	}
+	return k
+}
+
+// narrow returns n as a C int, which it must fit.
 func (k *call) narrow(n int) int32 {
 	if n < math.MinInt32 || n > math.MaxInt32 {
 		k.require(false, "%d does not fit a C int", n)
@@ -88,6 +89,7 @@ func (k *call) narrow(n int) int32 {
 	return int32(n)
 }
 
+// ints passes each value as a C int.
 func (k *call) ints(values ...int) *call {
 	for _, n := range values {
 		k.pass(native.Int(k.narrow(n)))
@@ -105,6 +107,7 @@ func (k *call) narrowAll(values []int) []int32 {
 	return array
 }
 
+// array passes an array of C ints.
 func (k *call) array(values []int) *call { return k.pass(native.Slice(k.narrowAll(values))) }
 
 // addresses passes an array of MPI_Aint.
@@ -124,6 +127,7 @@ func (k *call) handles(values []handle) *call {
 	return k.pass(native.Slice(array))
 }
 
+// value returns the library's value of a constant or of a predefined handle.
 func (k *call) value(constant string) int64 {
 	value, ok := k.lib.constants[constant]
 	if !ok {
@@ -132,53 +136,45 @@ func (k *call) value(constant string) int64 {
 	return value
 }
 
+// constant passes the value of a constant.
 func (k *call) constant(name string) *call { return k.pass(native.Int(k.value(name))) }
 
-// An object is a communicator, a datatype or an operator.
-type object struct {
-	predefined string // its name in C, or "" for one that has a handle
-	handle     handle
-	freed      bool
-}
-
-func (k *call) handleOf(o *object) handle {
-	if o.predefined != "" {
-		return handle(k.value(o.predefined))
-	}
-	k.require(!o.freed, "an argument has been freed")
-	return o.handle
-}
-
-func (k *call) object(o *object) *call { return k.pass(native.Int(k.handleOf(o))) }
-
-// errNil is the error of a function that was given nil for some kind of argument.
-func errNil(function, kind string) error { return refusal(function, kind).err }
-
-// free calls a function such as MPI_Type_free. Predefined objects need none.
-func (l *Library) free(function string, o *object) error {
-	if o.predefined != "" {
-		return nil
-	}
-	k := l.begin(function)
-	h := k.handleOf(o)
-	o.freed = true
-	return k.pass(native.Ptr(&h)).do()
-}
-
+// timed has the time of the call, measured in C, added to spent.
 func (k *call) timed(spent *time.Duration) *call {
 	k.spent = spent
 	return k
 }
 
-// do makes the call, or records it. MPI would end the process for a call
-// outside its lifetime.
+// do makes the call, or records it. It refuses a call before MPI_Init or after
+// MPI_Finalize, for which MPI would end the process.
 func (k *call) do() error {
-	return k.require(k.lib.world != nil, "MPI is not initialized").require(!k.lib.finalized, "MPI is finalized").invoke()
+	k.require(k.lib.world != nil, "MPI is not initialized")
+	k.require(!k.lib.finalized, "MPI is finalized")
+	return k.invoke()
 }
 
-// now is do for a call whose results are needed at once.
+// now makes a call whose results are needed at once, and which so cannot be recorded.
 func (k *call) now() error { return k.require(k.recording == nil, "cannot be recorded").do() }
 
+// integer ends a call whose last argument receives an int.
+func (k *call) integer() (int, error) {
+	var n int32
+	err := k.pass(native.Ptr(&n)).now()
+	return int(n), err
+}
+
+// integers ends a call whose last argument is an array of ints that it updates.
+func (k *call) integers(values []int) ([]int, error) {
+	array := k.narrowAll(values)
+	err := k.pass(native.Slice(array)).now()
+	results := make([]int, len(array))
+	for i, n := range array {
+		results[i] = int(n)
+	}
+	return results, err
+}
+
+// invoke makes or records the call, whether or not MPI is initialized.
 func (k *call) invoke() error {
 	if k.err != nil {
 		return k.err
@@ -190,7 +186,8 @@ func (k *call) invoke() error {
 	// The bound method keeps k, and so its memory, alive as long as the call.
 	c := function.Record(k.args...).Checked(k.failure)
 	if k.recording != nil {
-		*k.recording = append(append(*k.recording, k.before...), c)
+		*k.recording = append(*k.recording, k.before...)
+		*k.recording = append(*k.recording, c)
 		return nil
 	}
 	if k.spent != nil {
@@ -199,16 +196,4 @@ func (k *call) invoke() error {
 		return err
 	}
 	return c.Do()
-}
-
-func (k *call) failure(code int32) error {
-	e := &Error{Function: k.name, Code: int(code), Text: "unknown error"}
-	if k.lib.world != nil && k.name != "MPI_Error_string" {
-		text := new(text)
-		if err := k.lib.begin("MPI_Error_string").ints(e.Code).pass(text.args()...).do(); err != nil {
-			return errors.Join(e, err)
-		}
-		e.Text = strings.Join(strings.Fields(text.String()), " ") // MPICH's has a line for each level of its stack
-	}
-	return e
 }

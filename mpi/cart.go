@@ -1,11 +1,15 @@
 package mpi
 
-import "github.com/hpcbench/hpcbench/native"
+import (
+	"slices"
+
+	"github.com/hpcbench/hpcbench/native"
+)
 
 // A Cart is a communicator whose ranks form a grid, in row-major order.
 //
-// A rank that is outside the grid has a nil *Cart. The methods that are listed
-// here accept that; Go cannot reach those of the field Comm through it.
+// A Cart has all the methods of its Comm. A rank that is outside the grid has a
+// nil *Cart, whose methods act as those of a nil *Comm do.
 type Cart struct {
 	*Comm
 	dims []int
@@ -17,6 +21,7 @@ func (l *Library) Dims(ranks int, dims ...int) ([]int, error) {
 	return l.begin("MPI_Dims_create").ints(ranks, len(dims)).integers(dims)
 }
 
+// flags returns truth values as C takes them.
 func flags(values ...bool) []int {
 	ints := make([]int, len(values))
 	for i, set := range values {
@@ -34,16 +39,18 @@ func (c *Comm) Cart(dims []int, periodic []bool) (*Cart, error) {
 		periodic = make([]bool, len(dims))
 	}
 	const reorder = 0
-	return c.begin("MPI_Cart_create").require(len(periodic) == len(dims), "%d periodic flags for %d dimensions", len(periodic), len(dims)).
-		comm(c).ints(len(dims)).array(dims).array(flags(periodic...)).ints(reorder).newCart(dims)
+	k := c.begin("MPI_Cart_create")
+	k.require(len(periodic) == len(dims), "%d periodic flags for %d dimensions", len(periodic), len(dims))
+	return k.comm(c).ints(len(dims)).array(dims).array(flags(periodic...)).ints(reorder).newCart(dims)
 }
 
+// newCart ends a call whose last argument receives a grid's communicator.
 func (k *call) newCart(dims []int) (*Cart, error) {
 	c, err := k.newComm()
 	if c == nil {
 		return nil, err
 	}
-	return &Cart{Comm: c, dims: append([]int(nil), dims...)}, err
+	return &Cart{Comm: c, dims: slices.Clone(dims)}, err
 }
 
 // orZero turns a nil grid into one with a nil communicator, which refuses every call.
@@ -54,39 +61,33 @@ func (c *Cart) orZero() *Cart {
 	return c
 }
 
-// Rank is [Comm.Rank].
-func (c *Cart) Rank() int { return c.orZero().Comm.Rank() }
-
-// Size is [Comm.Size].
-func (c *Cart) Size() int { return c.orZero().Comm.Size() }
-
-// Free is [Comm.Free].
-func (c *Cart) Free() error { return c.orZero().Comm.Free() }
-
-func (c *Cart) begin(name string, dimensions int) *call {
+// beginPerDimension starts a call whose argument has a value for each dimension.
+func (c *Cart) beginPerDimension(name string, values int) *call {
 	c = c.orZero()
-	return c.Comm.begin(name).require(dimensions == len(c.dims), "%d values for %d dimensions", dimensions, len(c.dims)).comm(c.Comm)
+	k := c.begin(name)
+	k.require(values == len(c.dims), "%d values for %d dimensions", values, len(c.dims))
+	return k.comm(c.Comm)
 }
 
 // Dims returns the number of ranks along each dimension.
-func (c *Cart) Dims() []int { return append([]int(nil), c.orZero().dims...) }
+func (c *Cart) Dims() []int { return slices.Clone(c.orZero().dims) }
 
 // Coords returns the place of a rank.
 func (c *Cart) Coords(rank int) ([]int, error) {
 	c = c.orZero()
-	return c.Comm.begin("MPI_Cart_coords").comm(c.Comm).ints(rank, len(c.dims)).integers(c.dims)
+	return c.begin("MPI_Cart_coords").comm(c.Comm).ints(rank, len(c.dims)).integers(c.dims)
 }
 
 // RankAt returns the rank at a place.
 func (c *Cart) RankAt(coords ...int) (int, error) {
-	return c.begin("MPI_Cart_rank", len(coords)).array(coords).integer()
+	return c.beginPerDimension("MPI_Cart_rank", len(coords)).array(coords).integer()
 }
 
 // Shift returns the ranks that lie steps before and after this one along a
 // dimension. Beyond an edge that does not wrap around, that is [ProcNull].
 func (c *Cart) Shift(dimension, steps int) (source, dest int, err error) {
 	c = c.orZero()
-	k := c.Comm.begin("MPI_Cart_shift").require(dimension >= 0 && dimension < len(c.dims), "the grid has no such dimension")
+	k := c.begin("MPI_Cart_shift").require(dimension >= 0 && dimension < len(c.dims), "the grid has no such dimension")
 	var from int32
 	dest, err = k.comm(c.Comm).ints(dimension, steps).pass(native.Ptr(&from)).integer()
 	if err != nil {
@@ -105,5 +106,5 @@ func (c *Cart) Sub(keep ...bool) (*Cart, error) {
 			dims = append(dims, c.dims[i])
 		}
 	}
-	return c.begin("MPI_Cart_sub", len(keep)).array(flags(keep...)).newCart(dims)
+	return c.beginPerDimension("MPI_Cart_sub", len(keep)).array(flags(keep...)).newCart(dims)
 }

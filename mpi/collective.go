@@ -67,5 +67,5 @@ func (c *Comm) Alltoallv(send Buffer, sendParts Parts, recv Buffer, recvParts Pa
 // The origins of one side's buffers must lie within 2 GiB of each other, and
 // none may be [InPlace].
 func (c *Comm) Alltoallw(send, recv []Buffer) error {
-	return c.begin("MPI_Alltoallw").each(send, c.Size()).each(recv, c.Size()).comm(c).do()
+	return c.begin("MPI_Alltoallw").perRank(send, c.Size()).perRank(recv, c.Size()).comm(c).do()
 }

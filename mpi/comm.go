@@ -11,15 +11,17 @@ type Comm struct {
 	object
 	lib        *Library
 	rank, size int
-	recording  *Recording // set in the copy that Record lends
+	recording  *Recording // set only in the copy that Record passes to its function
 }
 
 func (l *Library) predefinedComm(name string) *Comm {
 	return &Comm{object: object{predefined: name}, lib: l}
 }
 
+// missing reports whether c is nil or the zero value.
 func (c *Comm) missing() bool { return c == nil || c.lib == nil }
 
+// begin starts a call, which is recorded if the communicator records.
 func (c *Comm) begin(name string) *call {
 	if c.missing() {
 		return refusal(name, "communicator")
@@ -29,13 +31,14 @@ func (c *Comm) begin(name string) *call {
 	return k
 }
 
-// beginUnrecorded starts a call that is made at once, even by a recorder.
+// beginUnrecorded starts a call that is made at once, even if the communicator records.
 func (c *Comm) beginUnrecorded(name string) *call {
 	k := c.begin(name)
 	k.recording = nil
 	return k
 }
 
+// comm passes a communicator.
 func (k *call) comm(c *Comm) *call {
 	if c.missing() {
 		return k.lacks("communicator")
@@ -43,25 +46,8 @@ func (k *call) comm(c *Comm) *call {
 	return k.object(&c.object)
 }
 
-// integer ends a call whose last argument receives an int.
-func (k *call) integer() (int, error) {
-	var n int32
-	err := k.pass(native.Ptr(&n)).now()
-	return int(n), err
-}
-
-// integers ends a call whose last argument is an array of ints that it updates.
-func (k *call) integers(values []int) ([]int, error) {
-	array := k.narrowAll(values)
-	err := k.pass(native.Slice(array)).now()
-	results := make([]int, len(array))
-	for i, n := range array {
-		results[i] = int(n)
-	}
-	return results, err
-}
-
-func (c *Comm) locate() error {
+// queryRankAndSize asks the library for what Rank and Size return.
+func (c *Comm) queryRankAndSize() error {
 	var rankErr, sizeErr error
 	c.rank, rankErr = c.begin("MPI_Comm_rank").comm(c).integer()
 	c.size, sizeErr = c.begin("MPI_Comm_size").comm(c).integer()
@@ -72,10 +58,13 @@ func (c *Comm) locate() error {
 // nil for MPI_COMM_NULL.
 func (k *call) newComm() (*Comm, error) {
 	c := &Comm{lib: k.lib}
-	if err := k.pass(native.Ptr(&c.handle)).now(); err != nil || c.handle == handle(k.value("MPI_COMM_NULL")) {
+	if err := k.pass(native.Ptr(&c.handle)).now(); err != nil {
 		return nil, err
 	}
-	return c, c.locate()
+	if c.handle == handle(k.value("MPI_COMM_NULL")) {
+		return nil, nil
+	}
+	return c, c.queryRankAndSize()
 }
 
 // Library returns the library that the communicator belongs to.

@@ -29,7 +29,8 @@ func testPredefined(t *testing.T, world *mpi.Comm) {
 func testConstructors(t *testing.T, world *mpi.Comm) {
 	const origin = 8
 	memory := table(40, func(i int) int32 { return int32(i - origin) })
-	i32, pair := dt.Int32, dt.Vector(2, 1, 2, dt.Int32)
+	i32 := dt.Int32
+	pair := dt.Vector(2, 1, 2, dt.Int32)
 	for _, c := range []struct {
 		typ  dt.Type
 		want []int32 // the elements that it picks
@@ -54,7 +55,8 @@ func testConstructors(t *testing.T, world *mpi.Comm) {
 		if m.Size != c.typ.Size() || m.Extent != c.typ.Extent() || typ.Cost() <= 0 {
 			t.Fatalf("%s has %+v, and cost %v", typ, m, typ.Cost())
 		}
-		packed, got := make([]byte, must(world.PackSize(1, typ))), make([]int32, len(c.want))
+		packed := make([]byte, must(world.PackSize(1, typ)))
+		got := make([]int32, len(c.want))
 		end := must(world.Pack(mpi.Typed(memory, 1, typ).At(4*origin), packed, 0))
 		equal(t, must(world.Unpack(packed[:end], 0, mpi.Slice(got))), end)
 		equal(t, got, c.want)

@@ -11,12 +11,13 @@
 // A [Buffer] is MPI's triple of address, count and datatype. [Slice] makes one
 // from a slice of numbers, and [Typed] from any memory and a [Datatype]. Every
 // call checks that MPI stays inside the slice, and that each number fits the C
-// type that takes it. What MPI itself refuses comes back as an *[Error].
+// type that takes it. A slice that is too short gives an error such as "mpi: recv
+// has 3 elements, need 5". What MPI itself refuses comes back as an *[Error].
 //
 // Any Go slice is safe to pass on an RDMA network, although the runtime releases
-// pages where registration caches cannot see it: the binding has them drop what
-// they hold of a slice's pages before its first use. Memory that the caller maps
-// and unmaps by system calls needs [Forget].
+// pages where registration caches cannot see it. Before a slice's first use, the
+// binding makes those caches drop its pages. Memory that the caller maps and
+// unmaps by system calls needs [Forget].
 //
 // A nil handle is an error, and a nil communicator has no ranks.
 //

@@ -1,29 +1,21 @@
 package mpi_test
 
 import (
+	"errors"
 	"fmt"
-	"log"
 
 	"github.com/hpcbench/hpcbench/mpi"
 )
 
-// The program in examples/mpi, which the tests run on several ranks, also shows
-// derived datatypes and operators.
-func Example() {
-	library, err := mpi.Open("")
-	if err != nil {
-		log.Fatal(err)
-	}
-	world, err := library.Init()
-	if err != nil {
-		log.Fatal(err)
-	}
-	sum := []int{world.Rank()}
-	if err := world.Allreduce(mpi.InPlace, mpi.Slice(sum), mpi.Sum); err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println("the ranks add up to", sum[0])
-	if err := library.Finalize(); err != nil {
-		log.Fatal(err)
-	}
+// A program can tell an absent library from a broken one. For a whole program on
+// several ranks, see examples/mpi.
+func ExampleOpen() {
+	_, err := mpi.Open("/no/such/libmpi.so")
+	fmt.Println(errors.Is(err, mpi.ErrNotFound))
+	// Output: true
+}
+
+func ExampleTypeOf() {
+	fmt.Println(mpi.TypeOf[float64](), mpi.TypeOf[int]())
+	// Output: MPI_DOUBLE MPI_INT64_T
 }

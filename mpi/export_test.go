@@ -25,9 +25,14 @@ func Assumptions(abi ABI) []string {
 		all = append(all, fmt.Sprintf("(intptr_t)%s == %d", name, value[abi]))
 	}
 	for name, h := range handles {
-		all = append(all, fmt.Sprintf([]string{
-			OpenMPI: "(void *)%[1]s == (void *)&%[2]s", MPICH: "(uint32_t)%[1]s == %#[3]x", Standard: "(intptr_t)%[1]s == %#[4]x",
-		}[abi], name, h.openMPI, h.mpich, h.standard))
+		switch abi {
+		case OpenMPI:
+			all = append(all, fmt.Sprintf("(void *)%s == (void *)&%s", name, h.openMPI))
+		case MPICH:
+			all = append(all, fmt.Sprintf("(uint32_t)%s == %#x", name, h.mpich))
+		case Standard:
+			all = append(all, fmt.Sprintf("(intptr_t)%s == %#x", name, h.standard))
+		}
 	}
 	slices.Sort(all)
 	return all

@@ -30,7 +30,7 @@ func ok(t *testing.T, err error) {
 	}
 }
 
-// must is for calls whose error would show in no other way than a bad result.
+// must returns the value of a call, and panics if the call has failed.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -62,14 +62,15 @@ func table[T any](n int, f func(i int) T) []T {
 }
 
 func testErrors(t *testing.T, world *mpi.Comm) {
-	library, two := world.Library(), mpi.Slice(make([]int32, 2))
+	library := world.Library()
+	two := mpi.Slice(make([]int32, 2))
 	err := world.Send(two, world.Size(), 0)
 	refused(t, err, "MPI_Send: ")
 	if text := err.(*mpi.Error).Text; !strings.Contains(strings.ToLower(text), "invalid rank") { //nolint:errorlint // it is not wrapped
 		t.Fatalf("the library's text is %q", text)
 	}
-	refused(t, world.Bcast(mpi.Typed(make([]int32, 2), 3, mpi.Int32), 0), "cover bytes 0 to 12 of a slice of 8")
-	refused(t, world.Bcast(two.At(-1), 0), "cover bytes -1 to 7")
+	refused(t, world.Bcast(mpi.Typed(make([]int32, 2), 3, mpi.Int32), 0), "mpi: the slice has 8 bytes, need 12")
+	refused(t, world.Bcast(two.At(-1), 0), "start 1 bytes before their slice")
 	refused(t, world.Bcast(mpi.Typed([]byte{}, -1, mpi.Byte), 0), "negative")
 	untyped := mpi.Typed(make([]byte, 1), 8, nil)
 	refused(t, world.Bcast(untyped, 0), "no datatype")
@@ -77,11 +78,11 @@ func testErrors(t *testing.T, world *mpi.Comm) {
 	refused(t, world.Alltoallw(slices.Repeat([]mpi.Buffer{mpi.InPlace}, world.Size()), slices.Repeat([]mpi.Buffer{two}, world.Size())), "InPlace is not supported")
 	refused(t, world.Send(two, 1<<32, 0), "does not fit a C int")
 	refused(t, world.Send(mpi.InPlace, 0, 0), "InPlace is for collectives")
-	refused(t, world.Allreduce(two, mpi.Slice(make([]int32, 1)), mpi.Sum), "recv has 1 elements")
+	refused(t, world.Allreduce(two, mpi.Slice(make([]int32, 1)), mpi.Sum), "mpi: recv has 1 elements, need 2")
 	refused(t, world.Allreduce(two, mpi.Slice(make([]float32, 2)), mpi.Sum), "differ in their datatypes")
 	refused(t, world.Allgatherv(two, two, mpi.Parts{}), "0 counts")
 	_, err = world.Pack(two, make([]byte, 8), 1)
-	refused(t, err, "do not fit")
+	refused(t, err, "mpi: packed has 8 bytes, need 9")
 	_, err = library.Init()
 	refused(t, err, "only once")
 

@@ -1,10 +1,9 @@
 package mpi
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"os"
-	"runtime"
 	"sync"
 
 	"github.com/hpcbench/hpcbench/native"
@@ -17,7 +16,7 @@ var ErrNotFound = native.ErrNotFound
 type Library struct {
 	file      *native.Library
 	path      string
-	core      string // the file that implements MPI: not file, if that is a wrapper
+	core      string // the file that implements MPI, which differs from path for a wrapper
 	abi       ABI
 	version   string
 	constants map[string]int64
@@ -48,46 +47,63 @@ var signalSettings = map[string]string{
 // It turns off MVAPICH's binding of the calling thread to one core, unless a
 // variable such as MV2_CPU_MAPPING asks for that.
 func Open(path string) (*Library, error) {
+	if err := keepSignalHandlers(); err != nil {
+		return nil, err
+	}
+	l, err := load(path)
+	if err != nil {
+		return nil, err
+	}
+	l.abi, err = l.identify()
+	if err != nil {
+		return nil, err
+	}
+	l.constants = l.resolve(l.abi)
+	version := new(text)
+	if err := l.begin("MPI_Get_library_version").pass(version.args()...).invoke(); err != nil {
+		return nil, err
+	}
+	l.version = version.String()
+	if err := l.leaveUnbound(); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+// keepSignalHandlers applies those of the signalSettings that the user has not set.
+func keepSignalHandlers() error {
 	for name, value := range signalSettings {
-		if _, set := os.LookupEnv(name); !set {
-			if err := os.Setenv(name, value); err != nil {
-				return nil, err
-			}
+		if _, set := os.LookupEnv(name); set {
+			continue
+		}
+		if err := os.Setenv(name, value); err != nil {
+			return err
 		}
 	}
-	var loaded string
+	return nil
+}
+
+// load opens the file, and checks that it is an MPI and the only one in the process.
+func load(path string) (*Library, error) {
+	var preloaded string
 	if s := native.Interposed("PMPI_Init"); s != 0 {
-		loaded = s.File()
-	}
-	if path == "" {
-		path = loaded
+		preloaded = s.File()
 	}
 	loadCrayTransport()
 	// Open MPI's plug-ins find the library's symbols in the global scope.
-	file, err := native.Open(path, native.Global, candidates()...)
+	file, err := native.Open(cmp.Or(path, preloaded), native.Global, candidates()...)
 	if err != nil {
 		return nil, err
 	}
 	l := &Library{file: file, path: file.Path(), core: file.Path()}
 	if s := file.Symbol("PMPI_Init"); s != 0 {
-		if l.core = s.File(); loaded != "" && loaded != l.core {
-			return nil, fmt.Errorf("cannot use %s: this process already holds another MPI, %s; see LD_PRELOAD", l.core, loaded)
+		l.core = s.File()
+		if preloaded != "" && preloaded != l.core {
+			return nil, fmt.Errorf("cannot use %s: this process already holds another MPI, %s; see LD_PRELOAD", l.core, preloaded)
 		}
 	}
 	if l.function("MPI_Init") == 0 {
 		return nil, fmt.Errorf("%s is no MPI: it does not define MPI_Init", l.Path())
-	}
-	if l.abi, err = l.identify(); err != nil {
-		return nil, err
-	}
-	l.constants = l.resolve(l.abi)
-	text := new(text)
-	if err := l.begin("MPI_Get_library_version").pass(text.args()...).invoke(); err != nil {
-		return nil, err
-	}
-	l.version = text.String()
-	if err := l.leaveUnbound(); err != nil {
-		return nil, err
 	}
 	return l, nil
 }
@@ -101,8 +117,8 @@ func (l *Library) lookup(name string) native.Symbol {
 }
 
 // function finds the entry point that a program linked with the library would
-// call: a preloaded tool's, if there is one. A wrapper's own goes first, for a
-// tool would pass it by on the way to PMPI.
+// call, which is a preloaded tool's if there is one. A wrapper's entry point wins
+// over a tool's, because the tool would call PMPI and bypass the wrapper.
 func (l *Library) function(name string) native.Symbol {
 	if known, ok := l.functions.Load(name); ok {
 		return known.(native.Symbol)
@@ -115,6 +131,7 @@ func (l *Library) function(name string) native.Symbol {
 	return s
 }
 
+// missing reports whether l is nil or the zero value.
 func (l *Library) missing() bool { return l == nil || l.file == nil }
 
 // orZero lets the methods that return no error answer for a nil library.
@@ -136,77 +153,3 @@ func (l *Library) Path() string { return l.orZero().path }
 
 // CorePath returns the file that implements MPI: for a wrapper, the one that it links.
 func (l *Library) CorePath() string { return l.orZero().core }
-
-// Init joins the job that started the process, by MPI_Init, and returns
-// MPI_COMM_WORLD. It locks the calling goroutine to its thread, and only that
-// goroutine may call MPI, up to [Library.Finalize].
-func (l *Library) Init() (*Comm, error) {
-	return l.join(l.begin("MPI_Init").ints(0, 0))
-}
-
-// Threads says which goroutines may call MPI.
-type Threads string
-
-// The levels of thread support.
-const (
-	Funneled   Threads = "MPI_THREAD_FUNNELED"   // the one that called InitThread
-	Serialized Threads = "MPI_THREAD_SERIALIZED" // any, one at a time
-	Multiple   Threads = "MPI_THREAD_MULTIPLE"   // any, at once
-)
-
-// InitThread is [Library.Init] at a level of thread support. If the library
-// grants less, it finalizes and fails.
-func (l *Library) InitThread(level Threads) (*Comm, error) {
-	var provided int32
-	world, err := l.join(l.begin("MPI_Init_thread").ints(0, 0).constant(string(level)).pass(native.Ptr(&provided)))
-	if err == nil && int64(provided) < l.constants[string(level)] {
-		return nil, errors.Join(fmt.Errorf("%s does not support %s", l.Path(), level), l.Finalize())
-	}
-	return world, err
-}
-
-func (l *Library) join(init *call) (world *Comm, err error) {
-	if l.World() != nil {
-		return nil, errors.New("MPI can be initialized only once")
-	}
-	runtime.LockOSThread()
-	if err := init.invoke(); err != nil {
-		runtime.UnlockOSThread()
-		return nil, err
-	}
-	l.world, l.self = l.predefinedComm("MPI_COMM_WORLD"), l.predefinedComm("MPI_COMM_SELF")
-	for _, c := range []*Comm{l.world, l.self} {
-		// Communicators inherit the handler, and calls without one use that of these two.
-		err = errors.Join(err, l.begin("MPI_Comm_set_errhandler").comm(c).constant("MPI_ERRORS_RETURN").do(), c.locate())
-	}
-	if err != nil {
-		return nil, err
-	}
-	return l.world, nil
-}
-
-// World returns MPI_COMM_WORLD, or nil before [Library.Init].
-func (l *Library) World() *Comm { return l.orZero().world }
-
-// Self returns MPI_COMM_SELF, or nil before [Library.Init].
-func (l *Library) Self() *Comm { return l.orZero().self }
-
-// Finalize leaves the job. Every rank calls it, from the goroutine that joined.
-func (l *Library) Finalize() error {
-	if err := l.begin("MPI_Finalize").do(); err != nil {
-		return err
-	}
-	l.finalized = true
-	if s := l.lookup("PMPI_Finalize"); s != 0 && abis[l.abi].leavesAtExit {
-		s.Finish()
-	}
-	runtime.UnlockOSThread()
-	return nil
-}
-
-// ProcessorName returns the name of this rank's host.
-func (l *Library) ProcessorName() (string, error) {
-	text := new(text)
-	err := l.begin("MPI_Get_processor_name").pass(text.args()...).do()
-	return text.String(), err
-}

@@ -14,7 +14,8 @@ func neighbours(c *mpi.Comm) (left, right int) {
 
 func testRing(t *testing.T, world *mpi.Comm) {
 	left, right := neighbours(world)
-	out, in := mpi.Slice([]int{world.Rank(), 7}), make([]int, 3)
+	out := mpi.Slice([]int{world.Rank(), 7})
+	in := make([]int, 3)
 	for tag, send := range []func(mpi.Buffer, int, int) error{world.Send, world.Ssend} {
 		clear(in)
 		receive := must(world.Irecv(mpi.Slice(in), left, tag))
@@ -30,8 +31,8 @@ func testRing(t *testing.T, world *mpi.Comm) {
 	send := must(self.Issend(out, 0, 0))
 	equal(t, must(send.Test()), nil)
 	must(self.Recv(mpi.Slice(in), 0, 0))
-	for must(send.Test()) == nil {
-		continue
+	for done := false; !done; {
+		done = must(send.Test()) != nil
 	}
 	equal(t, in[0], world.Rank())
 }
@@ -58,7 +59,8 @@ func testProcNull(t *testing.T, world *mpi.Comm) {
 }
 
 func testRooted(t *testing.T, world *mpi.Comm) {
-	rank, size := world.Rank(), world.Size()
+	rank := world.Rank()
+	size := world.Size()
 	root := size - 1
 	ok(t, world.Barrier())
 	one := []int{rank}
@@ -68,9 +70,11 @@ func testRooted(t *testing.T, world *mpi.Comm) {
 	tens := table(size, func(i int) int { return 10 * i })
 	ok(t, world.Scatter(mpi.Slice(tens), mpi.Slice(one), root))
 	equal(t, one[0], 10*rank)
-	all, send := make([]int, size), mpi.Slice(one)
+	all := make([]int, size)
+	send := mpi.Slice(one)
 	if rank == root {
-		all[root], send = one[0], mpi.InPlace
+		all[root] = one[0]
+		send = mpi.InPlace
 	}
 	ok(t, world.Gather(send, mpi.Slice(all), root))
 	if rank == root {
@@ -86,7 +90,8 @@ func testRooted(t *testing.T, world *mpi.Comm) {
 	for r := range size {
 		whole = append(whole, slices.Repeat([]int{r}, r)...)
 	}
-	mine, back := make([]int, rank), make([]int, len(whole))
+	mine := make([]int, rank)
+	back := make([]int, len(whole))
 	ok(t, world.Scatterv(mpi.Slice(whole), parts, mpi.Slice(mine), root))
 	equal(t, mine, slices.Repeat([]int{rank}, rank))
 	ok(t, world.Gatherv(mpi.Slice(mine), mpi.Slice(back), parts, root))
@@ -99,8 +104,10 @@ func testRooted(t *testing.T, world *mpi.Comm) {
 }
 
 func testAllToAll(t *testing.T, world *mpi.Comm) {
-	rank, size := world.Rank(), world.Size()
-	out, in := table(size, func(i int) int { return 10*rank + i }), make([]int, size)
+	rank := world.Rank()
+	size := world.Size()
+	out := table(size, func(i int) int { return 10*rank + i })
+	in := make([]int, size)
 	want := table(size, func(i int) int { return 10*i + rank })
 	ok(t, world.Alltoall(mpi.Slice(out), mpi.Slice(in)))
 	equal(t, in, want)
@@ -121,7 +128,8 @@ func testAllToAll(t *testing.T, world *mpi.Comm) {
 }
 
 func testSplit(t *testing.T, world *mpi.Comm) {
-	rank, size := world.Rank(), world.Size()
+	rank := world.Rank()
+	size := world.Size()
 	half := must(world.Split(rank%2, -rank))
 	equal(t, []int{half.Size(), half.Rank()}, []int{(size + 1 - rank%2) / 2, (size - 1 - rank) / 2})
 	ok(t, half.Free())
@@ -140,7 +148,8 @@ func testCart(t *testing.T, world *mpi.Comm) {
 	dims := must(world.Library().Dims(world.Size(), 0, 0))
 	equal(t, dims, map[int][]int{1: {1, 1}, 2: {2, 1}, 3: {3, 1}, 4: {2, 2}, 5: {5, 1}}[world.Size()])
 	grid := must(world.Cart(dims, []bool{false, true}))
-	row, column := rank/dims[1], rank%dims[1]
+	row := rank / dims[1]
+	column := rank % dims[1]
 	equal(t, must(grid.Coords(rank)), []int{row, column})
 	equal(t, must(grid.RankAt(row, column+dims[1])), rank)
 	above, below, err := grid.Shift(0, 1)
@@ -160,7 +169,9 @@ func testCart(t *testing.T, world *mpi.Comm) {
 
 func testRecording(t *testing.T, world *mpi.Comm) {
 	left, right := neighbours(world)
-	in, packed, sum := make([]int, 1), make([]byte, 9), []int{0}
+	in := make([]int, 1)
+	packed := make([]byte, 9)
+	sum := []int{0}
 	recording := must(world.Record(func(c *mpi.Comm) error {
 		send := must(c.Isend(mpi.Slice([]int{world.Rank() + 1}), right, 0))
 		must(c.Recv(mpi.Slice(in), left, 0))

@@ -49,7 +49,7 @@ func (l *Library) Preload() string {
 		return ""
 	}
 	for _, path := range []string{l.path, l.core} {
-		file, err := native.Open(path, native.Local) // it is loaded already
+		file, err := native.Open(path, native.Local) // The file is loaded already.
 		if err == nil && file.Defines("munmap") {
 			return path
 		}

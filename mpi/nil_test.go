@@ -20,7 +20,8 @@ import (
 // then the zero value of its type.
 func TestNilHandles(t *testing.T) {
 	mpitest.Jobs(t, []mpitest.Library{mpitest.OpenMPI4}, []int{1}, func(t *testing.T, world *mpi.Comm) {
-		library, one := world.Library(), mpi.Slice(make([]int32, 1))
+		library := world.Library()
+		one := mpi.Slice(make([]int32, 1))
 		request := must(world.Irecv(one, mpi.ProcNull, 0))
 		valid := validArguments{}
 		for _, value := range []any{
@@ -35,9 +36,7 @@ func TestNilHandles(t *testing.T) {
 				continue
 			}
 			for method := range handle.Methods() {
-				if !promoted(handle, method.Name) {
-					valid.spoilEach(t, handle.String()+"."+method.Name, method.Func)
-				}
+				valid.tryNilHandles(t, handle.String()+"."+method.Name, method.Func)
 			}
 		}
 		refused(t, mpi.WaitAll(request, nil), "the request is nil")
@@ -52,26 +51,29 @@ func TestNilHandles(t *testing.T) {
 	})
 }
 
-// promoted reports whether a method of Cart is that of its field Comm, which Go
-// itself cannot reach through a nil pointer.
-func promoted(handle reflect.Type, name string) bool {
-	_, ofComm := reflect.TypeFor[*mpi.Comm]().MethodByName(name)
-	return handle == reflect.TypeFor[*mpi.Cart]() && ofComm && name != "Free" && name != "Rank" && name != "Size"
+// A rank outside a grid has a nil *Cart. A new method of Comm needs a line in cart_comm.go.
+func TestNilCart(t *testing.T) {
+	for method := range reflect.TypeFor[*mpi.Cart]().Methods() {
+		if fault := callForError(method.Func, validArguments{}.of(method.Type)); fault != "" {
+			t.Errorf("%s: %s", method.Name, fault)
+		}
+	}
 }
 
 // validArguments has a usable value of each type. For other types zero will do.
 type validArguments map[reflect.Type]reflect.Value
 
-func (valid validArguments) spoilEach(t *testing.T, name string, method reflect.Value) {
+// tryNilHandles calls a method with each of its handles in turn nil, and then zero.
+func (valid validArguments) tryNilHandles(t *testing.T, name string, method reflect.Value) {
 	signature := method.Type()
-	for spoilt := range signature.NumIn() {
-		handle := signature.In(spoilt)
+	for position := range signature.NumIn() {
+		handle := signature.In(position)
 		if handle.Kind() != reflect.Pointer {
 			continue
 		}
 		for _, bad := range []reflect.Value{reflect.Zero(handle), reflect.New(handle.Elem())} {
 			args := valid.of(signature)
-			args[spoilt] = bad
+			args[position] = bad
 			if fault := callForError(method, args); fault != "" {
 				t.Errorf("%s with the %s %#v: %s", name, handle, bad, fault)
 			}

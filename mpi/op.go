@@ -4,6 +4,7 @@ import (
 	"errors"
 	"unsafe"
 
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/native"
 )
 
@@ -12,10 +13,16 @@ type Op struct {
 	object
 	lib      *Library
 	callback *native.Callback
-	element  int // the bytes of an element, if the function knows its type
+	element  int // the bytes of the function's element type, or 0 if it has none
 }
 
-func (op *Op) missing() bool { return op == nil || op.lib == nil && op.predefined == "" }
+// missing reports whether op is nil or the zero value.
+func (op *Op) missing() bool { return op == nil || (op.lib == nil && op.predefined == "") }
+
+// takes reports whether each element of t lies within one element of the operator's Go type.
+func (op *Op) takes(t *Datatype) bool {
+	return op.element == 0 || (t.extent == op.element && t.low >= 0 && t.high <= op.element)
+}
 
 // NewOp returns the operator whose combine sets inout[i] = in[i] ⊕ inout[i],
 // where in comes from the lower ranks.
@@ -27,12 +34,11 @@ func NewOp[T any](l *Library, commutative bool, combine func(in, inout []T)) (*O
 	if combine == nil {
 		return nil, errNil("MPI_Op_create", "function")
 	}
-	var zero T
 	op, err := NewRawOp(l, commutative, func(in, inout unsafe.Pointer, n int) {
 		combine(unsafe.Slice((*T)(in), n), unsafe.Slice((*T)(inout), n))
 	})
 	if err == nil {
-		op.element = int(unsafe.Sizeof(zero))
+		op.element = cast.Size[T]()
 	}
 	return op, err
 }
@@ -70,7 +76,8 @@ func NewCOp(l *Library, commutative bool, function uintptr) (*Op, error) {
 		return nil, errors.New("MPI_Op_create: the function is null")
 	}
 	op := &Op{lib: l}
-	if err := l.begin("MPI_Op_create").pass(native.Int(function)).ints(flags(commutative)...).pass(native.Ptr(&op.handle)).do(); err != nil {
+	k := l.begin("MPI_Op_create").pass(native.Int(function)).ints(flags(commutative)...)
+	if err := k.pass(native.Ptr(&op.handle)).do(); err != nil {
 		return nil, err
 	}
 	return op, nil

@@ -25,18 +25,28 @@ func (c *Comm) Unpack(packed []byte, position int, b Buffer) (int, error) {
 	return int(*after), err
 }
 
-// packed passes a packed buffer, its size and a position, which it returns.
+// packed passes a packed buffer, its size and a position. It returns the address
+// of that position, which the call advances past the data of b.
 func (k *call) packed(b Buffer, packed []byte, position int) *int32 {
-	k.require(!b.absent(), "there is no buffer")
-	// Not every library checks that the data fits.
-	if position < 0 || position > len(packed) || !b.absent() && float64(b.count)*float64(b.typ.size) > float64(len(packed)-position) {
-		k.require(false, "%d elements of %s do not fit in %d bytes from position %d", b.count, b.typ, len(packed), position)
+	switch {
+	case b.absent():
+		k.require(false, "there is no buffer")
+	case position < 0:
+		k.require(false, "position %d is negative", position)
+	default:
+		// Not every library checks that the data fits.
+		end := float64(position) + float64(max(b.count, 0))*float64(b.typ.size)
+		if end > float64(len(packed)) {
+			k.tooShort("packed has %d bytes, need %.0f for %d elements of %s from position %d", len(packed), end, b.count, b.typ, position)
+		}
 	}
-	positions := &[2]int32{k.narrow(position), k.narrow(position)}
+	start := k.narrow(position)
+	current := start
 	if k.recording != nil {
-		// The call advances the position, so the replay puts it back first.
-		k.before = []native.Call{native.Interposed("memcpy").Record(native.Ptr(&positions[0]), native.Ptr(&positions[1]), native.Int(4))}
+		// Each replay first puts the position back.
+		restore := native.Interposed("memcpy").Record(native.Ptr(&current), native.Ptr(&start), native.Int(4))
+		k.before = []native.Call{restore}
 	}
-	k.pointer(Bytes(packed)).ints(len(packed)).pass(native.Ptr(&positions[0]))
-	return &positions[0]
+	k.pointer(Bytes(packed)).ints(len(packed)).pass(native.Ptr(&current))
+	return &current
 }

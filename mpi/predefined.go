@@ -4,7 +4,8 @@ import "reflect"
 
 func basic(name string, size int) *Datatype { return pair(name, size, size, size) }
 
-// pair returns a predefined type whose data ends before its extent may.
+// pair returns a predefined type with size bytes of data, the last of which lies
+// before the offset end. The rest of its extent is padding.
 func pair(name string, size, end, extent int) *Datatype {
 	return &Datatype{object: object{predefined: name}, span: span{high: end, extent: extent}, size: size}
 }

@@ -7,16 +7,18 @@ func (k *call) operands(send, recv Buffer) Buffer {
 	if send.inPlace {
 		input = recv
 	}
-	k.require(!input.absent(), "there is no input").require(!recv.inPlace, "only send can be InPlace")
+	k.require(!input.absent(), "there is no input")
+	k.require(!recv.inPlace, "only send can be InPlace")
 	k.require(recv.absent() || recv.typ == input.typ, "send and recv differ in their datatypes")
-	k.within(send, 0, send.count).within(recv, 0, recv.count).pointer(send).pointer(recv)
+	k.within(send, 0, send.count).within(recv, 0, recv.count)
+	k.pointer(send).pointer(recv)
 	return input
 }
 
 // results requires that recv has room for n elements.
 func (k *call) results(recv Buffer, n int) *call {
 	if recv.count < n {
-		k.require(false, "recv has %d elements, and the result %d", recv.count, n)
+		k.tooShort("recv has %d elements, need %d", recv.count, n)
 	}
 	return k
 }
@@ -26,7 +28,7 @@ func (k *call) operator(input Buffer, op *Op) *call {
 	if op.missing() {
 		return k.lacks("operator")
 	}
-	if t := input.typ; t != nil && op.element != 0 && (t.extent != op.element || t.low < 0 || t.high > op.element) {
+	if t := input.typ; t != nil && !op.takes(t) {
 		k.require(false, "the operator takes elements of %d bytes, but %s has extent %d and data at bytes %d to %d", op.element, t, t.extent, t.low, t.high)
 	}
 	return k.datatypeOf(input).object(&op.object)
@@ -47,6 +49,7 @@ func (c *Comm) reduce(function string, send, recv Buffer, op *Op, root int) *cal
 	return c.elementwise(function, send, recv, op, c.Rank() == root).ints(root).comm(c)
 }
 
+// toAll starts an elementwise reduction that has no root.
 func (c *Comm) toAll(function string, send, recv Buffer, op *Op) *call {
 	return c.elementwise(function, send, recv, op, true).comm(c)
 }
@@ -56,7 +59,8 @@ func (c *Comm) reduceScatter(function string, send, recv Buffer, counts []int, o
 	if k.err != nil {
 		return k
 	}
-	input, total := k.operands(send, recv), 0
+	input := k.operands(send, recv)
+	total := 0
 	for _, n := range counts {
 		total += n
 		k.require(n >= 0, "a count is negative")

@@ -16,12 +16,14 @@ func wait(r *mpi.Request, err error) error {
 }
 
 func testReductions(t *testing.T, world *mpi.Comm) {
-	rank, size := world.Rank(), world.Size()
+	rank := world.Rank()
+	size := world.Size()
 	input := table(size, func(i int) int { return (rank + 1) * (i + 1) })
 	sums := func(ranks int) []int {
 		return table(size, func(i int) int { return ranks * (ranks + 1) / 2 * (i + 1) })
 	}
-	ones, last := slices.Repeat([]int{1}, size), size-1
+	ones := slices.Repeat([]int{1}, size)
+	last := size - 1
 	var atRoot, below []int
 	if rank == last {
 		atRoot = sums(size)
@@ -47,7 +49,8 @@ func testReductions(t *testing.T, world *mpi.Comm) {
 		{func(s, r b) error { return world.ReduceScatterBlock(s, r, mpi.Sum) }, sums(size)[rank : rank+1]},
 		{func(s, r b) error { return wait(world.IreduceScatterBlock(s, r, mpi.Sum)) }, sums(size)[rank : rank+1]},
 	} {
-		apart, inPlace := make([]int, size), slices.Clone(input)
+		apart := make([]int, size)
+		inPlace := slices.Clone(input)
 		ok(t, c.call(mpi.Slice(input), mpi.Slice(apart)))
 		if rooted := i < 2; rooted && rank != last {
 			ok(t, c.call(mpi.Slice(input), mpi.Buffer{}))

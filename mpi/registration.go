@@ -16,8 +16,8 @@ import (
 // pages that it does not have, and MPI would move those.
 //
 // The runtime never gives back a page on which a live object lies. So the
-// binding has the stack drop its registrations of a page before MPI first sees
-// that page, and again only once the object that it saw there has died.
+// binding makes the stack drop its registrations of a page before MPI first sees
+// that page, and again only after the object on that page has been collected.
 
 // Forget makes MPI drop its registrations of the memory of s, which stays as it
 // is. It is for memory that MPI has seen and that the caller is about to unmap
@@ -42,27 +42,26 @@ func pagesOf(address, length uintptr) pageRange {
 
 func (r pageRange) forget() { native.AnnounceUnmap(r.start, r.end-r.start) }
 
-// A tenancy says that the pages from some start up to end have stayed in place
-// since their registrations were last dropped. It holds while the tenant, an
-// object that lies on all those pages, is alive.
-type tenancy struct {
-	tenant weak.Pointer[byte]
+// A seenObject is a heap object that MPI has seen. As long as it is alive, its
+// pages up to the address end stay in place, and their registrations are valid.
+type seenObject struct {
+	object weak.Pointer[byte]
 	end    uintptr
 }
 
 // heapPages is the part of the Go heap that MPI has seen.
 type heapPages struct {
-	mutex     sync.Mutex
-	tenancies map[uintptr]tenancy // by the page on which the tenant starts
-	// vacated waits for the next call, because only a thread that may call MPI
-	// may enter the stack.
-	vacated []pageRange
+	mutex sync.Mutex
+	seen  map[uintptr]seenObject // by the page on which the object starts
+	// collected holds the pages of dead objects until the next MPI call, because
+	// only a thread that may call MPI may enter the RDMA stack.
+	collected []pageRange
 }
 
-var seenHeap = heapPages{tenancies: map[uintptr]tenancy{}}
+var seenHeap = heapPages{seen: map[uintptr]seenObject{}}
 
-// admit makes memory safe to give to MPI. For memory outside the Go heap, and
-// for a slice that it has seen, it only looks.
+// admit makes memory safe to give to MPI. Memory outside the Go heap, and a slice
+// that MPI has seen before, cost only a look-up.
 func (h *heapPages) admit(memory []byte) {
 	if len(memory) == 0 {
 		return
@@ -71,52 +70,54 @@ func (h *heapPages) admit(memory []byte) {
 	if object == nil {
 		return
 	}
-	// The range starts with the object, so that all slices of one array share a tenancy.
+	// The range starts with the object, so that all slices of one array share an entry.
 	start := uintptr(unsafe.Pointer(object))
-	pages := pagesOf(start, uintptr(unsafe.Pointer(&memory[0]))+uintptr(len(memory))-start)
+	end := uintptr(unsafe.Pointer(&memory[0])) + uintptr(len(memory))
+	pages := pagesOf(start, end-start)
 
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	// A registration keeps its pages resident after the runtime has given them back.
-	for _, vacated := range h.vacated {
-		vacated.forget()
+	for _, collected := range h.collected {
+		collected.forget()
 	}
-	h.vacated = h.vacated[:0]
+	h.collected = h.collected[:0]
 
-	doubtful := pages
-	known := h.tenancies[pages.start]
-	tenant := known.tenant.Value()
-	if tenant != nil {
-		doubtful.start = known.end
+	entry := h.seen[pages.start]
+	previous := entry.object.Value()
+	stale := pages
+	if previous != nil {
+		stale.start = entry.end
 	} else {
-		doubtful.end = max(pages.end, known.end) // the last tenant's pages, to unpin them
+		stale.end = max(pages.end, entry.end) // This also unpins the pages of a dead object.
 	}
-	if doubtful.start >= doubtful.end {
+	if stale.start >= stale.end {
 		return
 	}
-	doubtful.forget()
-	if tenant != object {
-		known.tenant = weak.Make(object)
-		runtime.AddCleanup(object, h.vacate, departure{pages.start, known.tenant})
+	stale.forget()
+	if previous != object {
+		entry.object = weak.Make(object)
+		runtime.AddCleanup(object, h.remove, deadObject{pages.start, entry.object})
 	}
-	known.end = pages.end
-	h.tenancies[pages.start] = known
+	entry.end = pages.end
+	h.seen[pages.start] = entry
 }
 
-// A departure is the death of a tenant.
-type departure struct {
+// A deadObject identifies the entry of an object that has been collected.
+type deadObject struct {
 	page   uintptr
-	tenant weak.Pointer[byte]
+	object weak.Pointer[byte]
 }
 
-// vacate ends a tenancy, unless another object has taken it over. It runs some
-// time after the death, so safety rests on the weak pointer alone.
-func (h *heapPages) vacate(d departure) {
+// remove deletes the entry of a dead object, unless a later object has replaced it.
+// The runtime calls it some time after the collection, so safety rests on the weak
+// pointer alone.
+func (h *heapPages) remove(dead deadObject) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	known := h.tenancies[d.page]
-	if known.tenant == d.tenant {
-		delete(h.tenancies, d.page)
-		h.vacated = append(h.vacated, pageRange{d.page, known.end})
+	entry := h.seen[dead.page]
+	if entry.object == dead.object {
+		delete(h.seen, dead.page)
+		h.collected = append(h.collected, pageRange{dead.page, entry.end})
 	}
 }

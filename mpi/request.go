@@ -25,6 +25,7 @@ func (k *call) start() (*Request, error) {
 	return r, nil
 }
 
+// begin starts a call whose first argument is the address of the request's handle.
 func (r *Request) begin(name string) *call {
 	if r == nil || r.call == nil {
 		return refusal(name, "request")

@@ -97,9 +97,11 @@ func (l Library) Wrapper(t testing.TB, args ...string) string {
 	return benchtest.SharedLibrary(t, "libwrapper.so", slices.Concat(args, l.compilerFlags(t))...)
 }
 
-// Launch returns the library's launcher for a number of ranks.
+// Launch returns the library's launcher for a number of ranks. Under go test -short
+// it skips the test.
 func (l Library) Launch(t testing.TB, ranks int) bench.Launch {
 	t.Helper()
+	benchtest.Slow(t)
 	launch, err := l.family.Launch(bench.Job{Library: bench.Info{Path: l.Path(t)}, Ranks: ranks, CPUs: runtime.NumCPU()})
 	if err != nil {
 		benchtest.Missing(t, err.Error())
