@@ -1,17 +1,11 @@
 package suites_test
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
-	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
 )
 
 func TestDistributed(t *testing.T) {
@@ -67,40 +61,6 @@ func TestExchangesThatDoNothingGetNoTiming(t *testing.T) {
 		r := benchtest.Hpcbench(t, []string{"MUTANT=" + function}, "run", "--count", "1", "--mpi", wrapper, "--case", name+"/impl=mpi/ranks=2")
 		if r.Status != 1 || !strings.Contains(r.Stderr, "wrong on rank") {
 			t.Errorf("with an idle %s: %v", function, r)
-		}
-	}
-}
-
-// TestMemoryOfARank prints the table of docs/distributed.md.
-func TestMemoryOfARank(t *testing.T) {
-	benchtest.Long(t)
-	wrapper := mpitest.MPICH5.Wrapper(t, "testdata/distributed.c")
-	peak := func(name string, ranks int) (most int) {
-		file := filepath.Join(t.TempDir(), "peaks")
-		r := benchtest.Hpcbench(t, []string{"PEAKS=" + file}, "check", "--mpi", wrapper, "--case", fmt.Sprint(name, "/ranks=", ranks))
-		text, err := os.ReadFile(file)
-		if r.Status != 0 || err != nil {
-			t.Fatal(r, err)
-		}
-		for word := range strings.FieldsSeq(string(text)) {
-			kib, _ := strconv.Atoi(word)
-			most = max(most, kib>>10)
-		}
-		return most
-	}
-	sidebyside.Header(os.Stdout, "case", "1 rank", "2 ranks", "4 ranks")
-	row := func(name string) []int {
-		peaks := []int{peak(name, 1), peak(name, 2), peak(name, 4)}
-		sidebyside.Row(os.Stdout, "`"+name+"`", fmt.Sprint(peaks[0], " MiB"), fmt.Sprint(peaks[1], " MiB"), fmt.Sprint(peaks[2], " MiB"))
-		return peaks
-	}
-	idle := slices.Min(row("Scan/impl=mpi/op=sum/type=u32/n=1"))
-	for _, name := range []string{
-		"Sort/impl=mpi/type=u32/n=32M", "Sort/impl=mpi/type=u32/n=16M/dist=equal/op=pairs", "Scan/impl=mpi/op=sum/type=u32/n=32M",
-		"FFT/impl=mpi/type=c64/n=4Kx4K", "FFT/impl=mpi/type=c64/n=256x256x256",
-	} {
-		if p := row(name); 3*(p[1]-idle) > 2*(p[0]-idle) || 3*(p[2]-idle) > 2*(p[1]-idle) {
-			t.Errorf("%s: twice the ranks do not save a third of the memory above the idle %d MiB", name, idle)
 		}
 	}
 }

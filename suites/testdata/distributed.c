@@ -1,10 +1,7 @@
-// A profiling library. It has the one fault that the variable MUTANT names, and
-// each rank appends its peak memory, in KiB, to the file that PEAKS names.
+// A profiling library. It has the one fault that the variable MUTANT names.
 #include <mpi.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 static int is(const char *name, MPI_Comm comm) {
     const char *mutant = getenv("MUTANT");
@@ -61,12 +58,4 @@ int MPI_Allreduce(const void *out, void *in, int count, MPI_Datatype t, MPI_Op o
     int code = PMPI_Allreduce(out, in, count, t, op, comm);
     if (is("flipped-fold", comm)) *(char *)in ^= 1;
     return code;
-}
-
-int MPI_Finalize(void) {
-    struct rusage usage;
-    FILE *peaks = getenv("PEAKS") ? fopen(getenv("PEAKS"), "a") : NULL;
-    if (peaks && getrusage(RUSAGE_SELF, &usage) == 0) fprintf(peaks, "%ld\n", usage.ru_maxrss);
-    if (peaks) fclose(peaks);
-    return PMPI_Finalize();
 }

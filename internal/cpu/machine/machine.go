@@ -40,6 +40,10 @@ func CPU() string {
 	return cmp.Or(brand(), "unknown")
 }
 
+// Family returns the number of an x86 processor's family, or "". It tells
+// generations apart where a virtual machine gives them all one name.
+func Family() string { return field("/proc/cpuinfo", "cpu family") }
+
 // Governor returns the policy that sets the clock of the first CPU, if it has one.
 func Governor() string {
 	text, _ := os.ReadFile("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")

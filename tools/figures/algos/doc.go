@@ -1,3 +1,3 @@
-// Package figures times package algos beside its peers and prints the tables of
-// docs/algos.md. All of it is in BenchmarkFigures, which scripts/algos-figures runs.
+// Package figures measures the tables of results/algos.md, for scripts/figures.
+// It times package algos beside vqsort, libstdc++ and Thrust.
 package figures

@@ -3,12 +3,12 @@ package figures
 import (
 	"fmt"
 	"math/rand/v2"
-	"testing"
 
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
+	"github.com/hpcbench/hpcbench/tools/figures/table"
 )
 
 // A pass is an operation out of cache, and the bytes that it must read and write.
@@ -18,12 +18,12 @@ type pass struct {
 	run   func()
 }
 
-func memoryTable(*testing.B) {
+func memoryTable(t *table.Table) {
 	names, narrow := memoryColumn[uint32](1 << 25)
 	_, wide := memoryColumn[float64](25_000_000)
-	sidebyside.Header(out, "operation", "u32, 2^25", "f64, 25000000")
+	t.Header("operation", "u32, 2^25", "f64, 25000000")
 	for i, name := range names {
-		sidebyside.Row(out, name, narrow[i], wide[i])
+		t.Row(name, narrow[i], wide[i])
 	}
 }
 
@@ -35,17 +35,23 @@ func memoryColumn[T algos.Key](n int) (names, cells []string) {
 		})
 	})
 	for _, p := range passes(dst, src) {
-		t := sidebyside.Measure(budget, sidebyside.Func(p.run), memcpy)
-		ours, copies := float64(p.bytes)/t[0], float64(2*n*cast.Size[T]())/t[1]
-		names, cells = append(names, p.name), append(cells, fmt.Sprintf("%.0f%% (%.1f GB/s)", 100*ours/copies, ours/1e9))
+		times := sidebyside.Measure(budget, sidebyside.Func(p.run), memcpy)
+		ours := float64(p.bytes) / times[0]
+		copies := float64(2*n*cast.Size[T]()) / times[1]
+		names = append(names, p.name)
+		cells = append(cells, fmt.Sprintf("%.0f%% (%.1f GB/s)", 100*ours/copies, ours/1e9))
 	}
 	return names, cells
 }
 
 func passes[T algos.Key](dst, src []T) []pass {
 	const all = algos.AllThreads
-	n, r, sum := len(src), rand.New(rand.NewPCG(1, 1)), algos.Sum[T]{}
-	once, heads, index := n*cast.Size[T](), make([]uint8, n), make([]uint32, n)
+	n := len(src)
+	r := rand.New(rand.NewPCG(1, 1))
+	sum := algos.Sum[T]{}
+	once := n * cast.Size[T]() // the bytes of one array
+	heads := make([]uint8, n)
+	index := make([]uint32, n)
 	for i := range n {
 		if r.IntN(1000) == 0 {
 			heads[i] = 1
@@ -55,11 +61,12 @@ func passes[T algos.Key](dst, src []T) []pass {
 			src[i] = src[i-1]
 		}
 	}
-	kept, absent := algos.Unique(all, dst, src), T(2)
+	kept := algos.Unique(all, dst, src)
+	absent := T(2)
 	for algos.Find(all, src, absent) >= 0 {
 		absent++
 	}
-	// The compiler unrolls nothing, and a turn of a loop takes a cycle.
+	// These loops are unrolled by hand: the compiler does not, and each turn takes a cycle.
 	increase := func(block []T) {
 		for ; len(block) > 4; block = block[4:] {
 			block[0], block[1], block[2], block[3] = block[0]+1, block[1]+1, block[2]+1, block[3]+1

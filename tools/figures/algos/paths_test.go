@@ -2,40 +2,41 @@ package figures
 
 import (
 	"slices"
-	"testing"
 	"time"
 
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
+	"github.com/hpcbench/hpcbench/tools/figures/table"
 )
 
 // pathsTable times one thread on each instruction set, beside what a Go programmer
 // has without this package.
-func pathsTable(b *testing.B) {
+func pathsTable(t *table.Table) {
 	const n = 1 << 16
-	narrow, wide := newWorkload[uint32](b, n, "uniform"), newWorkload[float64](b, n, "uniform")
-	dst, src, sum := make([]uint32, n), uniform[uint32](n), algos.Sum[uint32]{}
+	narrow, wide := newWorkload[uint32](t, n, "uniform"), newWorkload[float64](t, n, "uniform")
+	dst, src := make([]uint32, n), uniform[uint32](n)
 	titles := []string{"2^16 elements", "slices.Sort, or a loop"}
 	for level := range isa.Best() + 1 {
 		titles = append(titles, level.String())
 	}
-	sidebyside.Header(out, titles...)
-	pathsRow("Sort u32", narrow.ours(slices.Sort), narrow.sort(1))
-	pathsRow("Sort f64", wide.ours(slices.Sort), wide.sort(1))
+	t.Header(titles...)
+	pathsRow(t, "Sort u32", narrow.ours(slices.Sort), narrow.sort(1))
+	pathsRow(t, "Sort f64", wide.ours(slices.Sort), wide.sort(1))
 	loop := sidebyside.Func(func() {
-		dst, total := dst[:len(src)], uint32(0)
+		dst := dst[:len(src)] // This spares the loop its bounds checks.
+		var total uint32
 		for i, x := range src {
 			total += x
 			dst[i] = total
 		}
 	})
-	pathsRow("InclusiveScan u32", loop, sidebyside.Func(func() { algos.InclusiveScan(1, dst, src, sum) }))
+	pathsRow(t, "InclusiveScan u32", loop, sidebyside.Func(func() { algos.InclusiveScan(1, dst, src, algos.Sum[uint32]{}) }))
 	own := algos.NewOperator(0, func(a, b uint32) uint32 { return a + b })
-	pathsRow("the same, by NewOperator", loop, sidebyside.Func(func() { algos.InclusiveScan(1, dst, src, own) }))
+	pathsRow(t, "the same, by NewOperator", loop, sidebyside.Func(func() { algos.InclusiveScan(1, dst, src, own) }))
 }
 
-func pathsRow(label string, plain, ours sidebyside.Contender) {
+func pathsRow(t *table.Table, label string, plain, ours sidebyside.Contender) {
 	defer func(level isa.Level) { isa.Active = level }(isa.Active)
 	contenders := []sidebyside.Contender{plain}
 	for level := range isa.Best() + 1 {
@@ -48,5 +49,5 @@ func pathsRow(label string, plain, ours sidebyside.Contender) {
 	for _, seconds := range sidebyside.Measure(budget, contenders...) {
 		cells = append(cells, sidebyside.Time(seconds))
 	}
-	sidebyside.Row(out, cells...)
+	t.Row(cells...)
 }

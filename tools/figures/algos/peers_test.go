@@ -14,60 +14,55 @@ import (
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
+	"github.com/hpcbench/hpcbench/tools/figures/table"
 )
 
-// BenchmarkFigures prints one table for each of its parts. Run it once: -benchtime 1x.
 func BenchmarkFigures(b *testing.B) {
-	peers = loadPeers(b)
-	b.Run("sort", sortTable)
-	b.Run("threads", threadsTable)
-	b.Run("pairs", pairsTable)
-	b.Run("patterns", patternsTable)
-	b.Run("scan", scanTable)
-	b.Run("memory", memoryTable)
-	b.Run("operators", operatorsTable)
-	b.Run("paths", pathsTable)
+	for _, figure := range []struct {
+		name    string
+		measure func(*table.Table)
+	}{
+		{"sort", sortTable}, {"threads", threadsTable}, {"pairs", pairsTable}, {"patterns", patternsTable},
+		{"scan", scanTable}, {"memory", memoryTable}, {"operators", operatorsTable}, {"paths", pathsTable},
+	} {
+		table.Run(b, figure.name, func(t *table.Table) {
+			peers = loadPeers(t)
+			t.Uses(native.GoString(peers.Symbol("versions").Call()))
+			figure.measure(t)
+		})
+	}
 }
 
 // budget is the time for one contender in one cell.
 const budget = 30 * time.Millisecond
 
-var (
-	peers *native.Library
-	out   = os.Stdout
-)
+// peers is the build of testdata/peers.cpp.
+var peers *native.Library
 
-func loadPeers(b *testing.B) *native.Library {
-	benchtest.NeedsNative(b)
+func loadPeers(t *table.Table) *native.Library {
+	benchtest.NeedsNative(t)
 	const source, header = "testdata/peers.cpp", "../../../internal/native/operators/operators.h"
-	highway := benchtest.Conda(b, "highway")
-	host, _ := os.Hostname() // -march=native holds for one machine
+	highway := benchtest.Conda(t, "highway")
+	host, _ := os.Hostname() // A build with -march=native holds for one machine.
 	key := []string{highway, host}
 	for _, name := range []string{source, header} {
 		text, err := os.ReadFile(name)
-		check(b, err)
+		t.Check(err)
 		key = append(key, string(text))
 	}
 	entry := cache.Name("algos-peers-*.so", key...)
 	path := cache.Find(entry)
 	if path == "" {
-		built, err := os.ReadFile(benchtest.Compile(b, "c++", "peers.so", "-O3", "-march=native", "-std=c++17", "-fopenmp",
+		built, err := os.ReadFile(benchtest.Compile(t, "c++", "peers.so", "-O3", "-march=native", "-std=c++17", "-fopenmp",
 			"-shared", "-fPIC", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP", "-I"+filepath.Dir(header), "-I"+highway+"/include",
 			source, "-L"+highway+"/lib", "-Wl,-rpath,"+highway+"/lib", "-lhwy_contrib", "-lhwy", "-ltbb"))
-		check(b, err)
+		t.Check(err)
 		path, err = cache.Store(entry, func(to string) error { return os.WriteFile(to, built, 0o700) })
-		check(b, err)
+		t.Check(err)
 	}
 	library, err := native.Open(path, native.Local)
-	check(b, err)
+	t.Check(err)
 	return library
-}
-
-func check(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
 }
 
 // call records a peer's function on two slices.
@@ -85,7 +80,7 @@ func replay(loop *native.Loop, n int) time.Duration {
 const rest = 5 * time.Millisecond
 
 // againstThrust measures some contenders beside both of Thrust's CPU back ends.
-// The last time that it returns is the lesser of those two.
+// The last time that it returns is that of the faster back end.
 func againstThrust(name string, backEnd func(function string) sidebyside.Contender, contenders ...sidebyside.Contender) []float64 {
 	n := len(contenders)
 	for _, prefix := range []string{"omp_", "tbb_"} {
@@ -93,8 +88,8 @@ func againstThrust(name string, backEnd func(function string) sidebyside.Contend
 		c.Rest = rest
 		contenders = append(contenders, c)
 	}
-	t := sidebyside.Measure(budget, contenders...)
-	return append(t[:n], min(t[n], t[n+1]))
+	times := sidebyside.Measure(budget, contenders...)
+	return append(times[:n], min(times[n], times[n+1]))
 }
 
 // typeName spells a type as cases do: u32, f64.
@@ -111,21 +106,21 @@ func sizeName(n int) string {
 }
 
 // header starts a table with a column for each size.
-func header(corner string, sizes []int) {
+func header(t *table.Table, corner string, sizes []int) {
 	titles := []string{corner}
 	for _, n := range sizes {
 		titles = append(titles, sizeName(n))
 	}
-	sidebyside.Header(out, titles...)
+	t.Header(titles...)
 }
 
-// row prints a cell for each size.
-func row(label string, sizes []int, cell func(n int) string) {
+// row adds a cell for each size.
+func row(t *table.Table, label string, sizes []int, cell func(n int) string) {
 	cells := []string{label}
 	for _, n := range sizes {
 		cells = append(cells, cell(n))
 	}
-	sidebyside.Row(out, cells...)
+	t.Row(cells...)
 }
 
 // speedUp spells a speed-up over a peer, with our own time.

@@ -1,3 +1,3 @@
-// Package figures holds the benchmarks that print the tables of docs/fft.md: the
-// Go transforms beside FFTW, MKL and gonum.
+// Package figures measures the tables of results/fft.md, for scripts/figures.
+// It times package fft beside FFTW, MKL and gonum.
 package figures

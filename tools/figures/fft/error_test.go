@@ -3,30 +3,31 @@ package figures
 import (
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/hpcbench/hpcbench/fft/fftw"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/internal/stats"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/reference"
 	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
+	"github.com/hpcbench/hpcbench/tools/figures/table"
 )
 
 // element returns one of an array's real or complex elements.
 func (p *problem) element(data []byte, isReal bool, i int) complex128 {
 	switch {
 	case isReal && p.single:
-		return complex(float64(view[float32](data)[i]), 0)
+		return complex(float64(cast.Slice[float32](data)[i]), 0)
 	case isReal:
-		return complex(view[float64](data)[i], 0)
+		return complex(cast.Slice[float64](data)[i], 0)
 	case p.single:
-		return complex128(view[complex64](data)[i])
+		return complex128(cast.Slice[complex64](data)[i])
 	}
-	return view[complex128](data)[i]
+	return cast.Slice[complex128](data)[i]
 }
 
 // errorsOf returns ‖error‖₂/‖result‖₂ of Go's forward transform and of FFTW's, in
@@ -35,7 +36,8 @@ func errorsOf(element, size string) (ours, theirs float64) {
 	p := parse(element, size)
 	defer p.free()
 	p.Threads = 1
-	plan, transform := must(p.plan(theFFTW, fftw.Estimate)), p.ours()
+	transform := p.ours()
+	plan := must(p.plan(theFFTW, fftw.Estimate))
 	defer plan.Destroy()
 	n := p.Shape[len(p.Shape)-1]
 	_, row := p.RowLengths()
@@ -47,6 +49,7 @@ func errorsOf(element, size string) (ours, theirs float64) {
 			want[i] = p.element(p.in, p.Real, i)
 		}
 		reference.FFT(want, p.Shape, false)
+		// squares(1) sums the squares of the error, and squares(0) those of the right result.
 		squares := func(minus complex128) (sum float64) {
 			for i := range p.Rows() * row {
 				v := want[i/row*n+i%row] - minus*p.element(p.out, false, i)
@@ -57,7 +60,8 @@ func errorsOf(element, size string) (ours, theirs float64) {
 		transform.Run(1)
 		ours += squares(1)
 		plan.Execute()
-		theirs, norm = theirs+squares(1), norm+squares(0)
+		theirs += squares(1)
+		norm += squares(0)
 	}
 	roundoff := 0x1p-53
 	if p.single {
@@ -74,7 +78,8 @@ func errorRatios(sizes []string) (names []string, ratios []float64) {
 	for _, size := range sizes {
 		for _, element := range allTypes {
 			if ours, theirs := errorsOf(element, size); ours > 0 {
-				names, ratios = append(names, fmt.Sprintf("%s, %s: %.2f against %.2f", element, size, ours, theirs)), append(ratios, ours/theirs)
+				names = append(names, fmt.Sprintf("%s, %s: %.2f against %.2f", element, size, ours, theirs))
+				ratios = append(ratios, ours/theirs)
 			}
 		}
 	}
@@ -105,16 +110,17 @@ func TestErrorOfEveryShortLength(t *testing.T) {
 }
 
 func TestErrorOfEachAlgorithm(t *testing.T) {
+	benchtest.Slow(t)
 	errorsStayNearFFTWs(t, strings.Fields("16 61 256 1000 1009 1019 2187 1517 64K 24x50"))
 }
 
-func BenchmarkError(b *testing.B) {
-	needPeers(b)
-	sidebyside.Header(os.Stdout, "n", "Go's error over FFTW's: geometric mean", "greatest", "which is, in roundoffs")
+func errorTable(t *table.Table) {
+	usePeers(t)
+	t.Header("n", "Go's error over FFTW's: geometric mean", "greatest", "which is, in roundoffs")
 	row := func(name string, sizes []string) {
 		names, ratios := errorRatios(sizes)
 		worst := slices.Index(ratios, slices.Max(ratios))
-		sidebyside.Row(os.Stdout, name, sidebyside.Ratio(stats.GeoMean(ratios)), sidebyside.Ratio(ratios[worst]), names[worst])
+		t.Row(name, sidebyside.Ratio(stats.GeoMean(ratios)), sidebyside.Ratio(ratios[worst]), names[worst])
 	}
 	row("1 to 600", lengths(1, 600, 1))
 	row("601 to 10000, every 97th", lengths(601, 10000, 97))

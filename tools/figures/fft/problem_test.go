@@ -17,6 +17,7 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/fft"
 	"github.com/hpcbench/hpcbench/fft/fftw"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
@@ -54,18 +55,15 @@ func (p *problem) free() { must(0, syscall.Munmap(p.in[:cap(p.in)])) }
 
 func (p *problem) points() int { return p.Rows() * p.Shape[len(p.Shape)-1] }
 
-func view[T fft.Element](data []byte) []T {
-	return unsafe.Slice((*T)(unsafe.Pointer(&data[0])), len(data)/int(unsafe.Sizeof(*new(T))))
-}
-
 // fill makes the input uniform noise.
 func (p *problem) fill(seed int) {
 	r := rand.New(rand.NewPCG(uint64(seed), uint64(p.points())))
 	for i := range len(p.in) / 8 {
-		if v := 2*r.Float64() - 1; p.single {
-			view[float32](p.in)[i] = float32(v)
+		v := 2*r.Float64() - 1
+		if p.single {
+			cast.Slice[float32](p.in)[i] = float32(v)
 		} else {
-			view[float64](p.in)[i] = v
+			cast.Slice[float64](p.in)[i] = v
 		}
 	}
 }
@@ -88,7 +86,8 @@ func (p *problem) ours() sidebyside.Contender {
 }
 
 func execute[In, Out fft.Element](p *problem, newPlan func(fft.Spec) (*fft.Plan[In, Out], error)) sidebyside.Contender {
-	plan, dst, src := must(newPlan(p.Spec)), view[Out](p.out), view[In](p.in)
+	plan := must(newPlan(p.Spec))
+	dst, src := cast.Slice[Out](p.out), cast.Slice[In](p.in)
 	return sidebyside.Contender{Run: func(n int) time.Duration {
 		start := time.Now()
 		for range n {
@@ -106,7 +105,7 @@ var (
 // needPeers loads conda-forge's builds.
 func needPeers(t testing.TB) {
 	benchtest.NeedsNative(t)
-	t.Setenv("KMP_BLOCKTIME", "1") // or MKL's threads spin through the others' turns
+	t.Setenv("KMP_BLOCKTIME", "1") // Otherwise MKL's threads spin through the turns of the others.
 	library := func(name, file string) string {
 		return benchtest.File(t, filepath.Join(benchtest.Conda(t, name), "lib", file))
 	}
@@ -149,15 +148,15 @@ func (p *problem) replayed(plan *fftw.Plan) sidebyside.Contender {
 func (p *problem) gonum() sidebyside.Contender {
 	last := len(p.Shape) - 1
 	n, row := p.Shape[last], p.Shape[last]
-	out := view[complex128](p.out)
+	out := cast.Slice[complex128](p.out)
 	var ofRow func(r int)
 	if p.Real {
 		plan := fourier.NewFFT(n)
 		row = n/2 + 1
-		ofRow = func(r int) { plan.Coefficients(out[r*row:][:row], view[float64](p.in)[r*n:][:n]) }
+		ofRow = func(r int) { plan.Coefficients(out[r*row:][:row], cast.Slice[float64](p.in)[r*n:][:n]) }
 	} else {
 		plan := fourier.NewCmplxFFT(n)
-		ofRow = func(r int) { plan.Coefficients(out[r*n:][:n], view[complex128](p.in)[r*n:][:n]) }
+		ofRow = func(r int) { plan.Coefficients(out[r*n:][:n], cast.Slice[complex128](p.in)[r*n:][:n]) }
 	}
 	var plans []*fourier.CmplxFFT
 	for _, m := range p.Shape[:last] {

@@ -3,7 +3,6 @@ package figures
 import (
 	"flag"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/hpcbench/hpcbench/fft/fftw"
 	"github.com/hpcbench/hpcbench/internal/stats"
 	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
+	"github.com/hpcbench/hpcbench/tools/figures/table"
 )
 
 var (
@@ -56,95 +56,100 @@ func (p *problem) gonumTime() string {
 	return sidebyside.Time(sidebyside.Measure(budget/4, c)[0])
 }
 
-// speedTable prints a row for each size, and the summary of the speed-ups. Each
-// group of sizes has two types: single, then double precision.
-func speedTable(b *testing.B, groups ...string) {
-	needPeers(b)
-	titles, teams := []string{"types", "n", "Go", "FFTW", "MKL", "gonum", "speed-up"}, []int{1}
-	if *threads > 1 {
-		titles, teams = append(titles, fmt.Sprintf("on %d threads", *threads)), append(teams, *threads)
-	}
-	sidebyside.Header(os.Stdout, titles...)
-	speedUps := make([][]float64, len(teams))
-	for _, group := range groups {
-		fields := strings.Fields(group)
-		for _, size := range fields[2:] {
-			row := make([]string, len(titles))
-			add := func(column int, text string) { row[column] = strings.TrimPrefix(row[column]+", "+text, ", ") }
-			add(1, strings.Replace(size, "*", ", batch ", 1))
-			for _, element := range fields[:2] {
-				p := parse(element, size)
-				add(0, element)
-				for i, team := range teams {
-					times := p.times(team)
-					speedUps[i] = append(speedUps[i], speedUp(times))
-					add(6+i, sidebyside.Ratio(speedUp(times)))
-					for j := 0; j < len(times) && team == 1; j++ {
-						add(2+j, sidebyside.Time(times[j]))
-					}
-				}
-				if !p.single {
-					add(5, p.gonumTime())
-				}
-				p.free()
+func BenchmarkFigures(b *testing.B) {
+	table.Run(b, "powers", speedTable("c64 c128 64 128 256 512 1K 2K 4K 8K 16K 32K 64K 128K 256K 512K 1M 2M 4M"))
+	table.Run(b, "primes", speedTable("c64 c128 17 31 61 127 257 1009 4099 10007 65537 100003 1M 2M 4M"))
+	table.Run(b, "mixed", speedTable(
+		"c64 c128 1000 2187 44100 16*1024 256*256 4096*16 64x64 256x256 1Kx1K 32x32x32 64x64x64 128x128x128",
+		"f32 f64 256 1000 4096 64K 1M 256x256 64x64x64",
+		"f32' f64' 4096 64K"))
+	// No parameter of the planner was set by the sizes of the next two tables.
+	table.Run(b, "primes-untuned", speedTable("c64 c128 43 97 211 769 1931 7919 30011 262147 1594323 1953125"))
+	table.Run(b, "mixed-untuned", speedTable(
+		"c64 c128 360 1536 3125 5040 48000 196608 100*500 48*3000 100x300 480x640 50x60x70",
+		"f32 f64 600 1125 22050 512*100 360x500",
+		"f32' f64' 1920 96x96x96"))
+	table.Run(b, "error", errorTable)
+	table.Run(b, "planning", planningTable)
+}
+
+// speedTable has a row for each size, and a summary of the speed-ups. A group is a
+// type in single precision, the same in double precision, and then sizes.
+func speedTable(groups ...string) func(*table.Table) {
+	return func(t *table.Table) {
+		usePeers(t)
+		t.Header("types", "n", "Go", "FFTW", "MKL", "gonum", "speed-up", fmt.Sprintf("on %d threads", *threads))
+		var all speedUps
+		for _, group := range groups {
+			fields := strings.Fields(group)
+			for _, size := range fields[2:] {
+				t.Row(all.measure(fields[:2], size)...)
 			}
-			sidebyside.Row(os.Stdout, row...)
 		}
+		t.Row(all.summary("**geometric mean**", stats.GeoMean)...)
+		t.Row(all.summary("**least**", slices.Min)...)
 	}
-	summary := func(name string, of func([]float64) float64) {
-		row := []string{name, "", "", "", "", ""}
-		for _, ratios := range speedUps {
-			row = append(row, sidebyside.Ratio(of(ratios)))
+}
+
+// speedUps are those of a table's rows so far, on one thread and on several.
+type speedUps struct{ serial, threaded []float64 }
+
+// measure returns the row of a size, whose cells have a figure for each type.
+func (s *speedUps) measure(elements []string, size string) []string {
+	var ours, ofFFTW, ofMKL, ofGonum, serial, threaded []string
+	for _, element := range elements {
+		p := parse(element, size)
+		times := p.times(1)
+		ours = append(ours, sidebyside.Time(times[0]))
+		ofFFTW = append(ofFFTW, sidebyside.Time(times[1]))
+		ofMKL = append(ofMKL, sidebyside.Time(times[2]))
+		s.serial = append(s.serial, speedUp(times))
+		serial = append(serial, sidebyside.Ratio(speedUp(times)))
+
+		times = p.times(*threads)
+		s.threaded = append(s.threaded, speedUp(times))
+		threaded = append(threaded, sidebyside.Ratio(speedUp(times)))
+		if !p.single {
+			ofGonum = append(ofGonum, p.gonumTime())
 		}
-		sidebyside.Row(os.Stdout, row...)
+		p.free()
 	}
-	summary("**geometric mean**", stats.GeoMean)
-	summary("**least**", slices.Min)
+	var row []string
+	label := []string{strings.Replace(size, "*", ", batch ", 1)}
+	for _, figures := range [][]string{elements, label, ours, ofFFTW, ofMKL, ofGonum, serial, threaded} {
+		row = append(row, strings.Join(figures, ", "))
+	}
+	return row
 }
 
-// Each benchmark prints one table. Run it once: -benchtime 1x.
-
-func BenchmarkPowersOfTwo(b *testing.B) {
-	speedTable(b, "c64 c128 64 128 256 512 1K 2K 4K 8K 16K 32K 64K 128K 256K 512K 1M 2M 4M")
-}
-
-func BenchmarkPrimesAndLarge(b *testing.B) {
-	speedTable(b, "c64 c128 17 31 61 127 257 1009 4099 10007 65537 100003 1M 2M 4M")
-}
-
-func BenchmarkMixed(b *testing.B) {
-	speedTable(b, "c64 c128 1000 2187 44100 16*1024 256*256 4096*16 64x64 256x256 1Kx1K 32x32x32 64x64x64 128x128x128",
-		"f32 f64 256 1000 4096 64K 1M 256x256 64x64x64", "f32' f64' 4096 64K")
-}
-
-// No parameter of the planner was set by the sizes of these two.
-
-func BenchmarkUntunedPrimesAndLarge(b *testing.B) {
-	speedTable(b, "c64 c128 43 97 211 769 1931 7919 30011 262147 1594323 1953125")
-}
-
-func BenchmarkUntunedMixed(b *testing.B) {
-	speedTable(b, "c64 c128 360 1536 3125 5040 48000 196608 100*500 48*3000 100x300 480x640 50x60x70",
-		"f32 f64 600 1125 22050 512*100 360x500", "f32' f64' 1920 96x96x96")
+func (s *speedUps) summary(name string, of func([]float64) float64) []string {
+	return []string{name, "", "", "", "", "", sidebyside.Ratio(of(s.serial)), sidebyside.Ratio(of(s.threaded))}
 }
 
 // BenchmarkChosen times the cases that its flags name.
 func BenchmarkChosen(b *testing.B) {
-	needPeers(b)
-	sidebyside.Header(os.Stdout, "type", "n", "Go", "FFTW", "MKL", "speed-up")
-	for element := range strings.SplitSeq(*types, ",") {
-		for size := range strings.SplitSeq(*sizes, ",") {
-			p := parse(element, size)
-			t := p.times(*threads)
-			sidebyside.Row(os.Stdout, element, size, sidebyside.Time(t[0]), sidebyside.Time(t[1]), sidebyside.Time(t[2]), sidebyside.Ratio(speedUp(t)))
-			p.free()
+	table.Run(b, "chosen", func(t *table.Table) {
+		usePeers(t)
+		t.Header("type", "n", "Go", "FFTW", "MKL", "speed-up")
+		for element := range strings.SplitSeq(*types, ",") {
+			for size := range strings.SplitSeq(*sizes, ",") {
+				p := parse(element, size)
+				times := p.times(*threads)
+				t.Row(element, size, sidebyside.Time(times[0]), sidebyside.Time(times[1]), sidebyside.Time(times[2]), sidebyside.Ratio(speedUp(times)))
+				p.free()
+			}
 		}
-	}
+	})
 }
 
-func BenchmarkPlanning(b *testing.B) {
-	needPeers(b)
-	sidebyside.Header(os.Stdout, "n", "Go", "FFTW_ESTIMATE", "FFTW_MEASURE")
+func usePeers(t *table.Table) {
+	needPeers(t)
+	t.Uses(theFFTW.Double.Version, theMKL.Double.Version)
+}
+
+func planningTable(t *table.Table) {
+	usePeers(t)
+	t.Header("n", "Go", "FFTW_ESTIMATE", "FFTW_MEASURE")
 	for _, size := range []string{"256", "1009", "4096", "44100", "64K", "256x256"} {
 		p := parse("c128", size)
 		p.Threads = 1
@@ -154,9 +159,9 @@ func BenchmarkPlanning(b *testing.B) {
 				must(p.plan(theFFTW, flags)).Destroy()
 			}
 		}
-		t := sidebyside.Measure(budget, sidebyside.Func(func() { p.ours() }), sidebyside.Func(planning(fftw.Estimate)))
+		times := sidebyside.Measure(budget, sidebyside.Func(func() { p.ours() }), sidebyside.Func(planning(fftw.Estimate)))
 		measure := sidebyside.Func(planning(fftw.Measure)).Run(1)
-		sidebyside.Row(os.Stdout, size, sidebyside.Time(t[0]), sidebyside.Time(t[1]), sidebyside.Time(measure.Seconds()))
+		t.Row(size, sidebyside.Time(times[0]), sidebyside.Time(times[1]), sidebyside.Time(measure.Seconds()))
 		p.free()
 	}
 }

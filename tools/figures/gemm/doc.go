@@ -1,3 +1,3 @@
-// Package figures has the benchmark behind the tables of docs/gemm.md, which
-// times package blas beside OpenBLAS, MKL, BLIS and gonum.
+// Package figures measures the tables of results/gemm.md, for scripts/figures.
+// It times package blas beside OpenBLAS, MKL, BLIS and gonum.
 package figures

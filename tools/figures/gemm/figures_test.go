@@ -3,7 +3,6 @@ package figures
 import (
 	"flag"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,13 +14,14 @@ import (
 	"github.com/hpcbench/hpcbench/blas/cblas"
 	"github.com/hpcbench/hpcbench/internal/stats"
 	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
+	"github.com/hpcbench/hpcbench/tools/figures/table"
 )
 
-// A table is the products of one target, as TYPES:SHAPES:TRANSPOSES with commas
+// A group is the products of one table, as TYPES:SHAPES:TRANSPOSES with commas
 // between values. The kernels were tuned on the first list, and not on the second.
-type table struct{ name, tuned, fresh string }
+type group struct{ name, tuned, untuned string }
 
-var tables = []table{
+var groups = []group{
 	{"large", "f32,f64:256:nn,nt,tn,tt f32,f64:1024:nn,tn f32,f64:2048:nn", "f32,f64:415,690:nt,tt f32,f64:1333:nn"},
 	{"small", "f32,f64:4,8,16,32:nn f32,f64:8:nt,tn", "f32,f64:6,9,14,22,29:nn f32,f64:13:nt,tt"},
 	{
@@ -32,52 +32,60 @@ var tables = []table{
 }
 
 var (
-	products = flag.String("products", "", "time these instead of the tables, as in f32,f64:100,64x8x512:nn,tn")
+	products = flag.String("products", "f64:100:nn", "the products of BenchmarkChosen, as in f32,f64:100,64x8x512:nn,tn")
 	budget   = flag.Duration("budget", 50*time.Millisecond, "the time for one contender in one row")
 )
 
-// BenchmarkFigures prints one table for each of its parts, with GOMAXPROCS threads
-// in every contender. Run it once: -benchtime 1x.
 func BenchmarkFigures(b *testing.B) {
-	peers := loadPeers(b)
-	if *products != "" {
-		tables = []table{{name: "products", fresh: *products}}
+	for _, g := range groups {
+		table.Run(b, g.name, func(t *table.Table) {
+			all := runtime.GOMAXPROCS(1)
+			defer runtime.GOMAXPROCS(all)
+			g.measure(t)
+		})
+		table.Run(b, g.name+"-threads", g.measure)
 	}
+}
+
+// BenchmarkChosen times the products that its flag names.
+func BenchmarkChosen(b *testing.B) { table.Run(b, "chosen", group{untuned: *products}.measure) }
+
+// measure gives every contender GOMAXPROCS threads.
+func (g group) measure(t *table.Table) {
+	peers := loadPeers(t)
 	titles := []string{"type", "n", "trans", "tuned on", "go"}
 	for _, peer := range peers {
 		version, kernel := peer.Version()
-		if name, _, _ := strings.Cut(version, " "); name != "MKL" { // whose kernel is a sentence
+		t.Uses(version)
+		if !strings.HasPrefix(version, "MKL") { // MKL names its kernel by a whole sentence.
 			version += ", " + kernel
 		}
 		titles = append(titles, version)
 	}
-	for _, t := range tables {
-		b.Run(t.name, func(b *testing.B) {
-			sidebyside.Header(os.Stdout, append(titles, "gonum", "go ÷ fastest peer")...)
-			ratios := append(rows(b, peers, t.tuned, "yes"), rows(b, peers, t.fresh, "no")...)
-			fmt.Printf("\nGFLOP/s with threads=%d. Geometric mean %s, least %s.\n\n",
-				runtime.GOMAXPROCS(0), sidebyside.Ratio(stats.GeoMean(ratios)), sidebyside.Ratio(slices.Min(ratios)))
-		})
-	}
+	t.Header(append(titles, "gonum", "go ÷ fastest peer")...)
+	ratios := append(rows(t, peers, g.tuned, "yes"), rows(t, peers, g.untuned, "no")...)
+	t.Note("GFLOP/s with threads=%d. Geometric mean %s, least %s.",
+		runtime.GOMAXPROCS(0), sidebyside.Ratio(stats.GeoMean(ratios)), sidebyside.Ratio(slices.Min(ratios)))
 }
 
-// rows prints a row for each product of a list, and returns their ratios.
-func rows(b *testing.B, peers []*cblas.Library, list, tuned string) (ratios []float64) {
-	for group := range strings.FieldsSeq(list) {
-		axes := strings.Split(group, ":")
+// rows adds a row for each product of a list, and returns their ratios.
+func rows(t *table.Table, peers []*cblas.Library, list, tuned string) (ratios []float64) {
+	for word := range strings.FieldsSeq(list) {
+		axes := strings.Split(word, ":")
 		if len(axes) != 3 {
-			b.Fatalf("%s is not TYPES:SHAPES:TRANSPOSES", group)
+			t.Fatalf("%s is not TYPES:SHAPES:TRANSPOSES", word)
 		}
 		for element := range strings.SplitSeq(axes[0], ",") {
 			for shape := range strings.SplitSeq(axes[1], ",") {
 				for trans := range strings.SplitSeq(axes[2], ",") {
-					rates := measure(b, peers, element, shape, trans)
+					rates := ratesOf(t, peers, element, shape, trans)
 					cells := []string{element, shape, trans, tuned}
 					for _, rate := range rates {
 						cells = append(cells, fmt.Sprintf("%.1f", rate))
 					}
-					ratios = append(ratios, rates[0]/slices.Max(rates[1:1+len(peers)]))
-					sidebyside.Row(os.Stdout, append(cells, sidebyside.Ratio(ratios[len(ratios)-1]))...)
+					ratio := rates[0] / slices.Max(rates[1:1+len(peers)])
+					ratios = append(ratios, ratio)
+					t.Row(append(cells, sidebyside.Ratio(ratio))...)
 				}
 			}
 		}
@@ -85,12 +93,12 @@ func rows(b *testing.B, peers []*cblas.Library, list, tuned string) (ratios []fl
 	return ratios
 }
 
-// measure returns the GFLOP/s of each contender.
-func measure(b *testing.B, peers []*cblas.Library, element, shape, trans string) []float64 {
+// ratesOf returns the GFLOP/s of package blas, of each peer, and of gonum.
+func ratesOf(t *table.Table, peers []*cblas.Library, element, shape, trans string) []float64 {
 	sizes, err := bench.ParseShape(shape)
-	check(b, err)
+	t.Check(err)
 	if byType[element] == nil || len(trans) != 2 {
-		b.Fatalf("unknown type %s or transposes %s", element, trans)
+		t.Fatalf("unknown type %s or transposes %s", element, trans)
 	}
 	op := func(i int) blas.Transpose { return blas.Transpose(strings.IndexByte("ntc", trans[i])) }
 	s := blas.Spec{M: sizes[0], N: sizes[1%len(sizes)], K: sizes[2%len(sizes)], TransA: op(0), TransB: op(1), Threads: runtime.GOMAXPROCS(0)}
@@ -98,26 +106,34 @@ func measure(b *testing.B, peers []*cblas.Library, element, shape, trans string)
 	if element[0] == 'c' {
 		work *= 4
 	}
-	all := byType[element](b, peers, s)
-	// A contender whose call is long, and far longer than ours, is timed by one call.
+	var rates []float64
+	for _, seconds := range timesOf(byType[element](t, peers, s)) {
+		rates = append(rates, work/seconds)
+	}
+	return rates
+}
+
+// timesOf returns each contender's seconds a call. A contender whose call is long,
+// and far longer than that of the first, is timed by one call.
+func timesOf(all []sidebyside.Contender) []float64 {
 	seconds := make([]float64, len(all))
-	var near []int
-	var finalists []sidebyside.Contender
+	slow := func(i int) bool { return i > 0 && seconds[i] > max(budget.Seconds()/4, 3*seconds[0]) }
+	var quick []sidebyside.Contender
+	var placeOfQuick []int
 	for i, c := range all {
-		slow := func() bool { return i > 0 && seconds[i] > max(budget.Seconds()/4, 3*seconds[0]) }
-		if seconds[i] = c.Run(1).Seconds(); slow() && i <= len(peers) {
-			seconds[i] = c.Run(1).Seconds() // a library's first call may load its kernels
+		seconds[i] = c.Run(1).Seconds()
+		isGonum := i == len(all)-1
+		if slow(i) && !isGonum {
+			seconds[i] = c.Run(1).Seconds() // A library's first call may load its kernels.
 		}
-		if !slow() {
-			near, finalists = append(near, i), append(finalists, warmed(c))
+		if !slow(i) {
+			quick = append(quick, warmed(c))
+			placeOfQuick = append(placeOfQuick, i)
 		}
 		time.Sleep(c.Rest)
 	}
-	for i, median := range sidebyside.Measure(*budget, finalists...) {
-		seconds[near[i]] = median
-	}
-	for i := range seconds {
-		seconds[i] = work / seconds[i]
+	for i, median := range sidebyside.Measure(*budget, quick...) {
+		seconds[placeOfQuick[i]] = median
 	}
 	return seconds
 }

@@ -2,8 +2,8 @@ package figures
 
 import (
 	"math/rand/v2"
+	"os"
 	"path/filepath"
-	"testing"
 	"time"
 
 	gonumblas "gonum.org/v1/gonum/blas"
@@ -15,26 +15,23 @@ import (
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
+	"github.com/hpcbench/hpcbench/tools/figures/table"
 )
 
 // rest outlasts the spinning of the libraries' idle threads, as loadPeers sets it.
 const rest = 1500 * time.Microsecond
 
-func check(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
-
 // loadPeers returns conda-forge's OpenBLAS, MKL and BLIS.
-func loadPeers(b *testing.B) (peers []*cblas.Library) {
-	benchtest.NeedsNative(b)
-	b.Setenv("OPENBLAS_THREAD_TIMEOUT", "21") // 2^21 cycles
-	b.Setenv("KMP_BLOCKTIME", "1")
+func loadPeers(t *table.Table) (peers []*cblas.Library) {
+	benchtest.NeedsNative(t)
+	for _, override := range []string{"OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"} {
+		t.Check(os.Unsetenv(override)) // Each library is to choose its own kernel.
+	}
+	t.Setenv("OPENBLAS_THREAD_TIMEOUT", "21") // 2^21 cycles
+	t.Setenv("KMP_BLOCKTIME", "1")
 	for _, peer := range [][2]string{{"openblas", "libopenblas.so.0"}, {"mkl", "libmkl_rt.so"}, {"blis", "libblis.so"}} {
-		library, err := cblas.Open(filepath.Join(benchtest.Conda(b, peer[0]), "lib", peer[1]))
-		check(b, err)
+		library, err := cblas.Open(filepath.Join(benchtest.Conda(t, peer[0]), "lib", peer[1]))
+		t.Check(err)
 		peers = append(peers, library)
 	}
 	return peers
@@ -59,7 +56,7 @@ func random[T blas.Scalar, F float32 | float64](n int) []T {
 type gonumGemm[T blas.Scalar] func(ta, tb gonumblas.Transpose, m, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int)
 
 // contenders returns package blas, each peer and gonum, on the same matrices.
-type contenders func(b *testing.B, peers []*cblas.Library, s blas.Spec) []sidebyside.Contender
+type contenders func(t *table.Table, peers []*cblas.Library, s blas.Spec) []sidebyside.Contender
 
 var byType = map[string]contenders{
 	"f32":  contendersOf[float32, float32](gonum.Implementation{}.Sgemm),
@@ -69,13 +66,13 @@ var byType = map[string]contenders{
 }
 
 func contendersOf[T blas.Scalar, F float32 | float64](inGonum gonumGemm[T]) contenders {
-	return func(b *testing.B, peers []*cblas.Library, s blas.Spec) []sidebyside.Contender {
+	return func(t *table.Table, peers []*cblas.Library, s blas.Spec) []sidebyside.Contender {
 		x, y, z := random[T, F](s.A().Len(1)), random[T, F](s.B().Len(1)), random[T, F](s.C().Len(1))
 		all := []sidebyside.Contender{{Rest: rest / 4, Run: func(n int) time.Duration {
 			start := time.Now()
 			for range n {
 				if err := blas.Gemm(&s, 1, x, y, 0, z); err != nil {
-					b.Fatal(err)
+					t.Fatal(err)
 				}
 			}
 			return time.Since(start)
@@ -83,18 +80,18 @@ func contendersOf[T blas.Scalar, F float32 | float64](inGonum gonumGemm[T]) cont
 		for _, peer := range peers {
 			peer.SetThreads(s.Threads)
 			calls, err := cblas.Record(peer, &s, 1, x, y, 0, z)
-			check(b, err)
+			t.Check(err)
 			loop := native.Repeat(calls...)
 			all = append(all, sidebyside.Contender{Rest: rest, Run: func(n int) time.Duration {
 				took, err := loop.Run(n)
-				check(b, err)
+				t.Check(err)
 				return took
 			}})
 		}
 		ops := [...]gonumblas.Transpose{gonumblas.NoTrans, gonumblas.Trans, gonumblas.ConjTrans}
-		t, _ := s.In(blas.RowMajor)
+		r, _ := s.In(blas.RowMajor)
 		return append(all, sidebyside.Func(func() {
-			inGonum(ops[t.TransA], ops[t.TransB], t.M, t.N, t.K, 1, y, t.A().LD, x, t.B().LD, 0, z, t.C().LD)
+			inGonum(ops[r.TransA], ops[r.TransB], r.M, r.N, r.K, 1, y, r.A().LD, x, r.B().LD, 0, z, r.C().LD)
 		}))
 	}
 }

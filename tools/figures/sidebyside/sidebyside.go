@@ -1,11 +1,9 @@
-// Package sidebyside times a kernel and its peers in one run, for the figures in
-// the docs. Batches alternate, so that a noisy second touches all alike.
+// Package sidebyside times a kernel and its peers in one run, for the tables in
+// results/. Batches alternate, so that a noisy second touches all alike.
 package sidebyside
 
 import (
 	"fmt"
-	"io"
-	"strings"
 	"time"
 
 	"golang.org/x/perf/benchunit"
@@ -22,7 +20,7 @@ type Contender struct {
 	Rest time.Duration
 }
 
-// rest waits until no thread of the contender's would slow the next one down.
+// rest waits until no thread of this contender would slow the next contender down.
 func (c Contender) rest() {
 	time.Sleep(c.Rest)
 	parallel.Settle()
@@ -86,13 +84,3 @@ func Time(seconds float64) string { return benchunit.Scale(seconds, benchunit.De
 
 // Ratio spells a speed-up.
 func Ratio(r float64) string { return fmt.Sprintf("%.2fx", r) }
-
-// Header starts a Markdown table.
-func Header(w io.Writer, titles ...string) {
-	fmt.Fprintln(w)
-	Row(w, titles...)
-	fmt.Fprintln(w, strings.Repeat("|---", len(titles))+"|")
-}
-
-// Row writes one row of a Markdown table.
-func Row(w io.Writer, cells ...string) { fmt.Fprintln(w, "| "+strings.Join(cells, " | ")+" |") }

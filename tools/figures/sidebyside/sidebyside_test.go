@@ -10,7 +10,8 @@ func TestMeasureIgnoresOneSlowBatch(t *testing.T) {
 	costing := func(each time.Duration) Contender {
 		calls := 0
 		return Contender{Run: func(n int) time.Duration {
-			if calls++; calls == 9 {
+			calls++
+			if calls == 9 {
 				return time.Hour
 			}
 			return time.Duration(n) * each

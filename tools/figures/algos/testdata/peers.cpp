@@ -1,14 +1,17 @@
 // The peers of package algos. Each is a function NAME_TYPE(a, b, n) that works in
 // place on a, or reads b and writes a.
+#include <cstdio>
 #include <cstring>
 #include <numeric>
 
+#include <hwy/base.h>
 #include <hwy/contrib/sort/vqsort.h>
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
 #include <thrust/sort.h>
 #include <thrust/system/omp/execution_policy.h>
 #include <thrust/system/tbb/execution_policy.h>
+#include <thrust/version.h>
 
 #include "operators.h"
 
@@ -42,3 +45,9 @@ SCAN(u8) SCAN(u16) SCAN(u32) SCAN(u64) SCAN(f32) SCAN(f64)
 HB_ON_FLOATS(CUSTOM, minpositive)
 HB_ON_COMPLEX(CUSTOM, complexproduct)
 CUSTOM(argmin, i32) CUSTOM(argmin, f64) CUSTOM(affine, u32) CUSTOM(affine, u64)
+
+extern "C" const char *versions() {
+  static char text[128];
+  snprintf(text, sizeof text, "Highway %d.%d; Thrust %d.%d; g++ %s", HWY_MAJOR, HWY_MINOR, THRUST_MAJOR_VERSION, THRUST_MINOR_VERSION, __VERSION__);
+  return text;
+}

@@ -1,10 +1,11 @@
-package cli_test
+package figures
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,8 +13,15 @@ import (
 	"github.com/hpcbench/hpcbench/internal/report"
 	"github.com/hpcbench/hpcbench/internal/stats"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
-	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
+	"github.com/hpcbench/hpcbench/tools/figures/table"
 )
+
+var launches = flag.Int("launches", 31, "the processes that time each case")
+
+func BenchmarkFigures(b *testing.B) {
+	table.Run(b, "plain", plainTable)
+	table.Run(b, "commands", commandsTable)
+}
 
 // A plainCase is a case, and how testdata/loop.c runs the same.
 type plainCase struct {
@@ -23,13 +31,13 @@ type plainCase struct {
 	ours, plain, idle []float64
 }
 
-// BenchmarkPlainC prints the table of docs/timing.md. An iteration runs each case
-// in three processes: the command, testdata/loop.c, and that with an idle thread.
-func BenchmarkPlainC(b *testing.B) {
-	benchtest.File(b, "/usr/include/fftw3.h")
+// plainTable runs each case in three processes by turns: the command,
+// testdata/loop.c, and the same with an idle thread.
+func plainTable(t *table.Table) {
+	benchtest.File(t, "/usr/include/fftw3.h")
 	build := []string{"testdata/loop.c", "-pthread", "-lblas", "-lfftw3", "-lfftw3_threads"}
-	plainLoop := benchtest.Compile(b, "cc", "loop", build...)
-	idleLoop := benchtest.Compile(b, "cc", "loop", append(build, "-DIDLE_THREAD")...)
+	plainLoop := benchtest.Compile(t, "cc", "loop", build...)
+	idleLoop := benchtest.Compile(t, "cc", "loop", append(build, "-DIDLE_THREAD")...)
 	cases := []*plainCase{
 		{name: "Gemm/impl=blas/type=f64/n=16/threads=1", kind: "gemm", n: "16", kernel: "Haswell"},
 		{name: "Gemm/impl=blas/type=f64/n=16", kind: "gemm", n: "16"},
@@ -38,16 +46,19 @@ func BenchmarkPlainC(b *testing.B) {
 		{name: "FFT/impl=fftw/type=c128/n=256", kind: "fft", n: "256"},
 		{name: "FFT/impl=fftw/type=c128/n=1000", kind: "fft", n: "1000"},
 	}
-	caches := b.TempDir()
-	for b.Loop() {
+	caches := t.TempDir()
+	for range *launches {
 		for i, c := range cases {
 			cache := filepath.Join(caches, strconv.Itoa(i))
-			c.ours = append(c.ours, c.timeCommand(b, cache))
-			c.plain = append(c.plain, c.timeLoop(b, cache, plainLoop))
-			c.idle = append(c.idle, c.timeLoop(b, cache, idleLoop))
+			c.ours = append(c.ours, c.timeCommand(t, cache))
+			c.plain = append(c.plain, c.timeLoop(t, cache, plainLoop))
+			c.idle = append(c.idle, c.timeLoop(t, cache, idleLoop))
 		}
 	}
-	sidebyside.Header(os.Stdout, "case", "hpcbench", "C loop", "difference", "C loop with an idle thread", "difference")
+	for _, c := range cases {
+		t.Uses(c.library(t))
+	}
+	t.Header("case", "hpcbench", "C loop", "difference", "C loop with an idle thread", "difference")
 	for _, c := range cases {
 		title := "`" + c.name + "`"
 		if c.kernel != "" {
@@ -59,7 +70,7 @@ func BenchmarkPlainC(b *testing.B) {
 			theirs := stats.Median(times)
 			row = append(row, report.Time(theirs), fmt.Sprintf("%+.1f%%", 100*(ours/theirs-1)))
 		}
-		sidebyside.Row(os.Stdout, row...)
+		t.Row(row...)
 	}
 }
 
@@ -74,21 +85,33 @@ func (c *plainCase) environment() []string {
 	return env
 }
 
-func (c *plainCase) timeCommand(b *testing.B, cache string) float64 {
-	r := benchtest.Hpcbench(b, append(c.environment(), "HPCBENCH_CACHE="+cache), "run", "--count", "1", "--format", "json", "--case", c.name)
+func (c *plainCase) timeCommand(t *table.Table, cache string) float64 {
+	r := benchtest.Hpcbench(t, append(c.environment(), "HPCBENCH_CACHE="+cache), "run", "--count", "1", "--format", "json", "--case", c.name)
 	var entry report.Entry
 	if err := json.Unmarshal([]byte(r.Stdout), &entry); err != nil || r.Status != 0 {
-		b.Fatal(r)
+		t.Fatal(r)
 	}
 	return entry.Time
 }
 
-func (c *plainCase) timeLoop(b *testing.B, cache, loop string) float64 {
+func (c *plainCase) timeLoop(t *table.Table, cache, loop string) float64 {
 	wisdom, _ := filepath.Glob(filepath.Join(cache, "wisdom-*"))
-	r := benchtest.Command(b, c.environment(), loop, append([]string{c.kind, c.n}, wisdom...)...)
+	r := benchtest.Command(t, c.environment(), loop, append([]string{c.kind, c.n}, wisdom...)...)
 	time, err := strconv.ParseFloat(strings.TrimSpace(r.Stdout), 64)
 	if err != nil {
-		b.Fatal(r)
+		t.Fatal(r)
 	}
 	return time
+}
+
+var libraryFact = regexp.MustCompile(`(?m)^# (?:blas|fftw) = ([^,\n]+)`)
+
+// library returns the name and the version of the library that the case runs on.
+func (c *plainCase) library(t *table.Table) string {
+	r := benchtest.Hpcbench(t, nil, "run", "--count", "1", "--case", c.name)
+	match := libraryFact.FindStringSubmatch(r.Stdout)
+	if match == nil {
+		t.Fatal(r)
+	}
+	return match[1]
 }
