@@ -69,18 +69,7 @@ func (f *gateFlags) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
-	var r *gate.Report
-	var err error
-	switch changed := cmd.Flags().Changed; {
-	case len(args) == 0 && strings.TrimSpace(f.old) != "" && strings.TrimSpace(f.new) != "":
-		r, err = f.commands(cmd)
-	case len(args) != 2 || changed("old") || changed("new"):
-		err = errors.New("gate takes either two results files, OLD NEW, or both of --old COMMAND and --new COMMAND")
-	case changed("budget") || changed("save"):
-		err = errors.New("--budget and --save are for --old and --new; two files already hold their samples")
-	default:
-		r, err = f.files(args[0], args[1])
-	}
+	r, err := f.judge(cmd, args)
 	if err != nil {
 		return err
 	}
@@ -100,6 +89,20 @@ func (f *gateFlags) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
+// judge gates either two commands or two files.
+func (f *gateFlags) judge(cmd *cobra.Command, args []string) (*gate.Report, error) {
+	given := cmd.Flags().Changed
+	switch {
+	case len(args) == 0 && strings.TrimSpace(f.old) != "" && strings.TrimSpace(f.new) != "":
+		return f.commands(cmd)
+	case len(args) != 2 || given("old") || given("new"):
+		return nil, errors.New("gate takes either two results files, OLD NEW, or both of --old COMMAND and --new COMMAND")
+	case given("budget") || given("save"):
+		return nil, errors.New("--budget and --save are for --old and --new; two files already hold their samples")
+	}
+	return f.files(args[0], args[1])
+}
+
 func (f *gateFlags) files(oldPath, newPath string) (*gate.Report, error) {
 	before, err := results.ReadFile(oldPath)
 	if err != nil {
@@ -112,39 +115,65 @@ func (f *gateFlags) files(oldPath, newPath string) (*gate.Report, error) {
 	return f.Files(before, after)
 }
 
-func (f *gateFlags) commands(cmd *cobra.Command) (r *gate.Report, err error) {
+func (f *gateFlags) commands(cmd *cobra.Command) (*gate.Report, error) {
 	if f.budget <= 0 && cmd.Flags().Changed("budget") {
 		return nil, errors.New("--budget must be positive, such as 90s or 10m")
 	}
-	var samples [2]bytes.Buffer
-	if f.save != "" {
-		if err := os.MkdirAll(f.save, 0o777); err != nil {
-			return nil, fmt.Errorf("--save: %w", err)
-		}
-		for i, name := range []string{"old.txt", "new.txt"} {
-			file, unfit := newOutputFile(filepath.Join(f.save, name))
-			if unfit != nil {
-				return nil, fmt.Errorf("--save: %w", unfit)
-			}
-			defer func() {
-				// A gate without one whole round replaces no earlier samples.
-				if samples[0].Len() > 0 && samples[1].Len() > 0 {
-					err = errors.Join(err, file.write(samples[i].Bytes()))
-				}
-			}()
-		}
+	samples, err := newGateSamples(f.save)
+	if err != nil {
+		return nil, fmt.Errorf("--save: %w", err)
 	}
-	said := time.Now()
-	return f.Commands(interruptible(), gate.Match{
-		Old:    gate.Shell("the old command", f.old, &samples[0]),
-		New:    gate.Shell("the new command", f.new, &samples[1]),
-		Budget: f.budget,
-		Rand:   rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
-		Progress: func(round, open, cases int) {
-			if time.Since(said) >= 5*time.Second {
-				said = time.Now()
-				fmt.Fprintf(cmd.ErrOrStderr(), "round %d: still sampling %d of %s\n", round, open, report.Count(cases, "case"))
-			}
-		},
+	progress := &gateProgress{w: cmd.ErrOrStderr(), lastShown: time.Now()}
+	r, err := f.Commands(interruptible(), gate.Experiment{
+		Old:      gate.Shell("the old command", f.old, &samples.old),
+		New:      gate.Shell("the new command", f.new, &samples.new),
+		Budget:   f.budget,
+		Rand:     rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
+		Progress: progress.show,
 	})
+	return r, errors.Join(err, samples.save())
+}
+
+// gateSamples collects what the two commands print, for --save.
+type gateSamples struct {
+	old, new bytes.Buffer
+	// The files are nil if the samples are not to be saved.
+	oldFile, newFile *outputFile
+}
+
+// newGateSamples checks that the folder can be written, unless it is "".
+func newGateSamples(folder string) (*gateSamples, error) {
+	if folder == "" {
+		return &gateSamples{}, nil
+	}
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return nil, err
+	}
+	oldFile, err := newOutputFile(filepath.Join(folder, "old.txt"))
+	if err != nil {
+		return nil, err
+	}
+	newFile, err := newOutputFile(filepath.Join(folder, "new.txt"))
+	return &gateSamples{oldFile: oldFile, newFile: newFile}, err
+}
+
+// save writes the files. A gate without one whole round replaces no earlier samples.
+func (s *gateSamples) save() error {
+	if s.oldFile == nil || s.old.Len() == 0 || s.new.Len() == 0 {
+		return nil
+	}
+	return errors.Join(s.oldFile.write(s.old.Bytes()), s.newFile.write(s.new.Bytes()))
+}
+
+// gateProgress prints a line every few seconds, which suits a CI log.
+type gateProgress struct {
+	w         io.Writer
+	lastShown time.Time
+}
+
+func (p *gateProgress) show(round, open, cases int) {
+	if time.Since(p.lastShown) >= 5*time.Second {
+		p.lastShown = time.Now()
+		fmt.Fprintf(p.w, "round %d: still sampling %d of %s\n", round, open, report.Count(cases, "case"))
+	}
 }

@@ -24,6 +24,7 @@ func contents(t *testing.T, path string) string {
 
 // actionlint reads an action through the workflows that use it.
 func TestActionPassesActionlint(t *testing.T) {
+	benchtest.Slow(t)
 	bin := filepath.Join(benchtest.Conda(t, "lint"), "bin")
 	// Only an action of the same repository has its inputs checked.
 	workflow := regexp.MustCompile(`hpcbench/hpcbench(/.*)@\w+`).ReplaceAllString(benchtest.Blocks(t, guide, "yaml"), ".$1")
@@ -50,7 +51,9 @@ func TestActionSetsWhatItsScriptReads(t *testing.T) {
 		}
 		return slices.Compact(slices.Sorted(slices.Values(names)))
 	}
-	if set, read := variables("/action.yml", `(GATE_\w+): \$`), variables("/gate.sh", `\$\{(GATE_\w+):-`); len(set) == 0 || !slices.Equal(set, read) {
+	set := variables("/action.yml", `(GATE_\w+): \$`)
+	read := variables("/gate.sh", `\$\{(GATE_\w+):-`)
+	if len(set) == 0 || !slices.Equal(set, read) {
 		t.Errorf("the action sets %v, and its script reads %v", set, read)
 	}
 }
@@ -64,6 +67,7 @@ func shell(t *testing.T, script string) {
 
 // The pull request makes B 20% slower, and is checked out without its base, as on GitHub.
 func TestActionGatesAPullRequest(t *testing.T) {
+	benchtest.Slow(t)
 	benchtest.Program(t, "git")
 	script, err := filepath.Abs(actionFolder + "/gate.sh")
 	if err != nil {

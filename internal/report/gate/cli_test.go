@@ -81,7 +81,8 @@ func TestReports(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	dir := t.TempDir()
-	empty, zero := write(t, dir+"/empty.txt", ""), write(t, dir+"/zero.txt", "\nBenchmarkX 1 0 ns/op\nPASS\n")
+	empty := write(t, dir+"/empty.txt", "")
+	zero := write(t, dir+"/zero.txt", "\nBenchmarkX 1 0 ns/op\nPASS\n")
 	const sound = "echo BenchmarkX 1 1 ns/op"
 	for want, args := range map[string][]string{
 		"no such file":                       {oldFile, dir + "/absent.txt"},
@@ -127,7 +128,9 @@ func benchstat(t *testing.T, files ...string) (rows [][]string) {
 }
 
 func TestMediansAndChangesAreBenchstats(t *testing.T) {
-	ours, theirs := records(t, gate(t, 1, oldFile, newFile, "--format", "json")), benchstat(t, oldFile, newFile)
+	benchtest.Slow(t)
+	ours := records(t, gate(t, 1, oldFile, newFile, "--format", "json"))
+	theirs := benchstat(t, oldFile, newFile)
 	if len(theirs) < 6 {
 		t.Fatalf("benchstat gave %q", theirs)
 	}
@@ -138,13 +141,16 @@ func TestMediansAndChangesAreBenchstats(t *testing.T) {
 				t.Errorf("benchstat has %q, the gate %+v", row, r)
 			}
 		}
-		if change := fmt.Sprintf("%+.2f%%", 100*r.Change); row[5] != "~" && row[5] != change || row[5] == "~" && r.Verdict == "regression" {
+		change := fmt.Sprintf("%+.2f%%", 100*r.Change)
+		significant := row[5] != "~"
+		if significant && row[5] != change || !significant && r.Verdict == "regression" {
 			t.Errorf("benchstat has %q, the gate %+v", row, r)
 		}
 	}
 }
 
 func TestAnyCommandWorks(t *testing.T) {
+	benchtest.Slow(t)
 	dir := t.TempDir()
 	const both = "echo warning: on $$; echo BenchmarkA 1 100 ns/op; echo BenchmarkB 1 "
 	got := records(t, gate(t, 1, "--old", both+"100 ns/op", "--new", both+"110 ns/op", "--format", "json", "--save", dir))
@@ -154,7 +160,8 @@ func TestAnyCommandWorks(t *testing.T) {
 	if rows := benchstat(t, dir+"/old.txt", dir+"/new.txt"); len(rows) != 2 || rows[1][5] != "+10.00%" {
 		t.Errorf("benchstat reads the samples as %q", rows)
 	}
-	gate(t, 2, "--old", both+"100 ns/op", "--new", "false", "--save", dir) // it leaves the samples alone
+	// A gate that fails in its first round leaves the saved samples alone.
+	gate(t, 2, "--old", both+"100 ns/op", "--new", "false", "--save", dir)
 	gate(t, 1, dir+"/old.txt", dir+"/new.txt")
 	gate(t, 0, "--old", both+"100 ns/op", "--new", both+"110 ns/op", "--threshold", "B=15%")
 	gate(t, 1, "--old", both+"100 ns/op", "--new", both+"100 ns/op; echo --- FAIL: BenchmarkB; exit 1")
@@ -162,6 +169,7 @@ func TestAnyCommandWorks(t *testing.T) {
 
 // The times are replaced, so that the outcome does not depend on this machine.
 func TestHpcbenchSamplesTheUndecidedCasesOnly(t *testing.T) {
+	benchtest.Slow(t)
 	const steady, slowed = "Scan/impl=go/op=sum/type=u32/n=64", "Scan/impl=go/op=sum/type=u32/n=65"
 	dir := t.TempDir()
 	run := fmt.Sprintf(`'%s' run --case %s --case %s | sed -E 's,[0-9.]+ ns/op.*,100 ns/op,`, benchtest.Binary(t), steady, slowed)

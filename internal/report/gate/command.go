@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -25,49 +26,63 @@ const sampleTime = "2ms"
 // grace is how long a command has to end its own children when told to stop.
 const grace = 2 * time.Second
 
-// relay runs the command in $0. The SIGTERM that comes when the gate is killed
-// reaches the shell alone, so it passes that on to its process group.
-const relay = `trap 'trap - TERM; kill -TERM 0' TERM; sh -c "$0" & wait $!`
+// wrapperScript runs the command in $0. When the gate is killed, only this shell gets
+// a SIGTERM, so the shell passes the signal on to its process group.
+const wrapperScript = `trap 'trap - TERM; kill -TERM 0' TERM; sh -c "$0" & wait $!`
 
 // Shell returns the side that runs a command line with sh. The name, such as
 // "the old command", is for messages. What each whole round prints goes to samples.
 func Shell(name, command string, samples io.Writer) Side {
-	round := 0
-	return func(ctx context.Context, cases []string) (*results.File, error) {
-		round++
-		list, err := os.CreateTemp("", "hpcbench-gate-")
-		if err != nil {
-			return nil, err
-		}
-		defer os.Remove(list.Name()) //nolint:errcheck // the round's outcome matters more
-		_, err = list.WriteString(strings.Join(cases, "\n"))
-		if err := errors.Join(err, list.Close()); err != nil {
-			return nil, err
-		}
+	side := &shellSide{name: name, command: command, samples: samples}
+	return side.sample
+}
 
-		var stdout, stderr bytes.Buffer
-		cmd := exec.CommandContext(ctx, "sh", "-c", relay, command)
-		// The last setting of a variable holds, so the user's own override these two.
-		cmd.Env = append([]string{results.SampleTimeVariable + "=" + sampleTime, "BENCHMARK_FORMAT=json"}, os.Environ()...)
-		cmd.Env = append(cmd.Env, selectors(cases)...)
-		cmd.Env = append(cmd.Env, results.CasesVariable+"="+list.Name(), results.RoundVariable+"="+strconv.Itoa(round))
-		cmd.Stdout, cmd.Stderr = &stdout, &stderr
-		ended := runGroup(cmd)
-		if ctx.Err() != nil {
-			return nil, fmt.Errorf("%s was stopped: %w", name, context.Cause(ctx))
-		}
+type shellSide struct {
+	name, command string
+	samples       io.Writer
+	rounds        int
+}
 
-		f, tidy, err := readRound("the output of "+name, stdout.String(), stderr.String(), ended)
-		if err == nil {
-			f.Path = name
-			err = checkRound(f, ended)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%w%s", err, lastLines(stderr.String(), 10))
-		}
-		_, err = samples.Write(tidy)
-		return f, err
+func (s *shellSide) sample(ctx context.Context, cases []string) (*results.File, error) {
+	s.rounds++
+	list, err := os.CreateTemp("", "hpcbench-gate-")
+	if err != nil {
+		return nil, err
 	}
+	defer os.Remove(list.Name()) //nolint:errcheck // the round's outcome matters more
+	_, err = list.WriteString(strings.Join(cases, "\n"))
+	if err := errors.Join(err, list.Close()); err != nil {
+		return nil, err
+	}
+
+	var stdout, stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, "sh", "-c", wrapperScript, s.command)
+	cmd.Env = s.environment(cases, list.Name())
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
+	exitErr := runGroup(cmd)
+	if ctx.Err() != nil {
+		return nil, fmt.Errorf("%s was stopped: %w", s.name, context.Cause(ctx))
+	}
+
+	f, tidy, err := readRound("the output of "+s.name, stdout.String(), stderr.String(), exitErr)
+	if err == nil {
+		f.Path = s.name
+		err = checkRound(f, exitErr)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w%s", err, lastLines(stderr.String(), 10))
+	}
+	_, err = s.samples.Write(tidy)
+	return f, err
+}
+
+// environment returns the command's variables. The last setting of a variable
+// holds, so the user's own override the defaults.
+func (s *shellSide) environment(cases []string, casesPath string) []string {
+	defaults := []string{results.SampleTimeVariable + "=" + sampleTime, "BENCHMARK_FORMAT=json"}
+	round := []string{results.CasesVariable + "=" + casesPath, results.RoundVariable + "=" + strconv.Itoa(s.rounds)}
+	return slices.Concat(defaults, os.Environ(), selectors(cases), round)
 }
 
 // benchmarkCrash finds the report of a Go test binary that died in a benchmark.
@@ -75,9 +90,9 @@ var benchmarkCrash = regexp.MustCompile(`(?ms)(?:^|\t)((?:panic|fatal error): [^
 
 // readRound reads a command's output. A Go test binary that crashes prints no FAIL,
 // and a pipe may hide its exit status, so readRound adds the ending that go test would.
-func readRound(path, stdout, stderr string, ended error) (*results.File, []byte, error) {
+func readRound(path, stdout, stderr string, exitErr error) (*results.File, []byte, error) {
 	f, tidy, err := results.ReadTidy(strings.NewReader(stdout), path)
-	if err != nil || f.Finished && (ended == nil || f.Failed) {
+	if err != nil || f.Finished && (exitErr == nil || f.Failed) {
 		return f, tidy, err
 	}
 	crash := benchmarkCrash.FindStringSubmatch(stderr + "\n" + stdout)
@@ -105,18 +120,20 @@ func runGroup(cmd *exec.Cmd) error {
 }
 
 // checkRound says why a command's output is not a whole round. A command need
-// not print PASS, for its exit status says as much. One that prints FAIL has
+// not print PASS, for its exit status says as much. A command that prints FAIL has
 // explained its status, and the gate judges that failure.
-func checkRound(f *results.File, ended error) error {
+func checkRound(f *results.File, exitErr error) error {
+	// hpcbench always ends its output, so for it a missing end is a fault.
+	lacksEnd := f.Fact("format") != "" && !f.Finished
 	switch {
-	case f.HasFailure() && (f.Finished || f.Fact("format") == ""):
+	case f.HasFailure() && !lacksEnd:
 		return nil
-	case ended != nil:
-		return fmt.Errorf("%s failed (%w); make it run by itself first", f.Path, ended)
+	case exitErr != nil:
+		return fmt.Errorf("%s failed (%w); make it run by itself first", f.Path, exitErr)
 	case len(f.Cases) == 0:
 		return fmt.Errorf("%s printed no benchmark results; it must write the Go benchmark format, "+
 			"or Google Benchmark's JSON, to its standard output", f.Path)
-	case f.CutShort || f.Fact("format") != "" && !f.Finished:
+	case f.CutShort || lacksEnd:
 		return fmt.Errorf("the output of %s was cut short: %s; see that the program runs to its end, and that all of its output comes through", f.Path, lacksItsEnd)
 	}
 	return nil

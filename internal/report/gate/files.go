@@ -7,7 +7,7 @@ import (
 	"github.com/hpcbench/hpcbench/internal/report/results"
 )
 
-// alpha is benchstat's level. The gate spends it on all measures together.
+// alpha is benchstat's level of significance. The gate spends it on all measures together.
 const alpha = 0.05
 
 // lacksItsEnd says how the gate knows that a file, or a command's output, was cut short.
@@ -26,17 +26,17 @@ func (g Gate) Files(before, after *results.File) (*Report, error) {
 	}
 	test := rankTest{}
 	var tested []fileMeasure
-	var ps []float64
+	var pValues []float64
 	for _, row := range r.Rows {
 		for _, m := range row.Measures {
 			if row.compared() && m.testable() {
 				f := newFileMeasure(row, m, test)
 				tested = append(tested, f)
-				ps = append(ps, f.p)
+				pValues = append(pValues, f.p)
 			}
 		}
 	}
-	level := holm(ps, alpha)
+	level := holm(pValues, alpha)
 	for _, f := range tested {
 		// The rank test spends half of alpha on a slower median, and the test of the tail has the other half.
 		f.judge(level, alpha/2/float64(len(tested)))
@@ -71,7 +71,8 @@ func newFileMeasure(row *Row, m *Measure, test rankTest) fileMeasure {
 	return f
 }
 
-// allowed returns the old costs raised by a ratio. A new zero is below an old one so raised.
+// allowed returns the old costs raised by a ratio. An old zero is raised too, so
+// that a new zero ranks below it.
 func (f fileMeasure) allowed(ratio float64) []float64 {
 	allowed := make([]float64, len(f.oldCost))
 	for i, cost := range f.oldCost {
@@ -84,26 +85,25 @@ func (f fileMeasure) allowed(ratio float64) []float64 {
 func (f fileMeasure) within(ratio float64) float64 { return f.test.below(f.newCost, f.allowed(ratio)) }
 
 func (f fileMeasure) judge(level, tailLevel float64) {
-	bound := limit(f.Threshold)
 	switch {
 	case f.p <= level && f.medianBeyond():
 		f.Verdict = Regression
 		f.Detail = fmt.Sprintf("p = %.2g", f.p)
 	case f.meanBeyond() || f.medianBeyond():
 		f.judgeSuspect(level, tailLevel)
-	case f.p <= level && f.Ratio < 1/bound:
+	case f.p <= level && f.Ratio < 1/f.limit():
 		f.Verdict = Faster
 		f.Detail = fmt.Sprintf("p = %.2g", f.p)
-	case f.rulesOut(bound):
+	case f.rulesOut(f.limit()):
 		f.Verdict = Pass
 	default:
-		f.Detail = "too noisy or too near the threshold; " + f.moreSamples(f.within(bound), alpha, leastSamples(2*alpha))
+		f.Detail = "too noisy or too near the threshold; " + f.moreSamples(f.within(f.limit()), alpha, leastSamples(2*alpha))
 	}
 }
 
 // judgeSuspect judges a measure that looks slower, where the rank test has not proved it.
 func (f fileMeasure) judgeSuspect(level, tailLevel float64) {
-	t := slowestSamples(f.allowed(limit(f.Threshold)), f.newCost)
+	t := slowestSamples(f.allowed(f.limit()), f.newCost)
 	share := fmt.Sprintf("the new side has %d of the %d slowest samples", t.fromNew, t.size)
 	if f.meanBeyond() && t.p(1) <= tailLevel {
 		f.Verdict = Regression
@@ -115,13 +115,14 @@ func (f fileMeasure) judgeSuspect(level, tailLevel float64) {
 		f.Detail = fmt.Sprintf("p = %.2g is above %.2g; %s", f.p, level, f.moreSamples(f.p/2, level/2, leastSamples(level)))
 		return
 	}
+	// Advise the least multiple of the samples at which the same share would be significant.
 	for times := 2; times*f.samples() <= mostSamples; times++ {
 		if t.p(times) <= tailLevel {
-			f.Detail = share + "; " + enoughSamples(times*f.samples())
+			f.Detail = share + "; " + samplesAdvice(times*f.samples())
 			return
 		}
 	}
-	f.Detail = share + "; " + hopeless
+	f.Detail = share + "; " + quieterMachineAdvice
 }
 
 func (f fileMeasure) samples() int { return min(len(f.Old), len(f.New)) }
@@ -129,30 +130,33 @@ func (f fileMeasure) samples() int { return min(len(f.Old), len(f.New)) }
 // mostSamples is the most samples that the gate advises taking.
 const mostSamples = 1000
 
-const hopeless = "more samples on a quieter machine, or gate --old --new, may decide it"
+const quieterMachineAdvice = "more samples on a quieter machine, or gate --old --new, may decide it"
 
-func enoughSamples(n int) string {
+func samplesAdvice(n int) string {
 	return fmt.Sprintf("about %d samples a side (--count) would decide it", n)
 }
 
 // moreSamples estimates what would bring a one-sided p-value down to a level,
 // from the rule that a z-score grows as the root of the number of samples.
 func (f fileMeasure) moreSamples(p, level float64, least int) string {
-	z := func(p float64) float64 { return math.Erfinv(1 - 2*p) }
-	need := float64(f.samples()) * math.Pow(z(level)/z(p), 2)
+	need := float64(f.samples()) * math.Pow(zScore(level)/zScore(p), 2)
 	if leastP(len(f.Old), len(f.New)) >= 2*p {
 		// The samples do not overlap, and are only too few.
 		need = 0
 	} else if p >= 0.5 || need > mostSamples {
-		return hopeless
+		return quieterMachineAdvice
 	}
-	return enoughSamples(max(int(math.Ceil(need)), f.samples()+1, least))
+	return samplesAdvice(max(int(math.Ceil(need)), f.samples()+1, least))
 }
+
+// zScore is proportional to the normal deviate of a one-sided p-value.
+func zScore(p float64) float64 { return math.Erfinv(1 - 2*p) }
 
 // checkPower refuses to pass a gate in which some measure could not have failed.
 func checkPower(r *Report, tested []fileMeasure, level float64) error {
 	var first fileMeasure
-	cases, weak := map[*Row]bool{}, map[*Row]bool{}
+	cases := map[*Row]bool{}
+	weak := map[*Row]bool{}
 	for _, f := range tested {
 		cases[f.row] = true
 		if leastP(len(f.Old), len(f.New)) > level {

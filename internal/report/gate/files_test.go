@@ -60,7 +60,8 @@ func (r *Report) find(name string) *Row {
 }
 
 func TestVerdictsOnFiles(t *testing.T) {
-	steady, base := samples("Steady", 10, 100), samples("X", 10, 100)
+	steady := samples("Steady", 10, 100)
+	base := samples("X", 10, 100)
 	const failed, skipped = "--- FAIL: BenchmarkX\n", "--- SKIP: BenchmarkX\n"
 	for _, c := range []struct {
 		name, old, new string
@@ -90,8 +91,10 @@ func TestVerdictsOnFiles(t *testing.T) {
 }
 
 func TestAnUndecidedCaseThatLooksNoSlowerFailsOnlyIfStrict(t *testing.T) {
-	before, after := samples("X", 10, 100)+"PASS\n", samples("X", 6, 90)+samples("X", 4, 120)+"PASS\n"
-	lenient, strict := judged(t, Gate{}, before, after), judged(t, Gate{Strict: true}, before, after)
+	before := samples("X", 10, 100) + "PASS\n"
+	after := samples("X", 6, 90) + samples("X", 4, 120) + "PASS\n"
+	lenient := judged(t, Gate{}, before, after)
+	strict := judged(t, Gate{Strict: true}, before, after)
 	if !strings.HasPrefix(lenient.Headline(), "PASS: 1 undecided; up to 19.") || strict.Outcome() != Fails {
 		t.Errorf("%s, and if strict %s", lenient.Headline(), strict.Headline())
 	}
@@ -171,7 +174,7 @@ func fileOf(t testing.TB, cases []*results.Case) *results.File {
 	return f
 }
 
-// Independent samples of one distribution, so wide that only the correction for
+// The samples are independent, and of one distribution. That is so wide that only the correction for
 // the number of cases prevents alarms: each case alone would raise 1 in 40.
 func TestFilesAllowForTheNumberOfCases(t *testing.T) {
 	const gates, cases = 200, 30
@@ -196,7 +199,8 @@ func TestFilesAllowForTheNumberOfCases(t *testing.T) {
 			alarms++
 		}
 	}
-	if t.Logf("%d false alarms in %d gates", alarms, gates); alarms > alpha*gates {
+	t.Logf("%d false alarms in %d gates", alarms, gates)
+	if alarms > alpha*gates {
 		t.Error("that is too many")
 	}
 }

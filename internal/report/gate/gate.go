@@ -119,21 +119,25 @@ func (r *Report) blocks(row *Row) bool {
 // final reports whether a verdict fails the gate whatever more samples might show.
 func (v Verdict) final() bool { return v == Regression || v == Failed || v == Missing }
 
+// conclusive reports whether some case fails the gate whatever more samples might show.
 func (r *Report) conclusive() bool {
 	return slices.ContainsFunc(r.Rows, func(row *Row) bool { return row.Verdict.final() })
 }
 
+// with returns the rows that have a verdict.
 func (r *Report) with(verdict Verdict) []*Row {
 	return slices.DeleteFunc(slices.Clone(r.Rows), func(row *Row) bool { return row.Verdict != verdict })
 }
 
 func (r *Report) sort() {
-	rank := func(row *Row) int {
-		place := 2 * slices.Index(verdicts, row.Verdict)
-		if row.suspect() {
-			place--
-		}
-		return place
+	slices.SortStableFunc(r.Rows, func(a, b *Row) int { return a.place() - b.place() })
+}
+
+// place orders rows by their verdicts. Of the undecided, those that look slower come first.
+func (row *Row) place() int {
+	place := 2 * slices.Index(verdicts, row.Verdict)
+	if row.suspect() {
+		place--
 	}
-	slices.SortStableFunc(r.Rows, func(a, b *Row) int { return rank(a) - rank(b) })
+	return place
 }

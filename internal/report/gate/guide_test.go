@@ -14,6 +14,7 @@ const commit = "commit() { git add .; git -c user.name=A -c user.email=a@example
 
 // The benchmark states its own time, so that the verdict does not depend on this machine.
 func TestGuideCatchesARegressionInGoTest(t *testing.T) {
+	benchtest.Slow(t)
 	benchtest.Program(t, "git")
 	r := benchtest.Shell(t, t.TempDir(), commit+`git init -q -b main project; cd project
 		go mod init example.com/project

@@ -32,6 +32,7 @@ func BenchmarkNoTime(b *testing.B) { fmt.Print(b.Name()); b.ReportMetric(0, "ns/
 `
 
 func TestRealGoTestOutput(t *testing.T) {
+	benchtest.Slow(t)
 	dir := t.TempDir()
 	write(t, dir+"/go.mod", "module example.com/chatty\n")
 	write(t, dir+"/chatty_test.go", chattyBenchmarks)
@@ -94,6 +95,7 @@ func wantVerdicts(t *testing.T, got map[string]record, want map[string]string) {
 }
 
 func TestRealGoogleBenchmark(t *testing.T) {
+	benchtest.Slow(t)
 	const small, large = "Sum<unsigned_int>/8/iterations:4/manual_time", "Sum<unsigned_int>/16/iterations:4/manual_time"
 	benchtest.File(t, "/usr/include/benchmark/benchmark.h")
 	program := "'" + benchtest.Compile(t, "c++", "google", "-O0", "testdata/google.cc", "-lbenchmark") + "'"

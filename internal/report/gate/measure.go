@@ -7,7 +7,7 @@ import (
 	"github.com/hpcbench/hpcbench/internal/report/results"
 )
 
-// A Measure is the verdict on one case in one unit, and its grounds.
+// A Measure is the verdict on one case in one unit, with the values that it rests on.
 type Measure struct {
 	Unit    string
 	Verdict Verdict
@@ -22,35 +22,43 @@ type Measure struct {
 	Detail string
 
 	kind results.Unit
-	// demanded reports whether the user has given this very unit a threshold.
-	demanded bool
-	// suspect marks an undecided measure that must not pass as it stands.
+	// hasOwnThreshold reports whether the user has given this very unit a threshold.
+	hasOwnThreshold bool
+	// suspect marks an undecided measure that looks slower, or that cannot be tested.
 	suspect bool
-	// excused marks a mean that is beyond the threshold by noise alone.
-	excused bool
+	// meanIsNoise marks a mean that is beyond the threshold by noise alone.
+	meanIsNoise bool
 	// rulesOut reports whether the samples show that the median is within a ratio.
 	// It is nil where Ratio is exact.
 	rulesOut func(ratio float64) bool
 }
 
+func newMeasure(unit string, p pair, before, after *results.File) *Measure {
+	return &Measure{
+		Unit: unit,
+		Old:  p.old.Values(unit),
+		New:  p.now.Values(unit),
+		kind: results.DescribeUnit(unit, before, after),
+	}
+}
+
 // measures lists the units of a case. Those that need statistics are undecided.
 func measures(before, after *results.File, p pair, thresholds caseThresholds) []*Measure {
-	old, now := p.old, p.now
-	units := old.Units()
-	for _, unit := range now.Units() {
+	units := p.old.Units()
+	for _, unit := range p.now.Units() {
 		if !slices.Contains(units, unit) {
 			units = append(units, unit)
 		}
 	}
 	var all []*Measure
 	for _, unit := range units {
-		m := &Measure{Unit: unit, Old: old.Values(unit), New: now.Values(unit), kind: results.DescribeUnit(unit, before, after)}
-		threshold := thresholds.of(unit, old.Timed() && now.Timed())
-		if results.IsRate(unit) && !threshold.named && restatesTime(unit, old, now) {
+		threshold := thresholds.of(unit, p.old.Timed() && p.now.Timed())
+		if results.IsRate(unit) && !threshold.named && restatesTime(unit, p.old, p.now) {
 			continue
 		}
+		m := newMeasure(unit, p, before, after)
 		m.Threshold = threshold.fraction
-		m.demanded = threshold.named && !threshold.off
+		m.hasOwnThreshold = threshold.named && !threshold.off
 		m.classify(threshold.off)
 		all = append(all, m)
 	}
@@ -68,13 +76,22 @@ func restatesTime(rate string, sides ...*results.Case) bool {
 	return false
 }
 
+// fixedWork reports whether one amount of work fits every sample of a rate and of
+// a time, within the rounding of the printed numbers.
 func fixedWork(rate, clock string, sides []*results.Case) bool {
 	// go test prints a time with three or four digits, and MB/s with two decimals.
-	const tolerance, byteRateStep = 0.005, 0.01e6
-	least, most := 0.0, math.Inf(1)
+	const (
+		tolerance    = 0.005
+		byteRateStep = 0.01e6
+	)
+	leastWork := 0.0
+	mostWork := math.Inf(1)
 	for _, c := range sides {
-		rates, times := c.Values(rate), c.Values(clock)
-		if c.Measured() && len(times) == 0 || len(rates) > 0 && len(rates) != len(times) {
+		rates := c.Values(rate)
+		times := c.Values(clock)
+		untimed := c.Measured() && len(times) == 0
+		unpaired := len(rates) > 0 && len(rates) != len(times)
+		if untimed || unpaired {
 			return false
 		}
 		for i, value := range rates {
@@ -82,11 +99,11 @@ func fixedWork(rate, clock string, sides []*results.Case) bool {
 			if rate == "B/s" {
 				slack += byteRateStep / 2
 			}
-			least = max(least, (value-slack)*times[i])
-			most = min(most, (value+slack)*times[i])
+			leastWork = max(leastWork, (value-slack)*times[i])
+			mostWork = min(mostWork, (value+slack)*times[i])
 		}
 	}
-	return least <= most
+	return leastWork <= mostWork
 }
 
 // classify gives the verdicts that need no statistics.
@@ -103,7 +120,7 @@ func (m *Measure) classify(off bool) {
 	case len(m.New) == 0:
 		m.Verdict = Missing
 		m.Detail = "the new side lacks the unit " + m.Unit
-	case m.Unit != results.TimeUnit && m.unchanged() && (m.kind.Exact || min(len(m.Old), len(m.New)) > 1):
+	case m.provedConstant():
 		m.Verdict = Pass
 		m.Ratio = 1
 		m.MeanRatio = 1
@@ -118,12 +135,19 @@ func (m *Measure) classify(off bool) {
 	}
 }
 
+// provedConstant reports whether a count, such as that of allocations, has one value
+// on both sides. One sample a side shows that only in an exact unit.
+func (m *Measure) provedConstant() bool {
+	repeated := min(len(m.Old), len(m.New)) > 1
+	return m.Unit != results.TimeUnit && m.unchanged() && (m.kind.Exact || repeated)
+}
+
 func (m *Measure) judgeExactly() {
 	m.Detail = "the unit is exact"
-	switch bound := limit(m.Threshold); {
-	case m.Ratio > bound:
+	switch {
+	case m.Ratio > m.limit():
 		m.Verdict = Regression
-	case m.Ratio < 1/bound:
+	case m.Ratio < 1/m.limit():
 		m.Verdict = Faster
 	default:
 		m.Verdict = Pass
@@ -133,19 +157,22 @@ func (m *Measure) judgeExactly() {
 // testable reports whether the measure waits for a statistical test.
 func (m *Measure) testable() bool { return m.Verdict == Undecided && !m.suspect }
 
+// awaitsEvidence reports whether a test has looked at the measure and left it undecided.
+func (m *Measure) awaitsEvidence() bool { return m.Verdict == Undecided && m.rulesOut != nil }
+
 func (m *Measure) paired() bool { return len(m.Old) > 0 && len(m.New) > 0 }
 
 func (m *Measure) unchanged() bool {
 	return m.paired() && constant(m.Old) && constant(m.New) && same(m.Old[0], m.New[0])
 }
 
-func (m *Measure) medianBeyond() bool { return m.Ratio > limit(m.Threshold) }
+func (m *Measure) medianBeyond() bool { return m.Ratio > m.limit() }
 
-func (m *Measure) meanBeyond() bool { return m.MeanRatio > limit(m.Threshold) && !m.flickers() }
+func (m *Measure) meanBeyond() bool { return m.MeanRatio > m.limit() && !m.differsByRounding() }
 
-// flickers reports whether the values differ only as go test's rounding makes
-// them: it cuts bytes and allocations down to whole numbers.
-func (m *Measure) flickers() bool {
+// differsByRounding reports whether the values differ only as go test's rounding makes
+// them differ: it cuts bytes and allocations down to whole numbers.
+func (m *Measure) differsByRounding() bool {
 	return (m.Unit == "B/op" || m.Unit == "allocs/op") && slices.Max(m.New)-slices.Min(m.Old) <= 1
 }
 
@@ -174,22 +201,26 @@ func (m *Measure) ratios() (medians, means float64) {
 // notRuledOut returns the largest ratio that the samples allow, if it is above
 // floor, and otherwise floor.
 func (m *Measure) notRuledOut(floor float64) float64 {
-	const precision, largest = 1.0001, 1e6
+	const (
+		precision = 1.0001
+		largest   = 1e6
+	)
 	low := max(floor, m.Ratio)
-	if !m.flickers() {
+	if !m.differsByRounding() {
 		low = max(low, m.MeanRatio)
 	}
 	if m.rulesOut == nil {
 		return low
 	}
 	// The bands move with the ratio, so the samples may rule out a lower one and not the threshold.
-	if m.Verdict == Undecided && !m.rulesOut(limit(m.Threshold)) {
-		low = max(low, limit(m.Threshold))
+	if m.Verdict == Undecided && !m.rulesOut(m.limit()) {
+		low = max(low, m.limit())
 	}
 	if m.rulesOut(low * precision) {
 		return low
 	}
-	high := max(low, limit(m.Threshold))
+	// Find a ratio that is ruled out, by steps that grow, and then bisect.
+	high := max(low, m.limit())
 	for step := 1.05; !m.rulesOut(high); step *= step {
 		if high > largest {
 			return math.Inf(1)
@@ -208,44 +239,6 @@ func (m *Measure) notRuledOut(floor float64) float64 {
 	return high
 }
 
-// limit is the largest ratio that is within a threshold. It leaves room for
+// limit is the largest ratio that is within the threshold. It leaves room for
 // rounding, so that 105 over 100 is within 5%.
-func limit(threshold float64) float64 { return (1 + threshold) * (1 + 1e-12) }
-
-// ratio returns now over old, which is 1 for two zeros.
-func ratio(old, now float64) float64 {
-	if same(old, now) {
-		return 1
-	}
-	return now / old
-}
-
-func same(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }
-
-func hasNoRatio(value float64) bool { return !(value >= 0 && value <= math.MaxFloat64) }
-
-func constant(values []float64) bool {
-	return !slices.ContainsFunc(values, func(value float64) bool { return !same(value, values[0]) })
-}
-
-// median is benchstat's, and 0 for no values.
-func median(values []float64) float64 {
-	n := len(values)
-	if n == 0 {
-		return 0
-	}
-	sorted := slices.Clone(values)
-	slices.Sort(sorted)
-	if sorted[(n-1)/2] == sorted[n/2] {
-		return sorted[n/2]
-	}
-	return sorted[(n-1)/2]/2 + sorted[n/2]/2
-}
-
-func mean(values []float64) float64 {
-	sum := 0.0
-	for _, value := range values {
-		sum += value
-	}
-	return sum / float64(len(values))
-}
+func (m *Measure) limit() float64 { return (1 + m.Threshold) * (1 + 1e-12) }

@@ -15,7 +15,7 @@ import (
 	"github.com/hpcbench/hpcbench/internal/report/results"
 )
 
-// mostPassing is the most cases that passed for a table to list.
+// A table lists the cases that passed only if they are at most mostPassing.
 const mostPassing = 500
 
 // Text writes the report for a terminal, with the verdict last.
@@ -66,7 +66,8 @@ func count(verdict Verdict, rows []*Row) string {
 
 // margin gives the largest slowdown that the samples do not rule out.
 func (r *Report) margin() string {
-	largest, judged := 1.0, false
+	largest := 1.0
+	judged := false
 	for _, row := range r.Rows {
 		for _, m := range row.Measures {
 			if row.compared() && m.paired() && m.Verdict != Shown {
@@ -91,7 +92,8 @@ func (r *Report) Advice() string {
 	return row.Name + ": " + row.sentence()
 }
 
-func (r *Report) sections() (d document.Document) {
+func (r *Report) sections() document.Document {
+	var d document.Document
 	if changes := r.changes(); changes.Rows != nil {
 		d = append(d, document.Section{Title: "What changed in the environment", Table: changes})
 	}
@@ -101,36 +103,39 @@ func (r *Report) sections() (d document.Document) {
 	if passing > mostPassing {
 		notes = append(notes, fmt.Sprintf("The %d cases within the threshold are not listed; --format json has them.", passing))
 	}
-	var grounds []string
+	var reasons []string
 	var spreads report.Spreads
 	for _, row := range r.Rows {
 		if row.Verdict == Pass && passing > mostPassing {
 			continue
 		}
 		table.Rows = append(table.Rows, r.tableRows(row, &spreads)...)
-		if r.fails(row) || row.Verdict == Undecided || slices.ContainsFunc(row.Measures, func(m *Measure) bool { return m.excused }) {
-			grounds = append(grounds, row.Name+": "+row.sentence())
+		hasNoisyMean := slices.ContainsFunc(row.Measures, func(m *Measure) bool { return m.meanIsNoise })
+		if r.fails(row) || row.Verdict == Undecided || hasNoisyMean {
+			reasons = append(reasons, row.Name+": "+row.sentence())
 		}
 	}
 	if table.Rows != nil {
 		d = append(d, document.Section{Table: table})
 	}
-	notes = slices.Concat(grounds, notes, spreads.Legend())
+	notes = slices.Concat(reasons, notes, spreads.Legend())
 	if len(notes) > 0 {
 		d = append(d, document.Section{Notes: notes})
 	}
 	return d
 }
 
-// tableRows returns a line for the first unit of a case, and one for each other
-// unit but those that have passed unchanged.
+// tableRows returns a line for each unit of a case. A unit that has passed
+// unchanged is left out, unless it is the first.
 func (r *Report) tableRows(row *Row, spreads *report.Spreads) [][]document.Cell {
 	if !row.compared() {
 		m := &Measure{}
 		if len(row.Measures) > 0 {
 			m = row.Measures[0]
 		}
-		return [][]document.Cell{{{Text: row.Name}, {Text: string(row.Verdict), Marked: r.blocks(row)}, m.cell(m.Old, spreads), m.cell(m.New, spreads), {}}}
+		verdict := document.Cell{Text: string(row.Verdict), Marked: r.blocks(row)}
+		line := []document.Cell{{Text: row.Name}, verdict, m.cell(m.Old, spreads), m.cell(m.New, spreads), {}}
+		return [][]document.Cell{line}
 	}
 	var lines [][]document.Cell
 	for i, m := range row.Measures {
@@ -143,10 +148,13 @@ func (r *Report) tableRows(row *Row, spreads *report.Spreads) [][]document.Cell 
 	return lines
 }
 
+// changes lists the facts of the environment on which the two sides differ.
 func (r *Report) changes() *document.Table {
 	t := &document.Table{Header: []string{"", "old", "new"}, Keys: 1}
 	for _, key := range results.Provenance(r.Old, r.New) {
-		if old, now := r.Old.Fact(key), r.New.Fact(key); old != now && key != "date" {
+		old := r.Old.Fact(key)
+		now := r.New.Fact(key)
+		if old != now && key != "date" {
 			t.Rows = append(t.Rows, document.Cells(key, cmp.Or(old, "not set"), cmp.Or(now, "not set")))
 		}
 	}
@@ -191,7 +199,7 @@ func (m *Measure) percent(ratio float64) string {
 	return fmt.Sprintf("%+.2f%%", 100*change)
 }
 
-// sentence gives the verdict with its grounds, from each unit that has a part in it.
+// sentence gives the verdict with its reasons, from each unit that has a part in it.
 func (row *Row) sentence() string {
 	if !row.compared() {
 		return row.Detail
@@ -199,7 +207,7 @@ func (row *Row) sentence() string {
 	var parts []string
 	for _, m := range row.Measures {
 		decisive := m.Verdict == row.Verdict && (len(parts) == 0 || m.Verdict.final() || m.suspect)
-		if decisive || m.excused {
+		if decisive || m.meanIsNoise {
 			parts = append(parts, m.sentence())
 		}
 	}
@@ -221,7 +229,7 @@ func (m *Measure) sentence() string {
 		text += ", and " + m.percent(m.MeanRatio) + " in the mean"
 	}
 	text += fmt.Sprintf(" (threshold %.4g%%)", 100*m.Threshold)
-	if m.excused {
+	if m.meanIsNoise {
 		text += "; that mean counts as noise, since the slow rounds are very few or on both sides"
 	}
 	if m.Detail != "" {

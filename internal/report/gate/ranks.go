@@ -7,9 +7,9 @@ import (
 	"github.com/aclements/go-moremath/stats"
 )
 
-// A rankTest is the Mann–Whitney U test of benchstat. It keeps the exact
-// probabilities, which take 0.1 ms each for 20 samples, and far longer if ties
-// are accounted for: so a tie counts as half a pair, rounded against the claim.
+// A rankTest is the Mann–Whitney U test of benchstat. It caches the exact
+// probabilities, which take 0.1 ms each for 20 samples. Accounting for ties would
+// take far longer, so a tie counts as half a pair, rounded against the claim.
 type rankTest map[rankOutcome]float64
 
 type rankOutcome struct{ n1, n2, u int }
@@ -64,9 +64,10 @@ func leastSamples(level float64) int {
 
 // holm returns the level at or below which a p-value is significant by Holm's
 // step-down method, which holds the chance of any false claim to alpha.
-func holm(ps []float64, alpha float64) float64 {
-	for i, p := range slices.Sorted(slices.Values(ps)) {
-		if level := alpha / float64(len(ps)-i); p > level {
+func holm(pValues []float64, alpha float64) float64 {
+	for i, p := range slices.Sorted(slices.Values(pValues)) {
+		level := alpha / float64(len(pValues)-i)
+		if p > level {
 			return level
 		}
 	}
@@ -75,14 +76,15 @@ func holm(ps []float64, alpha float64) float64 {
 
 // A tail is the slowest samples of two sides together.
 type tail struct {
-	// size of them are in the tail, and fromNew of those are the new side's.
-	size, fromNew    int
+	// size counts the samples in the tail, and fromNew the new side's among them.
+	size, fromNew int
+	// oldSize and newSize count all samples of each side.
 	oldSize, newSize int
 }
 
-// slowestSamples cuts the pooled samples where a gap sets the most of them
-// furthest apart. The cut is blind to the sides, so for equal sides it is as
-// likely to take a sample from the one as from the other.
+// slowestSamples pools the samples, and cuts them where the relative gap times the
+// number of samples above it is largest. The cut is blind to the sides, so for equal
+// sides it is as likely to take a sample from the one as from the other.
 func slowestSamples(old, now []float64) tail {
 	pooled := slices.Concat(old, now)
 	slices.Sort(pooled)
@@ -105,7 +107,7 @@ func slowestSamples(old, now []float64) tail {
 }
 
 // p returns the one-sided p-value, by Fisher's exact test, of the claim that the
-// new side has more than its share of the tail, if all counts were some times as large.
+// new side has more than its share of the tail. All counts are first multiplied by times.
 func (t tail) p(times int) float64 {
 	oldShare := stats.HypergeometicDist{N: times * (t.oldSize + t.newSize), K: times * t.oldSize, Draws: times * t.size}
 	return oldShare.CDF(float64(times * (t.size - t.fromNew)))

@@ -46,7 +46,7 @@ func (r *Report) entry(row *Row) report.Entry {
 }
 
 func (r *Report) record(row *Row) record {
-	one := record{Entry: r.entry(row), Verdict: row.Verdict, LooksSlower: row.suspect()}
+	whole := record{Entry: r.entry(row), Verdict: row.Verdict, LooksSlower: row.suspect()}
 	for _, m := range row.Measures {
 		u := unitRecord{Unit: m.Unit, Verdict: m.Verdict, Threshold: m.Threshold}
 		if !row.compared() {
@@ -58,18 +58,18 @@ func (r *Report) record(row *Row) record {
 		u.MeanChange = jsonNumber(m.change(m.MeanRatio), m.paired())
 		if m.Unit == results.TimeUnit {
 			u.Unit = "ns/op"
-			one.Old = median(m.Old)
-			one.New = median(m.New)
-			one.Change = u.Change
+			whole.Old = median(m.Old)
+			whole.New = median(m.New)
+			whole.Change = u.Change
 		}
-		if m.Unit == results.TimeUnit || len(one.Units) == 0 {
-			one.Threshold = m.Threshold
-			one.OldCount = len(m.Old)
-			one.NewCount = len(m.New)
+		if m.Unit == results.TimeUnit || len(whole.Units) == 0 {
+			whole.Threshold = m.Threshold
+			whole.OldCount = len(m.Old)
+			whole.NewCount = len(m.New)
 		}
-		one.Units = append(one.Units, u)
+		whole.Units = append(whole.Units, u)
 	}
-	return one
+	return whole
 }
 
 // jsonNumber returns nil for a number that is absent or NaN. JSON has no
@@ -90,7 +90,7 @@ func (r *Report) JSON(w io.Writer) error {
 	return report.JSONLines(w, records)
 }
 
-// JUnit writes a test case for each case. An undecided one that does not stop
+// JUnit writes a test case for each case. An undecided case that does not stop
 // the gate is skipped.
 func (r *Report) JUnit(w io.Writer) error {
 	entries := make([]report.Entry, len(r.Rows))

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/internal/report/results"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 // A simulation is a machine that runs both sides, on the clock of synctest.
@@ -31,11 +32,11 @@ type simulation struct {
 	// stalls is the share of samples that take 20 to 200 times as long, as when a
 	// thread spins for another that has lost its core.
 	stalls float64
-	// slowdown is that of case X0 on the new side, in all but the share of its samples that is spared.
-	slowdown, spared float64
-	// deaf makes the commands run all cases in every round.
-	deaf   bool
-	budget time.Duration
+	// slowdown is that of case X0 on the new side, in all but the share of its samples that is unaffected.
+	slowdown, unaffected float64
+	// ignoresSelection makes the commands run all cases in every round.
+	ignoresSelection bool
+	budget           time.Duration
 
 	random   *rand.Rand
 	level    float64
@@ -50,18 +51,20 @@ func (s *simulation) side(t *testing.T, isNew bool) Side {
 		if isNew {
 			s.asked = append(s.asked, names)
 		}
-		if len(names) == 0 || s.deaf {
+		if len(names) == 0 || s.ignoresSelection {
 			names = nil
 			for i := range s.cases {
 				names = append(names, fmt.Sprint("X", i))
 			}
 		}
-		if time.Sleep(sampleCost * time.Duration(8+len(names))); ctx.Err() != nil {
+		time.Sleep(sampleCost * time.Duration(8+len(names)))
+		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
 		s.level += s.drift * s.random.NormFloat64()
 		common := math.Exp(s.level+s.launch*s.random.NormFloat64()) * (1 + s.second*float64(s.launches%2))
-		if s.launches++; s.random.Float64() < s.shared {
+		s.launches++
+		if s.random.Float64() < s.shared {
 			common *= 1.38
 		}
 		var cases []*results.Case
@@ -73,7 +76,7 @@ func (s *simulation) side(t *testing.T, isNew bool) Side {
 			if s.random.Float64() < s.stalls {
 				took *= 20 + 180*s.random.Float64()
 			}
-			if isNew && name == "X0" && s.random.Float64() >= s.spared {
+			if isNew && name == "X0" && s.random.Float64() >= s.unaffected {
 				took *= 1 + s.slowdown
 			}
 			cases = append(cases, &results.Case{ID: results.ID{Name: name}, Times: []float64{took}})
@@ -82,22 +85,24 @@ func (s *simulation) side(t *testing.T, isNew bool) Side {
 	}
 }
 
-func (s *simulation) match(t *testing.T, seed int) Match {
-	s.random, s.level, s.launches = rand.New(rand.NewPCG(uint64(seed), 1)), 0, 0
-	return Match{Old: s.side(t, false), New: s.side(t, true), Rand: rand.New(rand.NewPCG(uint64(seed), 2))}
+func (s *simulation) experiment(t *testing.T, seed int) Experiment {
+	s.random = rand.New(rand.NewPCG(uint64(seed), 1))
+	s.level = 0
+	s.launches = 0
+	return Experiment{Old: s.side(t, false), New: s.side(t, true), Rand: rand.New(rand.NewPCG(uint64(seed), 2))}
 }
 
-// A score counts how some gates ended.
-type score struct {
+// An outcomes counts how some gates ended.
+type outcomes struct {
 	// first counts the gates that blame X0, and other those that blame another case.
 	first, other      int
 	passed, noVerdict int
 }
 
-func (s *simulation) play(t *testing.T, g Gate, gates int) (total score) {
+func (s *simulation) run(t *testing.T, g Gate, gates int) (total outcomes) {
 	synctest.Test(t, func(t *testing.T) {
 		for seed := range gates {
-			m := s.match(t, seed)
+			m := s.experiment(t, seed)
 			m.Budget = s.budget
 			r, err := g.Commands(t.Context(), m)
 			if err != nil {
@@ -121,18 +126,22 @@ func (s *simulation) play(t *testing.T, g Gate, gates int) (total score) {
 	return total
 }
 
-// This sums over every sequence of tosses, with a look after each.
+// The test sums over every sequence of tosses, with a look after each.
 func TestAFairCoinRarelyReachesTheOdds(t *testing.T) {
 	for _, odds := range []float64{thresholdOdds, alarmOdds, 30 * alarmOdds} {
-		reached, alive := 0.0, []float64{1} // by the number of wins
+		reached := 0.0
+		// alive has, for each number of wins, the probability that the odds have not been reached.
+		alive := []float64{1}
 		for tosses := 1; tosses <= 400; tosses++ {
 			next := make([]float64, tosses+1)
 			for wins, p := range alive {
-				next[wins], next[wins+1] = next[wins]+p/2, p/2
+				next[wins] += p / 2
+				next[wins+1] = p / 2
 			}
 			for wins, p := range next {
 				if (tally{wins, tosses - wins}).evidence() >= odds {
-					reached, next[wins] = reached+p, 0
+					reached += p
+					next[wins] = 0
 				}
 			}
 			alive = next
@@ -145,6 +154,7 @@ func TestAFairCoinRarelyReachesTheOdds(t *testing.T) {
 
 // With a threshold of 0, nothing but significance stands between noise and an alarm.
 func TestEqualCommandsRaiseAtMostOneAlarmIn100(t *testing.T) {
+	benchtest.Slow(t)
 	const gates = 100
 	for name, s := range map[string]*simulation{
 		"mostly calm":                  {cases: 30, jitter: 0.05, bursts: 0.2, shared: 0.35},
@@ -154,7 +164,7 @@ func TestEqualCommandsRaiseAtMostOneAlarmIn100(t *testing.T) {
 		"one case, with a single test": {cases: 1, jitter: 0.2},
 	} {
 		s.budget = 12 * time.Second
-		got := s.play(t, policy(t, "0%"), gates)
+		got := s.run(t, policy(t, "0%"), gates)
 		t.Logf("%s: %+v", name, got)
 		if got.first+got.other > gates/100 {
 			t.Error("that is too many false alarms")
@@ -162,19 +172,20 @@ func TestEqualCommandsRaiseAtMostOneAlarmIn100(t *testing.T) {
 	}
 }
 
-// machines are noise as real ones have it.
+// machines have the kinds of noise that real machines have.
 var machines = map[string]simulation{
-	"a quiet machine":   {cases: 30, jitter: 0.01, launch: 0.005},
-	"a crowded machine": {cases: 30, jitter: 0.02, launch: 0.02, drift: 0.02, bursts: 0.3},
-	"a shared core":     {cases: 30, jitter: 0.015, launch: 0.005, bursts: 0.05, shared: 0.35},
-	"stalled threads":   {cases: 8, jitter: 0.02, launch: 0.01, stalls: 0.3},
-	"a deaf command":    {cases: 8, jitter: 0.02, bursts: 0.2, stalls: 0.01, deaf: true},
+	"a quiet machine":     {cases: 30, jitter: 0.01, launch: 0.005},
+	"a crowded machine":   {cases: 30, jitter: 0.02, launch: 0.02, drift: 0.02, bursts: 0.3},
+	"a shared core":       {cases: 30, jitter: 0.015, launch: 0.005, bursts: 0.05, shared: 0.35},
+	"stalled threads":     {cases: 8, jitter: 0.02, launch: 0.01, stalls: 0.3},
+	"all cases each time": {cases: 8, jitter: 0.02, bursts: 0.2, stalls: 0.01, ignoresSelection: true},
 }
 
 func TestEqualCommandsPass(t *testing.T) {
+	benchtest.Slow(t)
 	const gates = 100
 	for name, s := range machines {
-		got := s.play(t, Gate{}, gates)
+		got := s.run(t, Gate{}, gates)
 		t.Logf("%s: %+v", name, got)
 		if got.passed < gates*99/100 {
 			t.Error("want 99 of 100 to pass")
@@ -183,8 +194,9 @@ func TestEqualCommandsPass(t *testing.T) {
 }
 
 func TestOneSlowerCaseNeverPasses(t *testing.T) {
+	benchtest.Slow(t)
 	const gates = 40
-	played, blamed := 0, 0
+	var gatesRun, blamed int
 	for _, c := range []struct {
 		name, threshold string
 		slowdown, often float64
@@ -196,23 +208,24 @@ func TestOneSlowerCaseNeverPasses(t *testing.T) {
 	} {
 		for name, s := range machines {
 			s.slowdown = c.slowdown
-			s.spared = 1 - c.often
-			got := s.play(t, policy(t, c.threshold), gates)
+			s.unaffected = 1 - c.often
+			got := s.run(t, policy(t, c.threshold), gates)
 			t.Logf("%s, on %s: %+v", c.name, name, got)
 			if got.first < c.caught || got.passed > 0 {
 				t.Errorf("want %d of %d caught, and no pass", c.caught, gates)
 			}
-			played += gates
+			gatesRun += gates
 			blamed += got.other
 		}
 	}
-	if blamed > played/alarmOdds {
-		t.Errorf("%d of %d gates blame another case", blamed, played)
+	if blamed > gatesRun/alarmOdds {
+		t.Errorf("%d of %d gates blame another case", blamed, gatesRun)
 	}
 }
 
 // The new side is far slower in every twentieth round. Both sides meet smaller bursts, equally often.
 func TestARareSlowdownIsNotTakenForNoise(t *testing.T) {
+	benchtest.Slow(t)
 	side := func(burstRound int, slowTime float64) Side {
 		round := 0
 		return func(context.Context, []string) (*results.File, error) {
@@ -227,7 +240,7 @@ func TestARareSlowdownIsNotTakenForNoise(t *testing.T) {
 		}
 	}
 	for _, slowTime := range []float64{3000, 10000} {
-		r, err := Gate{}.Commands(t.Context(), Match{Old: side(1, 100), New: side(3, slowTime), Rand: rand.New(rand.NewPCG(1, 1))})
+		r, err := Gate{}.Commands(t.Context(), Experiment{Old: side(1, 100), New: side(3, slowTime), Rand: rand.New(rand.NewPCG(1, 1))})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -239,32 +252,32 @@ func TestARareSlowdownIsNotTakenForNoise(t *testing.T) {
 
 func TestALargeSlowdownIsCaughtUnderHeavyNoise(t *testing.T) {
 	s := &simulation{cases: 5, slowdown: 1, jitter: 1}
-	if got := s.play(t, Gate{}, 40); got.first < 38 || got.passed > 0 {
+	if got := s.run(t, Gate{}, 40); got.first < 38 || got.passed > 0 {
 		t.Errorf("%+v", got)
 	}
 }
 
 func TestASlowdownWithinTheThresholdIsLetThrough(t *testing.T) {
 	s := &simulation{cases: 30, slowdown: 0.03, jitter: 0.01}
-	if got := s.play(t, Gate{}, 100); got.passed != 100 {
+	if got := s.run(t, Gate{}, 100); got.passed != 100 {
 		t.Errorf("%+v", got)
 	}
 }
 
-// No round of it is calm.
+// Every round differs too much for the narrow bands.
 func TestALargeSlowdownIsCaughtInTheLeastRounds(t *testing.T) {
 	s := &simulation{cases: 30, slowdown: 1, jitter: 0.01}
-	got := s.play(t, Gate{}, 1)
+	got := s.run(t, Gate{}, 1)
 	least := leastRounds(30)
-	if got.first != 1 || len(s.asked) != clearingRounds || len(s.asked[0]) != 0 || slices.Contains(s.asked[least], "X0") {
+	if got.first != 1 || len(s.asked) != roundsToPass || len(s.asked[0]) != 0 || slices.Contains(s.asked[least], "X0") {
 		t.Errorf("the rounds asked for %v", s.asked)
 	}
 }
 
 func TestOnlyTheSuspectIsSampledAtLength(t *testing.T) {
-	s := &simulation{cases: 30, slowdown: 9, spared: 0.8, jitter: 0.001}
-	s.play(t, Gate{}, 1)
-	if len(s.asked) <= 2*surveyRounds || !slices.Equal(s.asked[clearingRounds], []string{"X0"}) {
+	s := &simulation{cases: 30, slowdown: 9, unaffected: 0.8, jitter: 0.001}
+	s.run(t, Gate{}, 1)
+	if len(s.asked) <= 2*undecidedRounds || !slices.Equal(s.asked[roundsToPass], []string{"X0"}) {
 		t.Errorf("the rounds asked for %v", s.asked)
 	}
 }
@@ -281,12 +294,12 @@ func TestBudgets(t *testing.T) {
 		}
 	}
 	synctest.Test(t, func(t *testing.T) {
-		play := func(budget time.Duration, now Side) (*Report, error) {
-			return Gate{}.Commands(t.Context(), Match{Old: side(100), New: now, Budget: budget, Rand: rand.New(rand.NewPCG(1, 1))})
+		run := func(budget time.Duration, now Side) (*Report, error) {
+			return Gate{}.Commands(t.Context(), Experiment{Old: side(100), New: now, Budget: budget, Rand: rand.New(rand.NewPCG(1, 1))})
 		}
 		for _, budget := range []time.Duration{0, 50 * round} {
 			start := time.Now()
-			r, err := play(budget, side(90, 112, 112, 90, 112, 112, 112, 90, 90, 112, 90, 112, 90, 112, 90, 112, 90))
+			r, err := run(budget, side(90, 112, 112, 90, 112, 112, 112, 90, 90, 112, 90, 112, 90, 112, 90, 112, 90))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -298,7 +311,7 @@ func TestBudgets(t *testing.T) {
 			}
 		}
 		for budget, want := range map[time.Duration]string{round / 3: "before the first round", 4 * round: "too few samples"} {
-			if _, err := play(budget, side(100)); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "--budget") {
+			if _, err := run(budget, side(100)); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "--budget") {
 				t.Errorf("a budget of %v: error %v, want %q", budget, err, want)
 			}
 		}
@@ -309,7 +322,8 @@ func TestBudgets(t *testing.T) {
 func scripted(t *testing.T, early, late string) Side {
 	round := 0
 	return func(context.Context, []string) (*results.File, error) {
-		if round++; round >= 3 {
+		round++
+		if round >= 3 {
 			return read(t, "a side", late), nil
 		}
 		return read(t, "a side", early), nil
@@ -317,16 +331,17 @@ func scripted(t *testing.T, early, late string) Side {
 }
 
 func TestChangesInALaterRound(t *testing.T) {
-	x, both := samples("X", 1, 100), samples("X", 1, 100)+samples("Y", 1, 100)
-	play := func(old, now string) (*Report, error) {
-		return Gate{}.Commands(t.Context(), Match{Old: scripted(t, both, old), New: scripted(t, both, now), Rand: rand.New(rand.NewPCG(1, 1))})
+	x := samples("X", 1, 100)
+	both := x + samples("Y", 1, 100)
+	run := func(old, now string) (*Report, error) {
+		return Gate{}.Commands(t.Context(), Experiment{Old: scripted(t, both, old), New: scripted(t, both, now), Rand: rand.New(rand.NewPCG(1, 1))})
 	}
 	for late, want := range map[string]Verdict{both: Pass, x: Missing, x + "--- FAIL: BenchmarkY\n": Failed} {
-		if r, err := play(both, late); err != nil || r.find("Y").Verdict != want || (r.Outcome() == Passes) != (want == Pass) {
+		if r, err := run(both, late); err != nil || r.find("Y").Verdict != want || (r.Outcome() == Passes) != (want == Pass) {
 			t.Errorf("want %s: %+v, %v", want, r, err)
 		}
 	}
-	if _, err := play(x, both); err == nil || !strings.Contains(err.Error(), "no result for Y in round 3") {
+	if _, err := run(x, both); err == nil || !strings.Contains(err.Error(), "no result for Y in round 3") {
 		t.Errorf("a baseline that loses a case: %v", err)
 	}
 }
@@ -334,7 +349,7 @@ func TestChangesInALaterRound(t *testing.T) {
 func TestAHungRoundEndsTheGate(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &simulation{cases: 3}
-		m := s.match(t, 1)
+		m := s.experiment(t, 1)
 		sound := m.New
 		m.New = func(ctx context.Context, cases []string) (*results.File, error) {
 			if len(cases) > 0 {
@@ -342,7 +357,8 @@ func TestAHungRoundEndsTheGate(t *testing.T) {
 			}
 			return sound(ctx, cases)
 		}
-		for _, m.Budget = range []time.Duration{0, time.Hour} {
+		for _, budget := range []time.Duration{0, time.Hour} {
+			m.Budget = budget
 			if _, err := (Gate{}).Commands(t.Context(), m); err == nil || !strings.Contains(err.Error(), "one round took over 1m") {
 				t.Errorf("a budget of %v: error %v", m.Budget, err)
 			}
@@ -353,11 +369,14 @@ func TestAHungRoundEndsTheGate(t *testing.T) {
 func TestAFailureCountsInTheRoundThatTheBudgetCuts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &simulation{cases: 3, jitter: 0.5}
-		m := s.match(t, 1)
+		m := s.experiment(t, 1)
 		m.Budget = time.Minute / 2
-		old, now, failed := m.Old, m.New, false
+		old := m.Old
+		now := m.New
+		failed := false
 		m.New = func(ctx context.Context, cases []string) (*results.File, error) {
-			if first := s.launches%2 == 0; first && len(s.asked) >= leastRounds(s.cases) {
+			goesFirst := s.launches%2 == 0
+			if goesFirst && len(s.asked) >= leastRounds(s.cases) {
 				failed = true
 				return read(t, "the new side", "--- FAIL: Benchmark"+cases[0]+"\nFAIL\n"), nil
 			}
@@ -379,11 +398,11 @@ func TestAFailureCountsInTheRoundThatTheBudgetCuts(t *testing.T) {
 func TestABudgetDoesNotHideAHang(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &simulation{cases: 1}
-		m := s.match(t, 1)
+		m := s.experiment(t, 1)
 		m.Budget = 30 * time.Second
 		sound := m.New
 		m.New = func(ctx context.Context, cases []string) (*results.File, error) {
-			if len(s.asked) == clearingRounds-1 {
+			if len(s.asked) == roundsToPass-1 {
 				<-ctx.Done()
 			}
 			return sound(ctx, cases)

@@ -29,7 +29,7 @@ func selectors(cases []string) []string {
 			levels[i] = "^" + regexp.QuoteMeta(level)
 		}
 		forGo = append(forGo, strings.Join(levels, "$/")+"(-[0-9]+)?$")
-		forGoogle = append(forGoogle, "^"+loosely(name)+"$")
+		forGoogle = append(forGoogle, "^"+looseExpression(name)+"$")
 	}
 	pattern := strings.Join(forGo, "|")
 	if len(cases) == 0 || len(pattern) > longestSelector {
@@ -45,6 +45,6 @@ func selectors(cases []string) []string {
 
 var punctuation = regexp.MustCompile(`[^A-Za-z0-9]+`)
 
-// loosely returns an expression for a name that needs no escapes, which differ
+// looseExpression returns an expression for a name that needs no escapes, which differ
 // among the builds of Google Benchmark. An underscore may stand for spaces.
-func loosely(name string) string { return punctuation.ReplaceAllLiteralString(name, ".+") }
+func looseExpression(name string) string { return punctuation.ReplaceAllLiteralString(name, ".+") }

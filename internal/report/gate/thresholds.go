@@ -40,44 +40,58 @@ type rule struct {
 	text    string
 	matches func(name string) bool
 	unit    string
-	// both is set if the rule has a pattern and a unit, which must both match.
-	both bool
+	// needsBoth is set if the rule has a pattern and a unit, which must both match.
+	needsBoth bool
 }
 
-// Add reads 5%, PATTERN=5%, UNIT=5% or "PATTERN UNIT=5%", where off may stand for
-// the percentage. Of the rules that match, the last holds.
+// Add reads 5%, PATTERN=5%, UNIT=5% or "PATTERN UNIT=5%". After an equals sign, off
+// may stand for the percentage. Of the rules that match, the last holds.
 func (t *Thresholds) Add(text string) error {
-	cut := strings.LastIndex(text, "=")
-	value := strings.TrimSpace(text[cut+1:])
-	r := rule{threshold: threshold{off: value == "off" && cut >= 0}}
-	if !r.off {
-		number, isPercent := strings.CutSuffix(value, "%")
-		percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-		if err != nil || !isPercent || !(percent >= 0 && percent <= 1e6) {
-			return fmt.Errorf("bad threshold %q; write a percentage from 0%% up with its sign, as in 5%%, Sort/impl=go=10%% or allocs/op=0%%", text)
-		}
-		r.fraction = percent / 100
+	equals := strings.LastIndex(text, "=")
+	general := equals < 0
+	value, ok := parseThreshold(text[equals+1:])
+	if !ok || general && value.off {
+		return fmt.Errorf("bad threshold %q; write a percentage from 0%% up with its sign, as in 5%%, Sort/impl=go=10%% or allocs/op=0%%", text)
 	}
-	if cut < 0 {
-		t.general = &r.threshold
+	if general {
+		t.general = &value
 		return nil
 	}
-	r.text = strings.TrimSpace(text[:cut])
-	cases, unit := r.text, r.text
-	// A space after a comma is inside a pattern's list of values.
-	space := strings.LastIndex(r.text, " ")
-	if space >= 0 && !strings.HasSuffix(strings.TrimSpace(r.text[:space]), ",") {
-		cases, unit = r.text[:space], r.text[space+1:]
-		r.both = true
-	}
-	r.unit = results.TidyUnit(unit)
-	var err error
-	r.matches, err = matcher(cases)
+	r, err := newRule(strings.TrimSpace(text[:equals]), value)
 	if err != nil {
 		return fmt.Errorf("bad threshold %q: %w", text, err)
 	}
 	t.rules = append(t.rules, r)
 	return nil
+}
+
+// parseThreshold reads a percentage, or off.
+func parseThreshold(text string) (threshold, bool) {
+	text = strings.TrimSpace(text)
+	if text == "off" {
+		return threshold{off: true}, true
+	}
+	number, isPercent := strings.CutSuffix(text, "%")
+	percent, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	return threshold{fraction: percent / 100}, isPercent && err == nil && percent >= 0 && percent <= 1e6
+}
+
+// newRule reads what stands before a threshold's equals sign.
+func newRule(text string, value threshold) (rule, error) {
+	r := rule{threshold: value, text: text}
+	cases := text
+	unit := text
+	// A space after a comma is inside a pattern's list of values.
+	space := strings.LastIndex(text, " ")
+	if space >= 0 && !strings.HasSuffix(strings.TrimSpace(text[:space]), ",") {
+		cases = text[:space]
+		unit = text[space+1:]
+		r.needsBoth = true
+	}
+	r.unit = results.TidyUnit(unit)
+	var err error
+	r.matches, err = matcher(cases)
+	return r, err
 }
 
 // matcher reads a case pattern, or else a glob of whole names, since those of
@@ -87,7 +101,8 @@ func matcher(text string) (func(string) bool, error) {
 	if err == nil {
 		return p.MatchName, nil
 	}
-	if suite, _, _ := strings.Cut(text, "/"); suite == "" || strings.Contains(suite, "=") {
+	suite, _, _ := strings.Cut(text, "/")
+	if suite == "" || strings.Contains(suite, "=") {
 		return nil, err
 	}
 	glob, err := pattern.Glob(strings.TrimPrefix(text, "Benchmark"))
@@ -100,6 +115,7 @@ func matcher(text string) (func(string) bool, error) {
 // caseThresholds is the thresholds as they hold for one case.
 type caseThresholds struct {
 	Thresholds
+	// spellings are the forms of the case's name that a pattern may match.
 	spellings []string
 	// prefix is the package as a report spells it before a name, or empty.
 	prefix string
@@ -143,7 +159,7 @@ func (c caseThresholds) of(unit string, timed bool) threshold {
 	for _, r := range c.rules {
 		byName := c.namedBy(r)
 		byUnit := r.unit == unit || followsTime && r.unit == results.TimeUnit
-		if byName && byUnit || !r.both && (byName || byUnit) {
+		if byName && byUnit || !r.needsBoth && (byName || byUnit) {
 			t = r.threshold
 			t.named = r.unit == unit
 			c.used[r.text] = true
@@ -153,7 +169,8 @@ func (c caseThresholds) of(unit string, timed bool) threshold {
 }
 
 // unused returns a note for each rule that matched nothing.
-func (t Thresholds) unused(used map[string]bool) (notes []string) {
+func (t Thresholds) unused(used map[string]bool) []string {
+	var notes []string
 	for _, r := range t.rules {
 		if !used[r.text] {
 			notes = append(notes, fmt.Sprintf("The threshold for %s matches no case and no unit.", r.text))

@@ -17,7 +17,8 @@ func lines(n int, values string) string {
 
 func TestExitStatusOnFiles(t *testing.T) {
 	const time, slowTime = "100.# ns/op", "200.# ns/op"
-	base, intermittent := lines(10, time), lines(7, time)+lines(3, "1000 ns/op")
+	base := lines(10, time)
+	intermittent := lines(7, time) + lines(3, "1000 ns/op")
 	inPackage := func(pkg, text string) string { return "goos: linux\npkg: " + pkg + "\n" + text }
 	sound := inPackage("q", base) + "PASS\nok  \tq\t1.0s\n"
 	for name, c := range map[string]struct {
