@@ -23,7 +23,7 @@ type Entry struct {
 	Again    string `json:"again,omitempty"`
 	// Shrunk is a simpler case that fails in the same way.
 	Shrunk *Entry `json:"shrunk,omitempty"`
-	// Reason is that of an expected failure, and Note says if it no longer fails.
+	// Reason says why a failure is expected. Note says if such a case no longer fails.
 	Reason string `json:"reason,omitempty"`
 	Note   string `json:"note,omitempty"`
 
@@ -51,7 +51,7 @@ func (e Entry) Settled() bool {
 	return e.Reached() && !status.Failed() && status != worker.Error && e.Property != harness.BreakerProperty
 }
 
-// Unexplained returns an entry for each bad ending that belongs to no case.
+// Unexplained returns an entry for each crash or hang of a worker that belongs to no case.
 func Unexplained(o *harness.Outcome) (entries []Entry) {
 	for _, ending := range o.Unexplained {
 		entries = append(entries, Entry{Name: "Shutdown", Status: string(worker.Error), Property: "a worker ended badly, but only once", Detail: ending})
@@ -78,10 +78,18 @@ func Entries(o *harness.Outcome, again Again) []Entry {
 }
 
 func entry(o *harness.Outcome, r *harness.Result, again Again) Entry {
-	e := Entry{Name: Name(r), Status: string(r.Status), Detail: detail(r), Property: r.Property, Library: o.Library(r).Version, Host: r.Host}
+	e := Entry{
+		Name:     Name(r),
+		Status:   string(r.Status),
+		Detail:   detail(r),
+		Property: r.Property,
+		Library:  o.Library(r).Version,
+		Host:     r.Host,
+	}
 	switch {
 	case r.Status == "":
-		e.Status, e.Property = string(worker.Skip), notReachedProperty
+		e.Status = string(worker.Skip)
+		e.Property = notReachedProperty
 		e.Detail = "the run was cut short before this case"
 	case r.Status.Failed(), r.Status == worker.Error:
 		e.Again = again(r)
@@ -90,9 +98,13 @@ func entry(o *harness.Outcome, r *harness.Result, again Again) Entry {
 	case slices.Contains(o.Stale, r.Known):
 		e.Note = Stale(r.Known)
 	case timed(r):
-		e.Time, e.Samples, e.Plan, e.Oversubscribed = median(r), r.Times(), planTime(r), r.Oversubscribed
+		e.Time = median(r)
+		e.Samples = r.Times()
+		e.Plan = planTime(r)
 		e.Rate, e.Unit = rate(r, e.Time)
-		e.Serial, e.Verified = bench.IsSerial(o.Library(r).Kernel), r.Verified()
+		e.Oversubscribed = r.Oversubscribed
+		e.Serial = bench.IsSerial(o.Library(r).Kernel)
+		e.Verified = r.Verified()
 	}
 	return e
 }

@@ -26,19 +26,17 @@ type Provenance struct {
 // OwnKeys are the keys of provenance that no label may take.
 var OwnKeys = []string{"format", "hpcbench", "date", "seed", "label", "cores", "governor", "oversubscribed", "goos", "goarch", "cpu", "gpu"}
 
-var (
-	unfitForName = regexp.MustCompile(`[\s/=,]`)
-	procsSuffix  = regexp.MustCompile(`-\d+$`)
-)
+var notAllowedInName = regexp.MustCompile(`[\s/=,]`)
 
 // Name returns a result's name with its host, if it has one.
 func Name(r *harness.Result) string {
 	if r.Host == "" {
 		return r.Name
 	}
-	host := "/host=" + unfitForName.ReplaceAllString(r.Host, "_")
+	host := "/host=" + notAllowedInName.ReplaceAllString(r.Host, "_")
 	// At the end, node-07 would read as node with GOMAXPROCS 7.
-	if last := strings.LastIndex(r.Name, "/"); procsSuffix.MatchString(host) {
+	if results.TrimProcs(host) != host {
+		last := strings.LastIndex(r.Name, "/")
 		return r.Name[:last] + host + r.Name[last:]
 	}
 	return r.Name + host
@@ -47,7 +45,7 @@ func Name(r *harness.Result) string {
 // File returns the results file of a run that has ended. It ends in PASS only if
 // the run took all its rounds, and gave every case a verdict.
 func File(o *harness.Outcome, p Provenance, finished bool) []byte {
-	w := findings(o, p)
+	w := fileBody(o, p)
 	if finished && (o.Failed() || !o.Unjudged()) {
 		w.Finish(o.Failed())
 	}
@@ -56,14 +54,14 @@ func File(o *harness.Outcome, p Provenance, finished bool) []byte {
 
 // PartialFile returns the results file of a run of some rounds that is still going on.
 func PartialFile(o *harness.Outcome, p Provenance, rounds int) []byte {
-	w := findings(o, p)
+	w := fileBody(o, p)
 	w.Comment(fmt.Sprintf("cut short after round %d of %d", o.Rounds, rounds))
 	return w.Bytes()
 }
 
-// findings writes all of a results file but its end. A failure's detail stays out
+// fileBody writes all of a results file but its end. A failure's detail stays out
 // of it, since that may name hosts and paths, and repeat what a library printed.
-func findings(o *harness.Outcome, p Provenance) *results.Writer {
+func fileBody(o *harness.Outcome, p Provenance) *results.Writer {
 	w := results.NewWriter(machine.CPU())
 	w.Fact("hpcbench", p.Version)
 	w.Fact("date", p.Date.UTC().Format(time.RFC3339))
@@ -71,22 +69,12 @@ func findings(o *harness.Outcome, p Provenance) *results.Writer {
 	w.Fact("seed", strconv.FormatUint(p.Seed, 10))
 	w.Fact("cores", strconv.Itoa(machine.CPUs()))
 	w.Fact("governor", machine.Governor())
-	libraryFacts(w, o)
+	writeLibraries(w, o)
 	for _, variable := range machine.Tuning() {
 		name, value, _ := strings.Cut(variable, "=")
 		w.Fact("env."+name, value)
 	}
-	var crowded []string
-	for _, r := range o.Results {
-		count := "threads=" + r.Item.Get("threads")
-		if r.Item.Has("ranks") {
-			count = "ranks=" + r.Item.Get("ranks")
-		}
-		if r.Oversubscribed && !slices.Contains(crowded, count) {
-			crowded = append(crowded, count)
-		}
-	}
-	w.Fact("oversubscribed", strings.Join(crowded, ", "))
+	w.Fact("oversubscribed", strings.Join(oversubscribedCounts(o), ", "))
 
 	for _, r := range o.Results {
 		switch {
@@ -107,28 +95,57 @@ func findings(o *harness.Outcome, p Provenance) *results.Writer {
 	return w
 }
 
-// libraryFacts writes each fact once. One on which a later library or host
-// disagrees is written again under that one's name.
-func libraryFacts(w *results.Writer, o *harness.Outcome) {
-	written := map[string]string{}
-	write := func(owner, key, value string) {
-		if first, seen := written[key]; !seen {
-			written[key] = value
-			w.Fact(key, value)
-		} else if first != value {
-			w.Fact(unfitForName.ReplaceAllString(owner, "_")+"."+key, value)
+// oversubscribedCounts lists the counts of ranks and of threads that exceeded the CPUs.
+func oversubscribedCounts(o *harness.Outcome) []string {
+	var counts []string
+	for _, r := range o.Results {
+		if !r.Oversubscribed {
+			continue
+		}
+		axis := "threads"
+		if r.Item.Ranks() > 0 {
+			axis = "ranks"
+		}
+		value, _ := r.Item.Lookup(axis)
+		count := axis + "=" + value
+		if !slices.Contains(counts, count) {
+			counts = append(counts, count)
 		}
 	}
+	return counts
+}
+
+// writeLibraries writes what the libraries and the hosts say of themselves.
+func writeLibraries(w *results.Writer, o *harness.Outcome) {
+	facts := factWriter{w: w, first: map[string]string{}}
 	for _, l := range o.Libraries {
 		owner := cmp.Or(l.Host, l.Label)
-		write(owner, l.Label, Describe(l))
+		facts.write(owner, l.Label, Describe(l))
 		for _, key := range slices.Sorted(maps.Keys(l.Facts)) {
-			write(owner, key, l.Facts[key])
+			facts.write(owner, key, l.Facts[key])
 		}
 	}
-	written["cpu"] = machine.CPU()
+	// The head of the file has named the CPU.
+	facts.first["cpu"] = machine.CPU()
 	for _, h := range o.Hosts {
-		write(h.Name, "cpu", h.CPU)
+		facts.write(h.Name, "cpu", h.CPU)
+	}
+}
+
+// A factWriter writes each fact once. If a later library or host has another value
+// for a key, that value is written as OWNER.KEY.
+type factWriter struct {
+	w     *results.Writer
+	first map[string]string
+}
+
+func (f factWriter) write(owner, key, value string) {
+	first, seen := f.first[key]
+	if !seen {
+		f.first[key] = value
+		f.w.Fact(key, value)
+	} else if first != value {
+		f.w.Fact(notAllowedInName.ReplaceAllString(owner, "_")+"."+key, value)
 	}
 }
 

@@ -44,14 +44,14 @@ type junitMessage struct {
 	Text    string `xml:",chardata"`
 }
 
-func (c *junitCounts) add(one junitCase) {
+func (c *junitCounts) add(test junitCase) {
 	c.Tests++
 	switch {
-	case one.Failure != nil:
+	case test.Failure != nil:
 		c.Failures++
-	case one.Error != nil:
+	case test.Error != nil:
 		c.Errors++
-	case one.Skipped != nil:
+	case test.Skipped != nil:
 		c.Skipped++
 	}
 }
@@ -63,24 +63,24 @@ func JUnit(w io.Writer, title string, entries []Entry) error {
 	root := junitRoot{Name: title}
 	for _, e := range entries {
 		suiteName, _, _ := strings.Cut(e.Name, "/")
-		one := junitCase{Name: e.Name, Class: suiteName, Output: e.Note}
+		test := junitCase{Name: e.Name, Class: suiteName, Output: e.Note}
 		message := &junitMessage{Message: cmp.Or(e.Reason, e.Property, e.Detail), Text: e.text()}
 		switch worker.Status(e.Status) {
 		case worker.Pass:
 		case worker.Skip, worker.Known:
-			one.Skipped = message
+			test.Skipped = message
 		case worker.Crash, worker.Timeout, worker.Error:
-			one.Error = message
+			test.Error = message
 		default:
-			one.Failure = message
+			test.Failure = message
 		}
 		if len(root.Suites) == 0 || root.Suites[len(root.Suites)-1].Name != suiteName {
 			root.Suites = append(root.Suites, &junitSuite{Name: suiteName})
 		}
 		suite := root.Suites[len(root.Suites)-1]
-		suite.Cases = append(suite.Cases, one)
-		suite.add(one)
-		root.add(one)
+		suite.Cases = append(suite.Cases, test)
+		suite.add(test)
+		root.add(test)
 	}
 	text, err := xml.MarshalIndent(root, "", "  ")
 	if err == nil {

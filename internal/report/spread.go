@@ -35,10 +35,13 @@ func (s *Spreads) Of(samples []float64) string {
 		return ""
 	}
 	summary := results.Summarize(samples)
-	kind, sign := interval, "±"
+	kind := interval
+	sign := "±"
 	if math.IsInf(summary.Hi, 0) {
-		kind, sign = extremes, "~"
-		summary.Lo, summary.Hi = slices.Min(samples), slices.Max(samples)
+		kind = extremes
+		sign = "~"
+		summary.Lo = slices.Min(samples)
+		summary.Hi = slices.Max(samples)
 	}
 	// A factor, unlike a percentage, is the same for times as for rates.
 	if summary.Hi >= 2*summary.Center || 2*summary.Lo <= summary.Center {

@@ -5,13 +5,11 @@ package report
 import (
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/tw"
-	"golang.org/x/perf/benchunit"
 )
 
 // Width is the columns within which tables and messages keep.
@@ -22,7 +20,8 @@ const Width = 100
 func Table(w io.Writer, left int, header []string, rows [][]string) error {
 	alignment := make(tw.Alignment, len(header))
 	for i := range alignment {
-		if alignment[i] = tw.AlignRight; i < left {
+		alignment[i] = tw.AlignRight
+		if i < left {
 			alignment[i] = tw.AlignLeft
 		}
 	}
@@ -47,8 +46,10 @@ func Table(w io.Writer, left int, header []string, rows [][]string) error {
 		return err
 	}
 	for line := range strings.Lines(text.String()) {
-		if line = strings.TrimRight(line, " \n"); strings.Trim(line, "─") == "" {
-			line = strings.TrimSuffix(line, "──") // the rule runs under the last column's padding too
+		line = strings.TrimRight(line, " \n")
+		if strings.Trim(line, "─") == "" {
+			// The rule runs under the last column's padding too.
+			line = strings.TrimSuffix(line, "──")
 		}
 		if _, err := fmt.Fprintln(w, line); err != nil {
 			return err
@@ -80,7 +81,8 @@ func Wrap(words []string, width int) string {
 func Paragraph(w io.Writer, lead, text string) {
 	margin := strings.Repeat(" ", len([]rune(lead)))
 	for line := range strings.Lines(Printable(text)) {
-		if line = strings.TrimRight(line, " \n"); len([]rune(line)) > Width-len(margin) {
+		line = strings.TrimRight(line, " \n")
+		if len([]rune(line)) > Width-len(margin) {
 			line = Wrap(strings.Fields(line), Width-len(margin))
 		}
 		fmt.Fprintln(w, lead+strings.ReplaceAll(line, "\n", "\n"+margin))
@@ -96,31 +98,4 @@ func Printable(text string) string {
 		}
 		return r
 	}, text)
-}
-
-// Time spells nanoseconds with four digits and an SI prefix.
-func Time(nanoseconds float64) string {
-	return benchunit.Scale(nanoseconds/1e9, benchunit.Decimal) + "s"
-}
-
-// Rate spells a rate without its unit, and with no prefix if the unit has one.
-func Rate(rate float64, unit string) string {
-	if unit != "GFLOP/s" {
-		return benchunit.Scale(rate, benchunit.Decimal)
-	}
-	return digits(rate, 4)
-}
-
-// digits spells a value with some significant digits, at most 3 of them decimals.
-func digits(x float64, n int) string {
-	whole := len(strconv.Itoa(int(x)))
-	return strconv.FormatFloat(x, 'f', max(0, n-whole), 64)
-}
-
-// Count spells a number of things: "1 case", "2 cases".
-func Count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return strconv.Itoa(n) + " " + thing
 }

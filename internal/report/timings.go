@@ -9,25 +9,10 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness"
-	"github.com/hpcbench/hpcbench/internal/stats"
 )
 
 // yardstick is the implementation that speed-ups are relative to.
 const yardstick = "go"
-
-// A column is an implementation, on some ranks, with the values that go side by side.
-type column struct {
-	impl   string
-	ranks  int
-	beside string
-}
-
-// A row is a problem, and its result in each column that has one.
-type row struct {
-	words []string
-	cells map[column]*harness.Result
-	order []column
-}
 
 // Timings prints each suite's cases with the implementations side by side.
 func Timings(w io.Writer, o *harness.Outcome) error {
@@ -102,63 +87,6 @@ func representative(results []*harness.Result) *harness.Result {
 	return candidates[(len(candidates)-1)/2]
 }
 
-func rowsOf(all []*harness.Result) []*row {
-	var rows []*row
-	index := map[string]*row{}
-	for _, r := range all {
-		col := column{impl: r.Item.Impl(), ranks: r.Item.Ranks()}
-		var words []string
-		for _, axis := range r.Item.Axes() {
-			switch value := r.Item.Get(axis.Name); {
-			case slices.Contains(axis.Beside, value):
-				col.beside = strings.TrimSpace(col.beside + " " + value)
-			case value != axis.Default && axis.Name != "ranks":
-				words = append(words, axis.Name+"="+value)
-			}
-		}
-		key := strings.Join(words, "/")
-		if index[key] == nil {
-			index[key] = &row{words: words, cells: map[column]*harness.Result{}}
-			rows = append(rows, index[key])
-		}
-		index[key].cells[col], index[key].order = r, append(index[key].order, col)
-	}
-	return rows
-}
-
-// A block is rows that are joined by having columns in common.
-type block struct {
-	rows    []*row
-	columns []column
-}
-
-func blocks(rows []*row) []*block {
-	var all []*block
-	for _, r := range rows {
-		i := slices.IndexFunc(all, func(b *block) bool {
-			return slices.ContainsFunc(r.order, func(c column) bool { return slices.Contains(b.columns, c) })
-		})
-		if i < 0 {
-			i, all = len(all), append(all, &block{})
-		}
-		b := all[i]
-		b.rows = append(b.rows, r)
-		// A new column goes after the one that it follows in this row.
-		at := len(b.columns)
-		if first := slices.IndexFunc(b.columns, func(c column) bool { return r.cells[c] != nil }); first >= 0 {
-			at = first
-		}
-		for _, c := range r.order {
-			if known := slices.Index(b.columns, c); known >= 0 {
-				at = known + 1
-			} else {
-				b.columns, at = slices.Insert(b.columns, at, c), at+1
-			}
-		}
-	}
-	return all
-}
-
 type timings struct {
 	outcome  *harness.Outcome
 	ceilings ceilings
@@ -194,7 +122,8 @@ func (t *timings) print(w io.Writer, suite string, b *block) error {
 			}
 		}
 		slices.Sort(units)
-		if units = slices.DeleteFunc(slices.Compact(units), func(u string) bool { return u == "" }); len(units) > 0 {
+		units = slices.DeleteFunc(slices.Compact(units), func(u string) bool { return u == "" })
+		if len(units) > 0 {
 			header[0] += " (" + strings.Join(units, ", ") + ")"
 		}
 		fmt.Fprintln(w)
@@ -205,20 +134,12 @@ func (t *timings) print(w io.Writer, suite string, b *block) error {
 	return nil
 }
 
-func median(r *harness.Result) float64 { return stats.Median(r.Times()) }
-
-func rate(r *harness.Result, nanoseconds float64) (float64, string) {
-	work := r.Item.Def.Work(r.Item.Case)
-	return work.Amount / nanoseconds * 1e9, work.Unit
-}
-
-func timed(r *harness.Result) bool { return r != nil && len(r.Samples) > 0 }
-
 func (t *timings) cell(in *row, c column) string {
 	r := in.cells[c]
 	if r == nil {
 		return ""
-	} else if !timed(r) {
+	}
+	if !timed(r) {
 		return strings.ToUpper(string(r.Status))
 	}
 	time := median(r)
@@ -242,35 +163,24 @@ func (t *timings) cell(in *row, c column) string {
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }
 
-func speedUp(ratio float64) string {
-	if ratio < 0.01 {
-		return "<.01x"
-	}
-	return digits(ratio, 3) + "x"
-}
-
-func planTime(r *harness.Result) float64 {
-	plans := make([]float64, len(r.Samples))
-	for i, s := range r.Samples {
-		plans[i] = float64(s.Plan)
-	}
-	return stats.Median(plans)
-}
-
 // base returns the result that the row's speed-ups are relative to.
 func (r *row) base() *harness.Result {
 	var first *harness.Result
 	for _, c := range r.order {
-		if result := r.cells[c]; timed(result) && c.impl == yardstick {
-			return result
-		} else if timed(result) {
-			first = cmp.Or(first, result)
+		result := r.cells[c]
+		if !timed(result) {
+			continue
 		}
+		if c.impl == yardstick {
+			return result
+		}
+		first = cmp.Or(first, result)
 	}
 	return first
 }
 
-// efficiency gives a column's speed-up over its fewest ranks, and that per rank added.
+// efficiency gives a column's speed-up over the same implementation on its fewest
+// ranks, and the parallel efficiency of the ranks that were added.
 func (r *row) efficiency(c column) string {
 	fewest := c
 	for _, other := range r.order {

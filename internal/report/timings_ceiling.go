@@ -15,7 +15,7 @@ const oracle = "ref"
 type device struct {
 	gpu    bool
 	number int
-	copies string
+	copies bool
 }
 
 func deviceOf(r *harness.Result) device {
@@ -23,7 +23,7 @@ func deviceOf(r *harness.Result) device {
 	if !target.Impl.GPU {
 		return device{}
 	}
-	return device{gpu: true, number: target.Config.Device, copies: r.Item.Get("copies")}
+	return device{gpu: true, number: target.Config.Device, copies: r.Item.Copies()}
 }
 
 // A ceiling is the best copy of one size on one device.
@@ -70,7 +70,7 @@ func matches(r *harness.Result, suite string, settings []string) bool {
 	}
 	for _, setting := range settings {
 		axis, value, _ := strings.Cut(setting, "=")
-		if r.Item.Get(axis) != value {
+		if actual, _ := r.Item.Lookup(axis); actual != value {
 			return false
 		}
 	}
@@ -78,7 +78,8 @@ func matches(r *harness.Result, suite string, settings []string) bool {
 }
 
 func threadsOf(r *harness.Result) int {
-	if r.Item.Get("threads") == "all" {
+	if r.Item.Target.Impl.Threaded && r.Item.Threads() == 0 {
+		// The case has all threads.
 		return math.MaxInt
 	}
 	return max(1, r.Item.Threads())

@@ -101,7 +101,8 @@ func TestEachNodeShowsATimeThatAHostHad(t *testing.T) {
 	}
 	expectTimings(t, o, []string{"200.0ns ~0%", "median host"}, []string{"95% interval"})
 
-	o.Results[0].Status, o.Results[0].Samples = worker.Fail, nil
+	o.Results[0].Status = worker.Fail
+	o.Results[0].Samples = nil
 	expectTimings(t, o, []string{"FAIL"}, []string{"0ns"})
 }
 

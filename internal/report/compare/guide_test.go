@@ -10,6 +10,7 @@ import (
 )
 
 func TestGuideChoosesABLAS(t *testing.T) {
+	benchtest.Slow(t)
 	benchtest.NeedsNative(t)
 	dir := t.TempDir()
 	r := benchtest.Shell(t, dir, benchtest.Blocks(t, "../../../docs/guides/choose-a-blas.md", "sh"),

@@ -44,6 +44,7 @@ type layout struct {
 }
 
 func TestPageInChromium(t *testing.T) {
+	benchtest.Slow(t)
 	chromium := benchtest.Program(t, "chromium")
 	page := run(t, runs, markupLabel+"="+write(t, "run.txt", markupRun), "--format", "html")
 	if found := regexp.MustCompile(`<script|@import|url\(|\bsrc=|href="(?:[^#d]|d[^a])`).FindString(page); found != "" {

@@ -64,6 +64,7 @@ func TestAHostThatWasSlowInSomeRoundsIsNotNamed(t *testing.T) {
 
 // Netlib's BLAS is a plain triple loop.
 func TestRunPointsOutASlowLibrary(t *testing.T) {
+	benchtest.Slow(t)
 	benchtest.NeedsNative(t)
 	netlib := benchtest.File(t, "/usr/lib/*/blas/libblas.so.3")
 	for _, format := range []string{"table", "bench"} {

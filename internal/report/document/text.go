@@ -63,7 +63,8 @@ func (t *Table) text(w io.Writer) error {
 		if err := t.print(w, slices.Concat(keys, rest[:n])); err != nil {
 			return err
 		}
-		if rest = rest[n:]; len(rest) == 0 {
+		rest = rest[n:]
+		if len(rest) == 0 {
 			return nil
 		}
 		if _, err := io.WriteString(w, "\n"); err != nil {
@@ -105,9 +106,11 @@ func (t *Table) column(i int) column {
 				text += strings.Repeat(" ", 1+width-length(aside)) + aside
 			}
 		}
-		c.texts, c.width = append(c.texts, text), max(c.width, length(text))
+		c.texts = append(c.texts, text)
+		c.width = max(c.width, length(text))
 	}
-	if c.least = c.width; !t.IsFigure(i) {
+	c.least = c.width
+	if !t.IsFigure(i) {
 		c.least = min(c.width, narrowestText)
 	}
 	c.least = max(c.least, min(length(c.texts[0]), narrowestText/2))
@@ -153,7 +156,8 @@ func fold(text string, width int) string {
 			if slash := strings.LastIndex(head, "/"); slash > 0 {
 				head = head[:slash+1]
 			}
-			words, word = append(words, head), word[len(head):]
+			words = append(words, head)
+			word = word[len(head):]
 		}
 		words = append(words, word)
 	}

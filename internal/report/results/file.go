@@ -2,11 +2,10 @@ package results
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
-
-	"golang.org/x/perf/benchmath"
 )
 
 // A File is what [Read] found in one or more runs on one machine.
@@ -38,83 +37,6 @@ type BrokenRun struct {
 	Package, Reason string
 }
 
-// An ID tells a case from all others in its file.
-type ID struct {
-	// Package is the Go package in the output of go test, and otherwise empty.
-	Package string
-	// Name lacks the prefix Benchmark.
-	Name string
-}
-
-// A Case is the samples of one benchmark.
-type Case struct {
-	ID
-	// Times are in nanoseconds an iteration. A case that failed has none, nor
-	// need one that has metrics.
-	Times []float64
-	// Metrics are the other units, in the order of their first mention.
-	Metrics []Metric
-	// Failed and Skipped report whether any run said so.
-	Failed, Skipped bool
-	// Reason is the first line given for the failure or the skip, if any.
-	Reason string
-}
-
-// A Metric is the values of a case in one unit.
-type Metric struct {
-	Unit   string
-	Values []float64
-}
-
-// Timed reports whether the case exists and has times that count.
-func (c *Case) Timed() bool { return c != nil && len(c.Times) > 0 }
-
-// Measured reports whether the case exists and has values in any unit.
-func (c *Case) Measured() bool { return c != nil && (len(c.Times) > 0 || len(c.Metrics) > 0) }
-
-// Units returns the units in which the case has values, with the time first.
-// The case may be nil.
-func (c *Case) Units() []string {
-	if c == nil {
-		return nil
-	}
-	var units []string
-	if c.Timed() {
-		units = append(units, TimeUnit)
-	}
-	for _, m := range c.Metrics {
-		units = append(units, m.Unit)
-	}
-	return units
-}
-
-// Values returns the values in a unit. The case may be nil.
-func (c *Case) Values(unit string) []float64 {
-	if c == nil {
-		return nil
-	}
-	if unit == TimeUnit {
-		return c.Times
-	}
-	for _, m := range c.Metrics {
-		if m.Unit == unit {
-			return m.Values
-		}
-	}
-	return nil
-}
-
-// Rate returns the first rate that has a positive value for each time, or the zero Metric.
-func (c *Case) Rate() Metric {
-	for _, m := range c.Metrics {
-		usable := !slices.ContainsFunc(m.Values, func(x float64) bool { return !positive(x) })
-		if IsRate(m.Unit) && len(m.Values) == len(c.Times) && usable {
-			return m
-		}
-	}
-	return Metric{}
-}
-
 // Find returns a case, or nil if the file does not mention it.
 func (f *File) Find(id ID) *Case { return f.index[id] }
 
@@ -130,13 +52,13 @@ func (f *File) Fact(key string) string { return strings.Join(f.Facts[key], "; ")
 func (f *File) Append(other *File) error {
 	for key, values := range other.Facts {
 		for _, value := range values {
-			if err := f.note(key, value); err != nil {
+			if err := f.addFact(key, value); err != nil {
 				return err
 			}
 		}
 	}
 	for _, from := range other.Cases {
-		c := f.mention(from.ID)
+		c := f.findOrAdd(from.ID)
 		for _, unit := range from.Units() {
 			c.add(unit, from.Values(unit)...)
 		}
@@ -147,7 +69,7 @@ func (f *File) Append(other *File) error {
 		c.Reason = cmp.Or(c.Reason, from.Reason)
 	}
 	for key, value := range other.units {
-		if err := f.state(key, value); err != nil {
+		if err := f.setUnitProperty(key, value); err != nil {
 			return err
 		}
 	}
@@ -162,7 +84,7 @@ func (f *File) Append(other *File) error {
 	return nil
 }
 
-func (f *File) mention(id ID) *Case {
+func (f *File) findOrAdd(id ID) *Case {
 	c := f.index[id]
 	if c == nil {
 		if f.index == nil {
@@ -175,48 +97,19 @@ func (f *File) mention(id ID) *Case {
 	return c
 }
 
-func (f *File) note(key, value string) error {
+func (f *File) addFact(key, value string) error {
 	known := f.Facts[key]
 	if value == "" || slices.Contains(known, value) {
 		return nil
 	}
 	if len(known) > 0 && slices.Contains(HardwareKeys, key) {
-		return &mixedError{key, known[0], value}
+		return fmt.Errorf("runs on two machines are mixed (%s %s, then %s); keep a file for each machine", key, known[0], value)
 	}
 	if f.Facts == nil {
 		f.Facts = map[string][]string{}
 	}
 	f.Facts[key] = append(known, value)
 	return nil
-}
-
-type mixedError struct{ key, first, second string }
-
-func (e *mixedError) Error() string {
-	return "runs on two machines are mixed (" + e.key + " " + e.first + ", then " + e.second + "); keep a file for each machine"
-}
-
-func (c *Case) add(unit string, values ...float64) {
-	if c.Failed {
-		return
-	}
-	if unit == TimeUnit {
-		c.Times = append(c.Times, values...)
-		return
-	}
-	i := slices.IndexFunc(c.Metrics, func(m Metric) bool { return m.Unit == unit })
-	if i < 0 {
-		i = len(c.Metrics)
-		c.Metrics = append(c.Metrics, Metric{Unit: unit})
-	}
-	c.Metrics[i].Values = append(c.Metrics[i].Values, values...)
-}
-
-// fail drops the samples: a case that was wrong once has no timing.
-func (c *Case) fail() {
-	c.Failed = true
-	c.Times = nil
-	c.Metrics = nil
 }
 
 // HardwareKeys are the facts that tell one kind of machine from another.
@@ -254,13 +147,4 @@ func Names(files ...*File) func(ID) string {
 		// go test accepts a function whose whole name is Benchmark.
 		return cmp.Or(id.Name, namePrefix)
 	}
-}
-
-// Summarize returns the median of samples and its 95% interval, as benchstat
-// does. The interval is infinite below 6 samples, and all is zero for none.
-func Summarize(samples []float64) benchmath.Summary {
-	if len(samples) == 0 {
-		return benchmath.Summary{}
-	}
-	return benchmath.AssumeNothing.Summary(benchmath.NewSample(slices.Clone(samples), &benchmath.DefaultThresholds), 0.95)
 }

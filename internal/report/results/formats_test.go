@@ -80,7 +80,8 @@ func TestReadALongCountBehindPrintedText(t *testing.T) {
 }
 
 func TestReadEventsOfPackagesInTurn(t *testing.T) {
-	p, q := events(t, "p", goTest), events(t, "q", strings.NewReplacer("pkg: p", "pkg: q", "20.5", "30.5").Replace(goTest))
+	p := events(t, "p", goTest)
+	q := events(t, "q", strings.NewReplacer("pkg: p", "pkg: q", "20.5", "30.5").Replace(goTest))
 	var mixed strings.Builder
 	for i := range p {
 		mixed.WriteString(p[i] + q[i])

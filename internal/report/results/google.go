@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -46,7 +45,7 @@ func (g *googleOutput) collect(number int, line string) {
 }
 
 // translate gives the records to a parser, as lines of the Go benchmark format.
-// With an error comes the number of its line.
+// It returns the number of the line that it has reached, for an error's message.
 func (g *googleOutput) translate(p *parser) (int, error) {
 	t := &googleTranslator{parser: p, text: notFinite.ReplaceAll(g.text, []byte(`$1"$2$3"$4`)), sampled: map[string]bool{}}
 	err := t.run()
@@ -67,26 +66,35 @@ type googleTranslator struct {
 
 func (t *googleTranslator) run() error {
 	for {
-		m := googlePart.FindSubmatchIndex(t.text[t.offset:])
-		if m == nil {
-			break
+		part := googlePart.FindSubmatchIndex(t.text[t.offset:])
+		if part == nil {
+			return t.finish()
 		}
-		var err error
-		if m[2] < 0 {
-			firstKey := string(t.text[t.offset+m[4] : t.offset+m[5]])
-			t.offset += m[0]
-			err = t.object(firstKey)
-		} else {
-			key := string(t.text[t.offset+m[2] : t.offset+m[3]])
-			t.offset += m[1]
-			if key == "context" {
-				t.readContext()
-			}
-		}
-		if err != nil {
+		if err := t.readPart(part); err != nil {
 			return err
 		}
 	}
+}
+
+// readPart reads what a match of googlePart starts.
+func (t *googleTranslator) readPart(match []int) error {
+	rest := t.text[t.offset:]
+	isSection := match[2] >= 0
+	if !isSection {
+		firstKey := string(rest[match[4]:match[5]])
+		t.offset += match[0]
+		return t.object(firstKey)
+	}
+	section := string(rest[match[2]:match[3]])
+	t.offset += match[1]
+	if section == "context" {
+		t.readContext()
+	}
+	return nil
+}
+
+// finish gives the parser the end of the run, if the JSON has its end.
+func (t *googleTranslator) finish() error {
 	if t.recordsEnd == 0 || !googleEnd.Match(t.text[t.recordsEnd:]) {
 		if len(t.sampled) > 0 {
 			t.parser.file.CutShort = true
@@ -148,24 +156,7 @@ func (t *googleTranslator) emit(lines ...string) error {
 	return nil
 }
 
-// A googleRecord is one repetition of a benchmark, or an aggregate of them.
-type googleRecord struct {
-	Name         string      `json:"name"`
-	RunName      string      `json:"run_name"`
-	RunType      string      `json:"run_type"`
-	Aggregate    string      `json:"aggregate_name"`
-	Iterations   json.Number `json:"iterations"`
-	TimeUnit     string      `json:"time_unit"`
-	Failed       bool        `json:"error_occurred"`
-	ErrorMessage string      `json:"error_message"`
-	Skipped      bool        `json:"skipped"`
-	SkipMessage  string      `json:"skip_message"`
-
-	// fields has the counters too, whose names are the benchmark's own.
-	fields map[string]json.RawMessage
-}
-
-// object reads the object at the offset. One that is no record is printed text.
+// object reads the object at the offset. An object that is no record is printed text.
 func (t *googleTranslator) object(firstKey string) error {
 	var r googleRecord
 	decoder := json.NewDecoder(bytes.NewReader(t.text[t.offset:]))
@@ -220,7 +211,8 @@ func (t *googleTranslator) record(r *googleRecord) error {
 	if r.Failed || r.Skipped {
 		t.failed = t.failed || r.Failed
 		t.parser.mark(name, r.Failed)
-		if reason := oneLine(cmp.Or(r.ErrorMessage, r.SkipMessage)); reason != "" && t.parser.marked != nil {
+		reason := oneLine(cmp.Or(r.ErrorMessage, r.SkipMessage))
+		if reason != "" && t.parser.marked != nil {
 			t.parser.explain(t.parser.marked, reason)
 		}
 		return nil
@@ -231,50 +223,3 @@ func (t *googleTranslator) record(r *googleRecord) error {
 	}
 	return t.parser.sample(namePrefix+name, &resultLine{iterations: cmp.Or(string(r.Iterations), "1"), values: values})
 }
-
-var (
-	nanosecondsIn = map[string]float64{"": 1, "ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
-	googleUnits   = map[string]string{"bytes_per_second": "B/s", "items_per_second": "items/s", "allocs_per_iter": "allocs/op"}
-	// googleLabels are the fields of a record that may hold a number, and are no measurements.
-	googleLabels = []string{"name", "run_name", "label", "error_message", "skip_message",
-		"family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads", "iterations"}
-)
-
-// values returns the real time, the CPU time and the counters.
-func (r *googleRecord) values() ([]value, error) {
-	scale, known := nanosecondsIn[r.TimeUnit]
-	if !known {
-		return nil, fmt.Errorf("%s has the time unit %q; want ns, us, ms or s", r.Name, r.TimeUnit)
-	}
-	var values []value
-	add := func(number float64, unit string) {
-		values = append(values, value{number, strconv.FormatFloat(number, 'g', -1, 64), unit})
-	}
-	realTime, ok := r.number("real_time")
-	if !ok {
-		return nil, fmt.Errorf("damaged record of Google Benchmark (%s has no real_time); mend or delete it", r.Name)
-	}
-	add(realTime*scale, "ns/op")
-	for _, key := range slices.Sorted(maps.Keys(r.fields)) {
-		number, ok := r.number(key)
-		switch {
-		case !ok && (key == "cpu_time" || googleUnits[key] != ""):
-			return nil, fmt.Errorf("damaged record of Google Benchmark (%s of %s is %s, which is no number); mend or delete it", key, r.Name, r.fields[key])
-		case !ok || key == "real_time" || slices.Contains(googleLabels, key):
-		case key == "cpu_time":
-			add(number*scale, "cpu-ns/op")
-		default:
-			add(number, cmp.Or(googleUnits[key], underscored(key), "_"))
-		}
-	}
-	return values, nil
-}
-
-// number returns a field that is a number, with or without quotes.
-func (r *googleRecord) number(key string) (float64, bool) {
-	number, err := strconv.ParseFloat(strings.Trim(string(r.fields[key]), `"`), 64)
-	return number, err == nil
-}
-
-// underscored makes one word of a name, as go test does.
-func underscored(name string) string { return strings.Join(strings.Fields(name), "_") }

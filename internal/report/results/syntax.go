@@ -36,6 +36,10 @@ type value struct {
 	text, unit string
 }
 
+func newValue(number float64, unit string) value {
+	return value{number: number, text: strconv.FormatFloat(number, 'g', -1, 64), unit: unit}
+}
+
 var (
 	// paddedName finds a name behind printed text that did not end its line.
 	paddedName = regexp.MustCompile(`(Benchmark\S*)(?: +\t|\t *\d+\t| {2,}\.*\s*\d+\s)`)
@@ -57,14 +61,16 @@ func (l *resultLine) cutName(line string) string {
 	if !strings.Contains(line, namePrefix) {
 		return line
 	}
-	start, end := 0, 0
+	var start, end int
 	if strings.HasPrefix(line, namePrefix) {
 		end = strings.IndexFunc(line, unicode.IsSpace)
 		if end < 0 {
 			end = len(line)
 		}
 	}
-	if end == 0 || !isPadding(line[end:]) && strings.Contains(line[end:], namePrefix) {
+	// The first word may be printed text, with the true name further on.
+	mayFollow := !isPadding(line[end:]) && strings.Contains(line[end:], namePrefix)
+	if end == 0 || mayFollow {
 		if m := paddedName.FindStringSubmatchIndex(line); m != nil {
 			start, end = m[2], m[3]
 		}
@@ -79,6 +85,7 @@ func (l *resultLine) cutName(line string) string {
 	return line[end:]
 }
 
+// isPadding reports whether a text starts with spaces and then a tab.
 func isPadding(text string) bool {
 	return strings.HasPrefix(text, " ") && strings.HasPrefix(strings.TrimLeft(text, " "), "\t")
 }
@@ -90,10 +97,12 @@ func printedBefore(word string) int {
 	if last == 0 {
 		return 0
 	}
-	printed, name := word[:last], word[last:]
-	repeated := strings.ReplaceAll(printed, TrimProcs(name), "")
-	ownName := !strings.ContainsFunc(repeated, func(r rune) bool { return r == '/' || r == '_' || unicode.IsLetter(r) })
-	if goName.MatchString(name) && (ownName || !goName.MatchString(word) && !strings.Contains(printed, "/")) {
+	printed := word[:last]
+	name := word[last:]
+	besideName := strings.ReplaceAll(printed, TrimProcs(name), "")
+	printedOwnName := !strings.ContainsFunc(besideName, func(r rune) bool { return r == '/' || r == '_' || unicode.IsLetter(r) })
+	wordIsNoName := !goName.MatchString(word) && !strings.Contains(printed, "/")
+	if goName.MatchString(name) && (printedOwnName || wordIsNoName) {
 		return last
 	}
 	return 0
@@ -104,7 +113,8 @@ func (l *resultLine) cutNumbers(text string) {
 	words := l.between
 	values := make([]value, 0, len(words)/2)
 	for len(words) >= 3 && isUnit(words[len(words)-1]) {
-		digits, unit := words[len(words)-2], words[len(words)-1]
+		digits := words[len(words)-2]
+		unit := words[len(words)-1]
 		number, err := strconv.ParseFloat(digits, 64)
 		if err != nil {
 			break
@@ -115,6 +125,7 @@ func (l *resultLine) cutNumbers(text string) {
 	if len(values) == 0 {
 		return
 	}
+	// The iterations may touch text that the benchmark printed.
 	last := words[len(words)-1]
 	printed := strings.TrimRight(last, "0123456789")
 	if printed == last {
@@ -131,7 +142,7 @@ func (l *resultLine) cutNumbers(text string) {
 }
 
 // isUnit reports whether a word may be a unit. go test pads the iterations to
-// eight columns, so a word that ends in eight digits is those behind printed text.
+// eight columns, so a word that ends in eight digits is printed text that touches them.
 func isUnit(word string) bool {
 	const countWidth = 8
 	digits := len(word) - len(strings.TrimRight(word, "0123456789"))
@@ -162,14 +173,14 @@ func (l *resultLine) plausibleName() bool {
 	return size > 0 && !unicode.IsLower(first) && first != ':'
 }
 
-// wreckedNumbers is go test's iterations and time, in a line that does not end as a result does.
-var wreckedNumbers = regexp.MustCompile(`\d\t *\S+ ns/op`)
+// goTestNumbers finds go test's iterations and time anywhere in a line.
+var goTestNumbers = regexp.MustCompile(`\d\t *\S+ ns/op`)
 
-// wrecked reports whether a line without values was meant to be a result.
-func (l *resultLine) wrecked(line string) bool {
+// isMalformedResult reports whether a line without values was meant to be a result.
+func (l *resultLine) isMalformedResult(line string) bool {
 	if !strings.Contains(line, "ns/op") {
 		return false
 	}
 	counted := l.name != "" && len(l.between) > 0 && isNumber(l.between[0])
-	return counted || wreckedNumbers.MatchString(line)
+	return counted || goTestNumbers.MatchString(line)
 }

@@ -46,8 +46,8 @@ type Unit struct {
 // A unitKey names one statement of a Unit line, such as "better" of "B/op".
 type unitKey struct{ unit, key string }
 
-// DescribeUnit returns what the files' Unit lines say of a unit, where the last
-// file has the last word, and otherwise what is usual for it.
+// DescribeUnit returns what the files' Unit lines say of a unit, or else what is
+// usual for it. A later file overrides an earlier one.
 func DescribeUnit(unit string, files ...*File) Unit {
 	var u Unit
 	if unit == TimeUnit || unit == "B/op" || unit == "allocs/op" {
@@ -66,21 +66,21 @@ func DescribeUnit(unit string, files ...*File) Unit {
 	return u
 }
 
-// describeUnit reads the KEY=VALUE words of a Unit line.
-func (f *File) describeUnit(unit string, words []string) error {
+// readUnitLine reads the KEY=VALUE words of a Unit line.
+func (f *File) readUnitLine(unit string, words []string) error {
 	for _, word := range words {
 		key, value, _ := strings.Cut(word, "=")
 		if key == "better" && Direction(value) != Lower && Direction(value) != Higher {
 			return fmt.Errorf("the unit %s has %s; write better=lower or better=higher", unit, word)
 		}
-		if err := f.state(unitKey{TidyUnit(unit), key}, value); err != nil {
+		if err := f.setUnitProperty(unitKey{TidyUnit(unit), key}, value); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (f *File) state(k unitKey, value string) error {
+func (f *File) setUnitProperty(k unitKey, value string) error {
 	if earlier, stated := f.units[k]; stated && earlier != value {
 		return fmt.Errorf("the unit %s has both %s=%s and %s=%s; keep one", k.unit, k.key, earlier, k.key, value)
 	}

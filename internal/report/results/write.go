@@ -24,7 +24,8 @@ func NewWriter(cpu string) *Writer {
 
 // Fact adds a line of provenance, unless the value is empty.
 func (w *Writer) Fact(key, value string) {
-	if value = oneLine(value); value != "" {
+	value = oneLine(value)
+	if value != "" {
 		fmt.Fprintf(w, "# %s = %s\n", key, value)
 	}
 }
