@@ -1,27 +1,22 @@
 // Command gatetrials measures how often hpcbench gate stops equal commands, and
-// how often it lets a slowdown through. It logs a line for each trial, and then
-// prints the table of docs/gate.md.
+// how often it lets a slowdown through. It logs a line for each trial, and prints
+// the table. A run of all experiments also writes the table into results/gate.md.
 //
 //	go run ./tools/gatetrials [flags] [EXPERIMENT...]
 //
 // The experiments are equal, equal-go, slower, slightly, intermittent and
-// intermittent-files; by default it runs them all. They need OpenBLAS. The exit
-// status is 1 if a target is missed.
+// intermittent-files; by default it runs them all. They need OpenBLAS, and the root
+// of the project as the current folder. The exit status is 1 if a target is missed.
 package main
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"log"
-	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -38,7 +33,7 @@ var (
 func main() {
 	log.SetFlags(0)
 	if _, set := os.LookupEnv(faultVariable); set {
-		beHpcbench()
+		runAsHpcbench()
 	}
 	flag.Parse()
 	if *trials < 0 || *jobs < 1 || *threads < 1 || !(*noisy >= 0 && *noisy <= 1) {
@@ -69,18 +64,25 @@ func run(names []string) error {
 	var all []*series
 	var missed []string
 	for _, e := range chosen {
-		var played []*trial
+		var finished []*trial
 		for _, s := range plan(e, dir) {
-			if err := s.play(tools); err != nil {
+			if err := s.run(tools); err != nil {
 				return err
 			}
 			all = append(all, s)
-			played = append(played, s.trials...)
+			finished = append(finished, s.trials...)
 		}
-		missed = append(missed, e.missed(count(played))...)
+		missed = append(missed, e.missed(count(finished))...)
 	}
-	if err := tabulate(all).Markdown(os.Stdout); err != nil {
+	var table strings.Builder
+	if err := tabulate(all).Markdown(&table); err != nil {
 		return err
+	}
+	fmt.Print(table.String())
+	if len(names) == 0 && *trials == 0 {
+		if err := updatePage(table.String()); err != nil {
+			return err
+		}
 	}
 	if missed != nil {
 		return errors.New(strings.Join(missed, "\n"))
@@ -101,70 +103,4 @@ func choose(names []string) ([]experiment, error) {
 		chosen = append(chosen, experiments[i])
 	}
 	return chosen, nil
-}
-
-// A series is the trials of one experiment under one condition.
-type series struct {
-	experiment
-	noisy  bool
-	trials []*trial
-}
-
-func (s *series) condition() string {
-	if s.noisy {
-		return "noisy"
-	}
-	return "none"
-}
-
-// plan divides an experiment's trials into a quiet series and a noisy one.
-func plan(e experiment, dir string) []*series {
-	total := cmp.Or(*trials, e.trials)
-	quietTrials := total - int(math.Round(*noisy*float64(total)))
-	quiet, disturbed := &series{experiment: e}, &series{experiment: e, noisy: true}
-	names := cases()
-	for i := range total {
-		t := &trial{experiment: e, number: i + 1, dir: filepath.Join(dir, fmt.Sprint(e.name, "-", i+1))}
-		// 7 and 30 are coprime, so each case has its turn.
-		t.fault.name = names[i*7%len(names)]
-		if e.fault.extra == 0 {
-			t.fault = noFault
-		}
-		if i < quietTrials {
-			quiet.trials = append(quiet.trials, t)
-		} else {
-			disturbed.trials = append(disturbed.trials, t)
-		}
-	}
-	return slices.DeleteFunc([]*series{quiet, disturbed}, func(s *series) bool { return s.trials == nil })
-}
-
-func (s *series) play(tools tools) error {
-	ctx, stop := context.WithCancel(context.Background())
-	var neighbour, players sync.WaitGroup
-	if s.noisy {
-		neighbour.Go(func() { disturb(ctx) })
-	}
-	errs := make([]error, len(s.trials))
-	seats := make(chan struct{}, *jobs)
-	for i, t := range s.trials {
-		seats <- struct{}{}
-		if ctx.Err() != nil {
-			break
-		}
-		players.Go(func() {
-			errs[i] = t.play(tools)
-			if errs[i] != nil {
-				stop()
-			} else {
-				log.Printf("%s %d, neighbour %s: exit %d in %.1f s, slowed %s, blamed %v; %s",
-					s.name, t.number, s.condition(), t.exit, t.took.Seconds(), t.fault.name, t.blamed, t.headline)
-			}
-			<-seats
-		})
-	}
-	players.Wait()
-	stop()
-	neighbour.Wait()
-	return errors.Join(errs...)
 }

@@ -8,24 +8,31 @@ import (
 	"time"
 )
 
-// disturb runs a noisy neighbour for each CPU until the context ends. Each
-// churns through more memory than the caches hold, in bursts and pauses of
-// random lengths: a steady load would slow both sides alike.
+// disturb runs a noisy neighbour for each CPU until the context ends.
 func disturb(ctx context.Context) {
-	const words, stride, longest = 8 << 20, 8, 400 * time.Millisecond
 	var neighbours sync.WaitGroup
 	for range runtime.NumCPU() {
-		neighbours.Go(func() {
-			memory := make([]uint64, words)
-			for ctx.Err() == nil {
-				for end := time.Now().Add(rand.N(longest)); time.Now().Before(end); {
-					for i := 0; i < words; i += stride {
-						memory[i]++
-					}
-				}
-				time.Sleep(rand.N(longest))
-			}
-		})
+		neighbours.Go(func() { churn(ctx) })
 	}
 	neighbours.Wait()
+}
+
+// churn writes to more memory than the caches hold, in bursts and pauses of random
+// lengths. A steady load would slow both sides alike.
+func churn(ctx context.Context) {
+	const (
+		words        = 8 << 20
+		wordsPerLine = 8
+		longest      = 400 * time.Millisecond
+	)
+	memory := make([]uint64, words)
+	for ctx.Err() == nil {
+		end := time.Now().Add(rand.N(longest))
+		for time.Now().Before(end) {
+			for i := 0; i < words; i += wordsPerLine {
+				memory[i]++
+			}
+		}
+		time.Sleep(rand.N(longest))
+	}
 }

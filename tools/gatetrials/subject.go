@@ -25,7 +25,7 @@ type fault struct {
 // noFault slows no case.
 var noFault = fault{name: "none"}
 
-// setting returns the fault as a shell's assignment.
+// setting returns the fault as an assignment in the shell.
 func (f fault) setting() string {
 	return fmt.Sprintf("%s='%s %v %v'", faultVariable, f.name, f.extra, f.share)
 }
@@ -39,8 +39,8 @@ func cases() []string {
 	return names
 }
 
-// beHpcbench runs the real command line, on the real suites.
-func beHpcbench() {
+// runAsHpcbench runs the real command line, on the real suites.
+func runAsHpcbench() {
 	var f fault
 	if _, err := fmt.Sscan(os.Getenv(faultVariable), &f.name, &f.extra, &f.share); err != nil {
 		log.Fatalf("%s: %v", faultVariable, err)

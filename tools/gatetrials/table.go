@@ -2,8 +2,10 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hpcbench/hpcbench/internal/cpu/machine"
@@ -59,4 +61,18 @@ func tabulate(all []*series) document.Document {
 	}
 	note := fmt.Sprintf("Measured on %d CPUs of %s, with -jobs %d and -threads %d.", runtime.NumCPU(), machine.CPU(), *jobs, *threads)
 	return document.Document{{Table: table, Notes: []string{note}}}
+}
+
+// updatePage replaces the table that ends results/gate.md.
+func updatePage(table string) error {
+	const (
+		page    = "results/gate.md"
+		heading = "## Outcomes\n\n"
+	)
+	text, err := os.ReadFile(page)
+	if err != nil {
+		return err
+	}
+	method, _, _ := strings.Cut(string(text), heading)
+	return os.WriteFile(page, []byte(method+heading+table), 0o666)
 }

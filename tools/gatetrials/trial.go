@@ -84,12 +84,13 @@ func (t *trial) record(tools tools, oldFile, newFile string) error {
 
 var headline = regexp.MustCompile(`(?m)^(?:PASS|FAIL|NO VERDICT): .*`)
 
-// play runs the gate with its defaults, and then benchstat on the same samples.
-func (t *trial) play(tools tools) error {
+// run runs the gate with its defaults, and then benchstat on the same samples.
+func (t *trial) run(tools tools) error {
 	if err := os.MkdirAll(t.dir, 0o777); err != nil {
 		return err
 	}
-	oldFile, newFile := filepath.Join(t.dir, "old.txt"), filepath.Join(t.dir, "new.txt")
+	oldFile := filepath.Join(t.dir, "old.txt")
+	newFile := filepath.Join(t.dir, "new.txt")
 	sides := []string{"--save", t.dir, "--old", t.command(tools, noFault), "--new", t.command(tools, t.fault)}
 	if t.files {
 		sides = []string{oldFile, newFile}
