@@ -11,7 +11,7 @@ import (
 
 // With these in place of hpcbench and nvcc, the variables OURS, PLAIN and CHECK
 // decide what the acceptance script finds.
-var impostors = map[string]string{
+var fakes = map[string]string{
 	"hpcbench": `case "$1 $3" in
 		"check fft") exit "${CHECK:-0}" ;;
 		run*) for time in $OURS; do echo "BenchmarkA/n=1 5 $time ns/op"; done >"$7" ;;
@@ -21,7 +21,7 @@ var impostors = map[string]string{
 
 func TestAcceptanceJudges(t *testing.T) {
 	dir := t.TempDir()
-	for name, text := range impostors {
+	for name, text := range fakes {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+text+"\n"), 0o700); err != nil {
 			t.Fatal(err)
 		}

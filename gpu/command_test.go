@@ -17,6 +17,7 @@ var everything = []string{cudatest.Driver, cudatest.CuBLAS, cudatest.CuFFT, cuda
 
 // TestCommand runs the real binary on the stand-in, which is built once.
 func TestCommand(t *testing.T) {
+	benchtest.Slow(t)
 	s := cudatest.Build(t)
 	t.Run("no GPU", func(t *testing.T) { withoutGPU(t, s.Env(t)) })
 	t.Run("doctor", func(t *testing.T) { doctor(t, s) })
@@ -160,7 +161,8 @@ func faults(t *testing.T, env []string) {
 			if err := json.Unmarshal([]byte(text), &entry); err != nil {
 				t.Fatal(err)
 			}
-			statuses, detail = statuses+entry.Status+" ", detail+entry.Detail
+			statuses = statuses + entry.Status + " "
+			detail = detail + entry.Detail
 		}
 		if statuses != "pass fail pass " || !strings.Contains(detail, c.want) {
 			t.Errorf("%s with a fault of the kind %s: got %q and %q, want the second to fail with %q", line, c.fault, statuses, detail, c.want)

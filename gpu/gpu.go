@@ -14,20 +14,35 @@ import (
 )
 
 type (
-	// A Device is one GPU, with its primary context and one stream. Its field
-	// Name names it, and its method Close releases it.
+	// A Device is one GPU, with its primary context and one stream.
+	//
+	// The fields Name, Capability (90 for compute capability 9.0), Multiprocessors,
+	// Memory and L2 (in bytes), Clock and MemoryClock (in MHz), Driver and Stream
+	// describe it. These are its methods:
+	//
+	//	Alloc(size int) (Ptr, error)             Free(Ptr) error
+	//	AllocPinned(size int) ([]byte, error)    FreePinned([]byte) error
+	//	Available() (free int, err error)        Close() error
+	//
+	// Its methods Upload, Download, Copy, Fill and Wait return a recorded
+	// native.Call. Its method Do makes such calls, and waits for their work.
 	Device = cuda.Device
 	// A Ptr is an address in device memory. The host cannot read it.
 	Ptr = cuda.Ptr
-	// An Error is a status of the driver or of a library, under its own name.
+	// A Stream is a CUstream, which is also a cudaStream_t.
+	Stream = cuda.Stream
+	// A Driver describes the loaded libcuda, by the fields Release, Path and CUDA.
+	// The last is the newest [Version] that the driver supports.
+	Driver = cuda.Driver
+	// A Version is a release of CUDA, as 1000·major + 10·minor.
+	Version = cuda.Version
+	// An Error is a status of the driver or of a library, with the fields Function,
+	// Name and Status. If the device's memory is short, it matches native.ErrNoMemory.
 	Error = cuda.Error
-	// Absent is the error of a driver or a library that is not installed in a
-	// usable version. It has the Reason and the Fix.
+	// Absent is the error of a driver or a library that is not installed in a usable
+	// version. It has the fields Reason and Fix, and matches native.ErrNotFound.
 	Absent = cuda.Absent
 )
-
-// ErrNoMemory matches an error that says that the device's memory is short.
-var ErrNoMemory = cuda.ErrNoMemory
 
 // Open opens a GPU, numbered from 0 among those that CUDA_VISIBLE_DEVICES leaves.
 func Open(ordinal int) (*Device, error) { return cuda.Open(ordinal) }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/hpcbench/hpcbench/internal/native/destructors"
 	"github.com/hpcbench/hpcbench/native"
 )
 
@@ -74,7 +75,7 @@ func (l *Library) Finalize() error {
 	}
 	l.finalized = true
 	if s := l.lookup("PMPI_Finalize"); s != 0 && abis[l.abi].leavesAtExit {
-		s.Finish()
+		destructors.Run(s)
 	}
 	runtime.UnlockOSThread()
 	return nil

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/native/callback"
 	"github.com/hpcbench/hpcbench/native"
 )
 
@@ -12,7 +13,7 @@ import (
 type Op struct {
 	object
 	lib      *Library
-	callback *native.Callback
+	callback *callback.Callback
 	element  int // the bytes of the function's element type, or 0 if it has none
 }
 
@@ -52,7 +53,7 @@ func NewRawOp(l *Library, commutative bool, combine func(in, inout unsafe.Pointe
 	if l.missing() {
 		return nil, errNil("MPI_Op_create", "library")
 	}
-	callback, err := native.NewCallback(func(in, inout, length, _ uintptr) {
+	function, err := callback.New(func(in, inout, length, _ uintptr) {
 		if n := int(*(*int32)(native.Pointer(length))); n > 0 {
 			combine(native.Pointer(in), native.Pointer(inout), n)
 		}
@@ -60,12 +61,12 @@ func NewRawOp(l *Library, commutative bool, combine func(in, inout unsafe.Pointe
 	if err != nil {
 		return nil, err
 	}
-	op, err := NewCOp(l, commutative, uintptr(callback.Symbol()))
+	op, err := NewCOp(l, commutative, uintptr(function.Symbol()))
 	if err != nil {
-		callback.Free()
+		function.Free()
 		return nil, err
 	}
-	op.callback = callback
+	op.callback = function
 	return op, nil
 }
 

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 	"weak"
 
-	"github.com/hpcbench/hpcbench/native"
+	"github.com/hpcbench/hpcbench/internal/native/rdma"
 )
 
 // An RDMA stack pins the pages of a buffer, and keeps that registration for the
@@ -40,7 +40,7 @@ func pagesOf(address, length uintptr) pageRange {
 	return pageRange{address &^ (pageBytes - 1), (address + length + pageBytes - 1) &^ (pageBytes - 1)}
 }
 
-func (r pageRange) forget() { native.AnnounceUnmap(r.start, r.end-r.start) }
+func (r pageRange) forget() { rdma.AnnounceUnmap(r.start, r.end-r.start) }
 
 // A seenObject is a heap object that MPI has seen. As long as it is alive, its
 // pages up to the address end stay in place, and their registrations are valid.
@@ -66,7 +66,7 @@ func (h *heapPages) admit(memory []byte) {
 	if len(memory) == 0 {
 		return
 	}
-	object := native.HeapObject(&memory[0])
+	object := rdma.HeapObject(&memory[0])
 	if object == nil {
 		return
 	}

@@ -1,10 +1,8 @@
 package native
 
 import (
-	"math"
+	"fmt"
 	"runtime"
-	"time"
-	"unsafe"
 )
 
 // The most arguments of each class that a call takes. replay.h agrees.
@@ -12,55 +10,6 @@ const (
 	maxWords  = 24
 	maxFloats = 4
 )
-
-// An Arg is one argument of a C call.
-type Arg struct {
-	bits    uint64
-	pointer unsafe.Pointer // keeps Go memory alive
-	float   bool
-}
-
-// Integer is any C integer, enumeration, handle or address.
-type Integer interface {
-	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uintptr
-}
-
-// Int passes an integer. The caller checks that it fits the C type.
-func Int[T Integer](v T) Arg { return Arg{bits: uint64(v)} }
-
-// Float32 passes a float.
-func Float32(v float32) Arg { return Arg{bits: uint64(math.Float32bits(v)), float: true} }
-
-// Float64 passes a double.
-func Float64(v float64) Arg { return Arg{bits: math.Float64bits(v), float: true} }
-
-// Storing a pointer in sink moves its target to the heap, where it stays put
-// while stacks move. The store is never executed.
-var (
-	sink  unsafe.Pointer //nolint:unused // it is for escape analysis alone
-	never bool
-)
-
-// Ptr passes a pointer. Go memory stays alive as long as the call or the loop
-// that holds the argument; if C keeps it longer, the caller pins it.
-func Ptr[T any](p *T) Arg {
-	if never {
-		sink = unsafe.Pointer(p)
-	}
-	return Arg{pointer: unsafe.Pointer(p)}
-}
-
-// Slice passes the address of a slice's first element.
-func Slice[T any](s []T) Arg { return Ptr(unsafe.SliceData(s)) }
-
-// Plus moves a pointer by some bytes. Unlike a Go pointer, it may leave its object.
-func (a Arg) Plus(bytes int) Arg {
-	a.bits += uint64(bytes)
-	return a
-}
-
-// String passes a copy of s that ends in a zero byte.
-func String(s string) Arg { return Slice(append([]byte(s), 0)) }
 
 // frame is struct hb_call of replay.h.
 type frame struct {
@@ -78,10 +27,15 @@ func newFrame(f Symbol, args []Arg) frame {
 	fr := frame{function: uintptr(f)}
 	floats := 0
 	for _, arg := range args {
-		if arg.float {
+		switch {
+		case arg.float && floats == maxFloats:
+			panic(fmt.Sprintf("native: a call takes at most %d floating-point arguments", maxFloats))
+		case arg.float:
 			fr.float[floats] = arg.bits
 			floats++
-		} else {
+		case fr.words == maxWords:
+			panic(fmt.Sprintf("native: a call takes at most %d integers and pointers", maxWords))
+		default:
 			fr.word[fr.words] = arg.bits + uint64(uintptr(arg.pointer))
 			fr.words++
 		}
@@ -97,70 +51,28 @@ func (f Symbol) Call(args ...Arg) uintptr {
 	return result
 }
 
-// A Call is a recorded call, to be made later or replayed.
+// A Call is a recorded call, to be made later or replayed by a [Loop].
 type Call struct {
-	Func Symbol
-	Args []Arg
-	// Status, if set, says that the function returns an int that is 0 on
-	// success, and turns any other into an error.
-	Status func(code int32) error
+	function Symbol
+	args     []Arg
+	status   func(code int32) error // nil if the result is ignored
 }
 
-// Record returns the call of f whose result is of no interest.
-func (f Symbol) Record(args ...Arg) Call { return Call{Func: f, Args: args} }
+// Record returns a call of f without making it. The call ignores f's result.
+func (f Symbol) Record(args ...Arg) Call { return Call{function: f, args: args} }
 
-// Checked returns the call with its Status set.
+// Checked is for a function that returns a C int which is 0 on success. The call
+// that it returns fails with the error that status makes of any other code.
 func (c Call) Checked(status func(code int32) error) Call {
-	c.Status = status
+	c.status = status
 	return c
 }
 
 // Do makes the call once.
 func (c Call) Do() error {
-	if code := int32(c.Func.Call(c.Args...)); c.Status != nil && code != 0 {
-		return c.Status(code)
+	code := int32(c.function.Call(c.args...))
+	if c.status == nil || code == 0 {
+		return nil
 	}
-	return nil
-}
-
-// A Loop replays recorded iterations from C.
-type Loop struct {
-	calls  []Call
-	frames []frame
-	length int // calls in an iteration
-}
-
-// NewLoop returns the loop that cycles through the iterations, which all have
-// the same number of calls.
-func NewLoop(iterations ...[]Call) *Loop {
-	l := &Loop{length: len(iterations[0])}
-	for _, iteration := range iterations {
-		if len(iteration) != l.length {
-			panic("native: iterations of unequal length")
-		}
-		for _, call := range iteration {
-			fr := newFrame(call.Func, call.Args)
-			if call.Status != nil {
-				fr.checked = 1
-			}
-			l.calls, l.frames = append(l.calls, call), append(l.frames, fr)
-		}
-	}
-	return l
-}
-
-// Repeat returns the loop whose every iteration makes the calls.
-func Repeat(calls ...Call) *Loop { return NewLoop(calls) }
-
-// Run replays n iterations, from the first, and returns the time that they
-// took by the monotonic clock, read in C. It stops at a call that fails.
-func (l *Loop) Run(n int) (time.Duration, error) {
-	restrainSysmon()
-	defer releaseSysmon()
-	elapsed, failed, code := replay(l.frames, n*l.length)
-	runtime.KeepAlive(l)
-	if code != 0 {
-		return 0, l.calls[failed].Status(code)
-	}
-	return elapsed, nil
+	return c.status(code)
 }

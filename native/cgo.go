@@ -8,7 +8,6 @@ package native
 #include <dlfcn.h>
 #include <link.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include "replay.h"
 
 static uintptr_t hb_open(const char *name, int global) {
@@ -26,7 +25,6 @@ static const char *hb_file(uintptr_t address) {
 	return dladdr((void *)address, &info) ? info.dli_fname : "";
 }
 static void *hb_pointer(uintptr_t address) { return (void *)address; }
-static void hb_unmap(uintptr_t address, size_t length) { munmap((void *)address, length); }
 */
 import "C"
 
@@ -53,7 +51,7 @@ func open(name string, scope Scope) (*Library, error) {
 	if scope == Global {
 		global = 1
 	}
-	runtime.LockOSThread() // dlerror is kept for each thread
+	runtime.LockOSThread() // Each thread has its own dlerror.
 	defer runtime.UnlockOSThread()
 	if handle := C.hb_open(cname, global); handle != 0 {
 		return &Library{handle: uintptr(handle)}, nil
@@ -83,14 +81,6 @@ func Pointer(address uintptr) unsafe.Pointer { return C.hb_pointer(C.uintptr_t(a
 
 // GoString copies the C string at an address; 0 gives "".
 func GoString(address uintptr) string { return C.GoString((*C.char)(Pointer(address))) }
-
-// AnnounceUnmap tells the libraries that watch libc's munmap that some whole
-// pages are gone, and leaves the pages as they are. Watchers act before the
-// system call, which the kernel then refuses, since its address is inside a page.
-//
-// The call is compiled, not looked up, because some watchers rewrite the table
-// through which a program calls libc.
-func AnnounceUnmap(start, length uintptr) { C.hb_unmap(C.uintptr_t(start|1), C.size_t(length-1)) }
 
 func invoke(fr frame) uintptr {
 	return uintptr(C.hb_invoke(*(*C.struct_hb_call)(unsafe.Pointer(&fr))))

@@ -1,11 +1,3 @@
-// Package native loads C libraries at run time, calls into them, and replays
-// recorded calls in a C loop, so that a timing holds no cost of cgo.
-//
-// It needs no header: on Linux on amd64 and arm64, integers and pointers go in
-// one sequence of registers and stack slots and floating-point values in
-// another, and a function ignores what lies beyond its own parameters. So a few
-// fixed prototypes call anything that takes scalars. Elsewhere, and without
-// cgo, the package builds and every library is absent.
 package native
 
 import (
@@ -45,7 +37,7 @@ const (
 func Open(path string, scope Scope, sonames ...string) (*Library, error) {
 	if path != "" {
 		if _, err := os.Stat(path); err == nil && !strings.Contains(path, "/") {
-			path = "./" + path // or dlopen would search for it
+			path = "./" + path // Otherwise dlopen would search for it.
 		}
 		return open(path, scope)
 	}
@@ -80,7 +72,8 @@ func (l *Library) Defines(name string) bool {
 func (l *Library) Bind(symbols map[string]*Symbol) error {
 	var missing []string
 	for name, s := range symbols {
-		if *s = l.Symbol(name); *s == 0 {
+		*s = l.Symbol(name)
+		if *s == 0 {
 			missing = append(missing, name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,5 +81,22 @@ func TestAbsentIsToldFromBroken(t *testing.T) {
 		if _, err := native.Open(path, native.Local); err == nil || errors.Is(err, native.ErrNotFound) {
 			t.Errorf("%s is there and does not load, and gives %v", path, err)
 		}
+	}
+}
+
+func TestTooManyArgumentsPanic(t *testing.T) {
+	f := calls(t).Symbol("append")
+	for want, args := range map[string][]native.Arg{
+		"native: a call takes at most 24 integers and pointers":   make([]native.Arg, 25),
+		"native: a call takes at most 4 floating-point arguments": slices.Repeat([]native.Arg{native.Float64(1)}, 5),
+	} {
+		func() {
+			defer func() {
+				if got := recover(); got != want {
+					t.Errorf("got %v, want %q", got, want)
+				}
+			}()
+			native.Repeat(f.Record(args...))
+		}()
 	}
 }

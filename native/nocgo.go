@@ -34,14 +34,6 @@ func Pointer(uintptr) unsafe.Pointer { panic(unreachable) }
 // GoString copies the C string at an address; 0 gives "".
 func GoString(uintptr) string { panic(unreachable) }
 
-// AnnounceUnmap has no library to tell.
-func AnnounceUnmap(_, _ uintptr) {}
-
 func invoke(frame) uintptr { panic(unreachable) }
 
 func replay([]frame, int) (time.Duration, int, int32) { panic(unreachable) }
-
-func entry(int) Symbol { panic(unreachable) }
-
-// Finish runs the destructors of the file that holds the symbol.
-func (Symbol) Finish() { panic(unreachable) }

@@ -21,7 +21,7 @@ var sysmon struct {
 	sync.Mutex
 	searched bool
 	thread   int // 0 if it was not found, or the user has given it another policy
-	loops    int // that are running
+	loops    int // the number that are running
 }
 
 // restrainSysmon keeps sysmon from preempting a thread until releaseSysmon.

@@ -22,7 +22,7 @@ var (
 func Gemm[T blas.Scalar](l *Library, s *blas.Spec, alpha T, a, b []T, beta T, c []T) error {
 	calls, err := Record(l, s, alpha, a, b, beta, c)
 	for _, call := range calls {
-		call.Func.Call(call.Args...)
+		_ = call.Do() // A BLAS returns no status.
 	}
 	return err
 }

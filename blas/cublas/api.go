@@ -6,7 +6,7 @@ import (
 )
 
 var api = cuda.NewComponent("cuBLAS", map[int]string{12: "libcublas.so.12", 13: "libcublas.so.13"}, cuda.API{
-	Exhausted: "CUBLAS_STATUS_ALLOC_FAILED",
+	OutOfMemory: "CUBLAS_STATUS_ALLOC_FAILED",
 	Statuses: map[int32]string{
 		1: "CUBLAS_STATUS_NOT_INITIALIZED", 3: "CUBLAS_STATUS_ALLOC_FAILED", 7: "CUBLAS_STATUS_INVALID_VALUE",
 		8: "CUBLAS_STATUS_ARCH_MISMATCH", 11: "CUBLAS_STATUS_MAPPING_ERROR", 13: "CUBLAS_STATUS_EXECUTION_FAILED",

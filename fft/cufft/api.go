@@ -4,7 +4,7 @@ import "github.com/hpcbench/hpcbench/internal/native/cuda"
 
 // cuFFT's major version is one below that of its CUDA.
 var api = cuda.NewComponent("cuFFT", map[int]string{12: "libcufft.so.11", 13: "libcufft.so.12"}, cuda.API{
-	Exhausted: "CUFFT_ALLOC_FAILED",
+	OutOfMemory: "CUFFT_ALLOC_FAILED",
 	Statuses: map[int32]string{
 		1: "CUFFT_INVALID_PLAN", 2: "CUFFT_ALLOC_FAILED", 3: "CUFFT_INVALID_TYPE", 4: "CUFFT_INVALID_VALUE",
 		5: "CUFFT_INTERNAL_ERROR", 6: "CUFFT_EXEC_FAILED", 7: "CUFFT_SETUP_FAILED", 8: "CUFFT_INVALID_SIZE",

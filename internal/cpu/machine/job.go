@@ -17,7 +17,7 @@ type Task struct {
 // UnknownSize stands for the tasks of a launcher that leaves it to MPI to count them.
 const UnknownSize = -1
 
-// A launcherVariables names those by which a launcher tells a task its place.
+// launcherVariables are those by which a launcher tells a task its place.
 type launcherVariables struct {
 	rank, size string
 	// others tell this launcher's tasks from those of a Slurm step that has the same rank and size.
@@ -62,8 +62,8 @@ func ThisTask() Task {
 }
 
 var (
-	// membership matches the variables that tie a process to its job.
-	membership = regexp.MustCompile(`^(PMI_|PMIX_[^M]|HYDI_|MPI_LOCAL|PRTE_LAUNCHED|OMPI_[^M=]|OMPI_MCA_(ess|orte_|pmix|num_procs|initial_wdir|shmem_RUNTIME)|` +
+	// jobVariable matches the variables that tie a process to its job.
+	jobVariable = regexp.MustCompile(`^(PMI_|PMIX_[^M]|HYDI_|MPI_LOCAL|PRTE_LAUNCHED|OMPI_[^M=]|OMPI_MCA_(ess|orte_|pmix|num_procs|initial_wdir|shmem_RUNTIME)|` +
 		`PALS_(RANKID|LOCAL_|WORLD_SIZE|NODEID|APID|APINFO|SPOOL_DIR))`)
 	rankVariable = regexp.MustCompile(`^(OMPI_COMM_WORLD_RANK|PMI_RANK|PMIX_RANK|PALS_RANKID)=`)
 )
@@ -75,5 +75,5 @@ func EnvironOutsideJob() []string {
 	if !slices.ContainsFunc(os.Environ(), rankVariable.MatchString) {
 		return os.Environ()
 	}
-	return slices.DeleteFunc(os.Environ(), membership.MatchString)
+	return slices.DeleteFunc(os.Environ(), jobVariable.MatchString)
 }

@@ -21,7 +21,7 @@ func Affinity() []int {
 	}
 	var cpus []int
 	for cpu := 0; len(cpus) < count; cpu++ {
-		if set.IsSet(cpu) || set.Count() == 0 { // the call fails above 1024 CPUs
+		if set.IsSet(cpu) || set.Count() == 0 { // The set stays empty if the call failed.
 			cpus = append(cpus, cpu)
 		}
 	}
@@ -38,7 +38,7 @@ func Bind(cpus []int) {
 }
 
 // Unbind lets the calling thread, and the processes that it starts, use every
-// CPU of the cgroup, to whichever a launcher bound it.
+// CPU of the cgroup, even if a launcher has bound it to a few.
 func Unbind() error {
 	var all unix.CPUSet
 	all.Fill()
@@ -46,8 +46,8 @@ func Unbind() error {
 	return unix.SchedSetaffinity(0, &all)
 }
 
-// bytes reads a field of /proc that counts KiB.
-func bytes(path, key string) float64 {
+// procBytes reads a field of /proc that counts KiB.
+func procBytes(path, key string) float64 {
 	kib, _ := strconv.ParseFloat(strings.TrimSuffix(field(path, key), " kB"), 64)
 	return kib * 1024
 }
@@ -55,12 +55,13 @@ func bytes(path, key string) float64 {
 // Memory returns the bytes that all of a case's processes on this host may
 // take together, and those that each may.
 func Memory() (together, each float64) {
-	if together = bytes("/proc/meminfo", "MemAvailable"); together == 0 {
+	together = procBytes("/proc/meminfo", "MemAvailable")
+	if together == 0 {
 		together = math.Inf(1)
 	}
 	if limit, err := memlimit.FromCgroup(); err == nil && limit > 0 {
 		// The coordinator and a worker's runtime count against the limit too.
-		together = min(together, float64(limit)-3*bytes("/proc/self/status", "VmRSS"))
+		together = min(together, float64(limit)-3*procBytes("/proc/self/status", "VmRSS"))
 	}
 	each = together
 	for _, limit := range MemoryLimits() {
@@ -77,7 +78,7 @@ func MemoryLimits() (limits []MemoryLimit) {
 	}{{unix.RLIMIT_AS, "-v", "VmSize"}, {unix.RLIMIT_DATA, "-d", "VmData"}} {
 		var limit unix.Rlimit
 		if unix.Getrlimit(l.resource, &limit) == nil && limit.Cur != unix.RLIM_INFINITY {
-			limits = append(limits, MemoryLimit{l.flag, float64(limit.Cur), float64(limit.Cur) - bytes("/proc/self/status", l.used)})
+			limits = append(limits, MemoryLimit{l.flag, float64(limit.Cur), float64(limit.Cur) - procBytes("/proc/self/status", l.used)})
 		}
 	}
 	return limits

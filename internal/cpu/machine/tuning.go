@@ -46,14 +46,14 @@ var (
 func Settings(mpi, gpu bool) []string {
 	return variables(func(name, _ string) bool {
 		ofLibrary := hostSettings.MatchString(name) || mpi && mpiSettings.MatchString(name) || gpu && gpuSettings.MatchString(name)
-		return ofLibrary && !notSettings.MatchString(name) && !membership.MatchString(name)
+		return ofLibrary && !notSettings.MatchString(name) && !jobVariable.MatchString(name)
 	})
 }
 
 // startingEnviron lacks what the libraries and their bindings set as they load.
 var startingEnviron = os.Environ()
 
-// variables returns, sorted, those of the environment that have a value and are wanted.
+// variables returns, sorted, the variables of the environment that have a value and are wanted.
 func variables(wanted func(name, value string) bool) []string {
 	set := slices.DeleteFunc(slices.Clone(startingEnviron), func(variable string) bool {
 		name, value, _ := strings.Cut(variable, "=")

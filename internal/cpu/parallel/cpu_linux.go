@@ -29,7 +29,8 @@ func leaveCPU(cpu int) {
 		return
 	}
 	others := allowed
-	if others.Clear(cpu); unix.SchedSetaffinity(0, &others) == nil {
+	others.Clear(cpu)
+	if unix.SchedSetaffinity(0, &others) == nil {
 		_ = unix.SchedSetaffinity(0, &allowed)
 	}
 }

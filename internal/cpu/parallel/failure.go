@@ -17,8 +17,8 @@ func (f failure) original() bool {
 	return f.failed && !followed
 }
 
-// repeat ends the calling goroutine's work as the part's ended.
-func (f failure) repeat() {
+// raise panics or exits on the calling goroutine, as the part did on its own.
+func (f failure) raise() {
 	if f.value != nil {
 		panic(f.value)
 	}

@@ -1,11 +1,8 @@
 // Package parallel runs the parts of a kernel on goroutines that outlive the
-// call, so that a repeated call allocates nothing and finds its helpers awake.
+// call, so that a repeated call allocates nothing and finds its workers awake.
 package parallel
 
-import (
-	"runtime"
-	"sync"
-)
+import "runtime"
 
 // A Task is work in parts. To pass one without allocating, keep it in a plan or
 // a sync.Pool and pass its pointer.
@@ -40,34 +37,42 @@ func Run(n int, task Task) {
 		task.Part(0, 1)
 		return
 	}
-	team := hire(n - 1)
-	for h, i := team, 1; h != nil; h, i = h.next, i+1 {
-		h.task, h.part, h.parts = task, i, n
-		h.start.send()
+	team := pool.take(n - 1)
+	part := 1
+	for w := team; w != nil; w = w.next {
+		w.task = task
+		w.part = part
+		w.parts = n
+		w.start.send()
+		part++
 	}
-	if first := lead(team, n, task); first.failed {
-		first.repeat()
+	failure := runFirstPart(team, n, task)
+	if failure.failed {
+		failure.raise()
 	}
 }
 
-// lead does part 0, waits for the team, and returns the failure of a helper.
+// runFirstPart does part 0, waits for the team, and returns the failure of a worker.
 // A failure of part 0 unwinds the caller as it is, with its stack trace.
-func lead(team *helper, n int, task Task) (first failure) {
+func runFirstPart(team *worker, n int, task Task) (first failure) {
 	returned := false
 	defer func() {
 		if !returned {
 			setBroken(task, true)
 		}
-		first = dismiss(team, n-1)
+		first = join(team)
+		pool.put(team, n-1)
 		if returned && !first.failed {
 			return
 		}
 		setBroken(task, false)
-		if first.failed {
-			// Part 0 may have been abandoned in a wait, which is no failure of its own.
-			if own := (failure{true, recover()}); own.value != nil && own.original() {
-				first = own
-			}
+		if !first.failed {
+			return
+		}
+		// Part 0 may have been abandoned in a wait, which is no failure of its own.
+		own := failure{true, recover()}
+		if own.value != nil && own.original() {
+			first = own
 		}
 	}()
 	task.Part(0, n)
@@ -75,75 +80,17 @@ func lead(team *helper, n int, task Task) (first failure) {
 	return first
 }
 
-// dismiss waits for a team of some size, makes it idle, and returns its first failure.
-func dismiss(team *helper, size int) (first failure) {
-	last := team
-	for h := team; h != nil; h = h.next {
-		h.done.receive()
-		if h.failure.failed {
-			if !first.failed && h.failure.original() {
-				first = h.failure
+// join waits until every worker of a team has ended its part, and returns the first failure.
+func join(team *worker) (first failure) {
+	for w := team; w != nil; w = w.next {
+		w.done.receive()
+		if w.failure.failed {
+			if !first.failed && w.failure.original() {
+				first = w.failure
 			}
-			h.failure = failure{}
+			w.failure = failure{}
 		}
-		h.task = nil
-		last = h
+		w.task = nil
 	}
-	idle.Lock()
-	last.next, idle.first = idle.first, team
-	idle.hired -= size
-	idle.Unlock()
 	return first
-}
-
-type helper struct {
-	start, done signal
-	task        Task
-	part, parts int
-	next        *helper
-	failure     failure // of its last part
-}
-
-var idle struct {
-	sync.Mutex
-	first *helper
-	hired int // helpers that are not in the list
-}
-
-// hire returns a list of n helpers: idle ones first, then new ones.
-func hire(n int) *helper {
-	idle.Lock()
-	defer idle.Unlock()
-	idle.hired += n
-	if now := idle.hired >= runtime.GOMAXPROCS(0); now != crowded.Load() {
-		crowded.Store(now)
-	}
-	var team *helper
-	for link := &team; n > 0; n-- {
-		h := idle.first
-		if h == nil {
-			h = &helper{start: signal{wake: make(chan int, 1)}, done: signal{wake: make(chan int, 1)}}
-			go h.serve(thisCPU())
-		}
-		idle.first, h.next = h.next, nil
-		*link, link = h, &h.next
-	}
-	return team
-}
-
-func (h *helper) serve(callersCPU int) {
-	leaveCPU(callersCPU)
-	// Only a part that fails ends the loop. Nothing can stop runtime.Goexit, so
-	// another goroutine takes this one's place.
-	defer func() {
-		h.failure = failure{true, recover()}
-		setBroken(h.task, true)
-		go h.serve(callersCPU)
-		h.done.send()
-	}()
-	for {
-		h.start.receive()
-		h.task.Part(h.part, h.parts)
-		h.done.send()
-	}
 }

@@ -59,11 +59,11 @@ func TestARepeatedRunAllocatesNothing(t *testing.T) {
 	}
 }
 
-func TestHelpersFallAsleep(t *testing.T) {
+func TestWorkersFallAsleep(t *testing.T) {
 	Run(2, taskFunc(func(int, int) {}))
 	Settle()
-	if state := idle.first.start.state.Load(); state != -1 {
-		t.Errorf("a helper's state is %d", state)
+	if state := pool.idle.start.state.Load(); state != asleep {
+		t.Errorf("a worker's state is %d", state)
 	}
 }
 
@@ -92,10 +92,10 @@ func TestRunEndsAsItsFirstFailedPartDid(t *testing.T) {
 		want  any // the value of the panic, or nil for an exit
 	}{
 		{"the caller panics", map[int]func(){0: panics("a")}, "a"},
-		{"a helper panics", map[int]func(){2: panics("a")}, "a"},
+		{"a worker panics", map[int]func(){2: panics("a")}, "a"},
 		{"the caller exits", map[int]func(){0: runtime.Goexit}, nil},
-		{"a helper exits", map[int]func(){3: runtime.Goexit}, nil},
-		{"two helpers panic", map[int]func(){1: panics("a"), 3: panics("b")}, "a"},
+		{"a worker exits", map[int]func(){3: runtime.Goexit}, nil},
+		{"two workers panic", map[int]func(){1: panics("a"), 3: panics("b")}, "a"},
 		{"a panic before an exit", map[int]func(){0: panics("a"), 1: runtime.Goexit}, "a"},
 		{"an exit before a panic", map[int]func(){0: runtime.Goexit, 1: panics("a")}, nil},
 		{"a nested part panics", map[int]func(){1: func() { Run(2, &meeting{stops: map[int]func(){1: panics("a")}}) }}, "a"},
@@ -113,8 +113,8 @@ func TestRunEndsAsItsFirstFailedPartDid(t *testing.T) {
 			t.Errorf("%s: Run returned", c.name)
 		}()
 		<-done
-		if idle.hired != 0 || m.broken.Load() {
-			t.Errorf("%s: %d helpers are not idle, or the task's waits stay broken", c.name, idle.hired)
+		if pool.busy != 0 || m.broken.Load() {
+			t.Errorf("%s: %d workers are not idle, or the task's waits stay broken", c.name, pool.busy)
 		}
 		Run(parts, &meeting{})
 	}

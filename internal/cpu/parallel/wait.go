@@ -6,16 +6,16 @@ import (
 	"time"
 )
 
-// crowded is set while there are more parts than the runtime has threads.
-var crowded atomic.Bool
+// oversubscribed is set while there are more parts than the runtime has threads.
+var oversubscribed atomic.Bool
 
 const (
 	// spins is the turns, some microseconds' worth, for which a wait keeps its CPU.
 	spins = 1 << 14
-	// vigil is how long a goroutine stays awake for a signal. It must be well
-	// above the time of a wake-up, or two that have slept once keep missing each
+	// spinTime is how long a goroutine stays awake for a signal. It must be well
+	// above the time of a wake-up, or two goroutines that have slept once keep missing each
 	// other, and take turns on one CPU.
-	vigil = time.Millisecond
+	spinTime = time.Millisecond
 )
 
 // Waits is embedded in a task whose parts wait for each other. It ends their
@@ -42,7 +42,7 @@ func (w *Waits) yield(i int) {
 
 func yield(i int) {
 	// For a goroutine that is locked to its thread, Gosched costs a wake-up.
-	if crowded.Load() || i%1024 == 1023 {
+	if oversubscribed.Load() || i%1024 == 1023 {
 		runtime.Gosched()
 	}
 	yieldCPU()
@@ -50,45 +50,50 @@ func yield(i int) {
 
 // A signal passes one event at a time from one goroutine to another.
 type signal struct {
-	state atomic.Int32 // 1: sent; 0: neither; -1: the receiver sleeps
+	state atomic.Int32 // the sender adds 1, and the receiver takes 1
 	wake  chan int     // carries the CPU of the sender
 	_     [48]byte     // a cache line to itself
 }
 
+// The states of a signal, besides 1 for an event that is yet to be received.
+const (
+	asleep = -1 // the receiver waits on the channel
+	empty  = 0
+)
+
 func (s *signal) send() {
-	if s.state.Add(1) == 0 {
+	before := s.state.Add(1) - 1
+	if before == asleep {
 		s.wake <- thisCPU()
 	}
 }
 
 func (s *signal) receive() {
-	var start time.Time
-	for i := 0; s.state.Load() == 0; i++ {
-		if i == spins {
-			start = time.Now()
-		}
-		if i >= spins && (crowded.Load() || time.Since(start) > vigil) {
-			break
-		}
-		if i >= spins {
-			yield(i)
-		}
+	s.spin()
+	after := s.state.Add(-1)
+	if after != asleep {
+		return
 	}
-	if s.state.Add(-1) < 0 {
-		if cpu := <-s.wake; !crowded.Load() {
-			leaveCPU(cpu)
-		}
+	sendersCPU := <-s.wake
+	if !oversubscribed.Load() {
+		leaveCPU(sendersCPU)
 	}
 }
 
-// Settle returns when the idle helpers are asleep, and leave the CPUs to others.
-func Settle() {
-	idle.Lock()
-	defer idle.Unlock()
-	for h := idle.first; h != nil; h = h.next {
-		for h.start.state.Load() >= 0 {
-			runtime.Gosched()
+// spin returns when the event has come, or when it is time to sleep.
+func (s *signal) spin() {
+	var start time.Time
+	for i := 0; s.state.Load() == empty; i++ {
+		if i < spins {
+			continue
 		}
+		if i == spins {
+			start = time.Now()
+		}
+		if oversubscribed.Load() || time.Since(start) > spinTime {
+			return
+		}
+		yield(i)
 	}
 }
 
@@ -101,7 +106,8 @@ type Barrier struct {
 // Wait returns when n parts have called it, all with the Waits of their task.
 func (b *Barrier) Wait(w *Waits, n int) {
 	generation := b.generation.Load()
-	if int(b.waiting.Add(1)) == n {
+	arrived := int(b.waiting.Add(1))
+	if arrived == n {
 		b.waiting.Store(0)
 		b.generation.Add(1)
 		return

@@ -1,4 +1,4 @@
-// Package abi is what the planner, the kernels and their generator agree on.
+// Package abi is what the FFT's planner, its kernels and their generator agree on.
 package abi
 
 import "unsafe"

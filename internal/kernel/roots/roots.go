@@ -63,7 +63,7 @@ func (x precise) times(y precise) precise {
 	return precise{complex(re, im), complex(reLo, imLo)}
 }
 
-// primitive returns exp(−2πi/n): the library's value z, corrected by a step of
+// primitive returns exp(−2πi/n): package math's value z, corrected by a step of
 // Newton's method on zⁿ = 1, and by another, since the first leaves n·2⁻¹⁰⁶.
 func primitive(n int) precise {
 	sin, cos := math.Sincos(-2 * math.Pi / float64(n))
@@ -71,7 +71,8 @@ func primitive(n int) precise {
 	for range 2 {
 		power := precise{hi: 1}
 		for bit := bits.Len(uint(n)) - 1; bit >= 0; bit-- {
-			if power = power.times(power); n>>bit&1 != 0 {
+			power = power.times(power)
+			if n>>bit&1 != 0 {
 				power = power.times(z)
 			}
 		}

@@ -12,11 +12,11 @@ import "unsafe"
 type Geometry struct {
 	VectorBytes int
 	Vectors     int // down a column
-	Columns     int // real ones, beside that many vectors
+	Columns     int // real columns, in a tile of that full height
 	DotWidth    int // the most real runs of Y in [Dots]
 }
 
-// MostColumns is the number of real columns beside fewer vectors.
+// MostColumns is the number of real columns in a tile of less than the full height.
 const MostColumns = 8
 
 // The geometries. Each leaves registers for a column of A and an element of B.
@@ -55,8 +55,8 @@ type Block struct {
 }
 
 // A Low is a real [Block] that is not packed, and whose columns of A and C have at
-// most LowBytes. It has no more than such a product needs, since the least of them
-// take no longer than it takes to fill this in. The sizes are as in a Block.
+// most LowBytes. It has only the fields that such a product needs, because filling in
+// a Block takes as long as the smallest products do. The sizes are as in a Block.
 type Low struct {
 	M, N, K                        int
 	A, B, C                        unsafe.Pointer

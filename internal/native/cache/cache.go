@@ -24,7 +24,8 @@ const Variable = "HPCBENCH_CACHE"
 // folders returns the cache's own folder, if the user has one, and then its spare.
 func folders() []string {
 	own := os.Getenv(Variable)
-	if base, err := os.UserCacheDir(); own == "" && err == nil {
+	base, err := os.UserCacheDir()
+	if own == "" && err == nil {
 		own = filepath.Join(base, "hpcbench")
 	}
 	spare := filepath.Join(os.TempDir(), Name(fmt.Sprintf("hpcbench-cache-%d-*", os.Getuid()), own))
@@ -36,19 +37,19 @@ func folders() []string {
 
 // Dir returns the folder that new entries go to, and why it is not the cache's
 // own if it is the spare. The folder is "" if neither can be written.
-func Dir() (dir string, hindrance error) {
+func Dir() (dir string, whySpare error) {
 	for _, dir := range folders() {
 		err := inScratch(dir, func(scratch string) error { return os.WriteFile(filepath.Join(scratch, "trial"), []byte{0}, 0o600) })
 		if err == nil {
-			return dir, hindrance
+			return dir, whySpare
 		}
-		hindrance = errors.Join(hindrance, err)
+		whySpare = errors.Join(whySpare, err)
 	}
-	return "", hindrance
+	return "", whySpare
 }
 
-// private refuses a folder that others can write, since code is loaded from it.
-func private(dir string) error {
+// checkPrivate refuses a folder that others can write, since code is loaded from it.
+func checkPrivate(dir string) error {
 	info, err := os.Stat(dir)
 	if err != nil {
 		return err
@@ -72,7 +73,7 @@ func Name(pattern string, key ...string) string {
 func Find(name string) string {
 	for _, dir := range slices.Backward(folders()) {
 		path := filepath.Join(dir, name)
-		if _, err := os.Stat(path); err == nil && private(dir) == nil {
+		if _, err := os.Stat(path); err == nil && checkPrivate(dir) == nil {
 			return path
 		}
 	}
@@ -101,12 +102,13 @@ func Store(name string, write func(temporary string) error) (path string, err er
 	return "", fmt.Errorf("cannot make %s, either in the cache (set by %s) or in TMPDIR: %w", name, Variable, errors.Join(failures...))
 }
 
-// inScratch makes a folder of the cache if need be, and lends work an empty one inside it.
+// inScratch makes a folder of the cache if need be, and calls work on an
+// empty folder inside it, which it then removes.
 func inScratch(dir string, work func(scratch string) error) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	if err := private(dir); err != nil {
+	if err := checkPrivate(dir); err != nil {
 		return err
 	}
 	scratch, err := os.MkdirTemp(dir, "partial-")

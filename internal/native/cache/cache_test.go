@@ -33,8 +33,8 @@ func TestAFolderThatOthersCanWriteIsPassedOver(t *testing.T) {
 	if path := Find("entry"); path != "" {
 		t.Errorf("%s is trusted", path)
 	}
-	if dir, hindrance := Dir(); !strings.HasPrefix(dir, temporary) || hindrance == nil {
-		t.Errorf("the folder is %s: %v", dir, hindrance)
+	if dir, whySpare := Dir(); !strings.HasPrefix(dir, temporary) || whySpare == nil {
+		t.Errorf("the folder is %s: %v", dir, whySpare)
 	}
 }
 

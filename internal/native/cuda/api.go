@@ -11,7 +11,6 @@ package cuda
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -22,15 +21,16 @@ import (
 // in which 0 is success.
 type API struct {
 	// Statuses spells each status as the library's header does. The driver has
-	// none here, since it is asked.
+	// no such list, since it has a function that tells.
 	Statuses map[int32]string
-	// Exhausted is the name of the status that means no device memory.
-	Exhausted string
+	// OutOfMemory is the name of the status that means no device memory.
+	OutOfMemory string
 	// Functions and Constants are those declared so far.
 	Functions []*Function
 	Constants map[string]int32
 
-	ask func(status int32) string
+	// statusName, if set, asks the library for the name of a status.
+	statusName func(status int32) string
 }
 
 // Constant adds a constant of the library's header to the API, and returns it.
@@ -44,16 +44,16 @@ func (a *API) Constant(name string, value int32) int32 {
 
 func (a *API) failure(function string, status int32) error {
 	name := a.Statuses[status]
-	if a.ask != nil {
-		name = a.ask(status)
+	if a.statusName != nil {
+		name = a.statusName(status)
 	}
-	return &Error{Function: function, Name: cmp.Or(name, "an unknown status"), Status: status, exhausted: name == a.Exhausted}
+	return &Error{Function: function, Name: cmp.Or(name, "an unknown status"), Status: status, outOfMemory: name == a.OutOfMemory}
 }
 
 // A Function is a declared C function. It can be called once its API is bound.
 type Function struct {
 	Name       string // the symbol, with the suffix that the header's macro adds
-	Parameters string // C types, parted by commas
+	Parameters string // C types, separated by commas
 
 	api    *API
 	symbol native.Symbol
@@ -86,24 +86,21 @@ func (f *Function) Record(args ...native.Arg) native.Call {
 // Do makes the call at once.
 func (f *Function) Do(args ...native.Arg) error { return f.Record(args...).Do() }
 
-// ErrNoMemory matches an error that says that the device's memory is short.
-var ErrNoMemory = errors.New("out of device memory")
-
 // An Error is a status other than success.
 type Error struct {
 	Function string // cuMemAlloc_v2
 	Name     string // CUDA_ERROR_OUT_OF_MEMORY
 	Status   int32
 
-	exhausted bool
+	outOfMemory bool
 }
 
 func (e *Error) Error() string {
 	return fmt.Sprintf("%s returned %s (%d)", e.Function, e.Name, e.Status)
 }
 
-// Is reports whether the error is of the kind [ErrNoMemory].
-func (e *Error) Is(target error) bool { return e.exhausted && target == ErrNoMemory }
+// Is makes a status that means no device memory match [native.ErrNoMemory].
+func (e *Error) Is(target error) bool { return e.outOfMemory && target == native.ErrNoMemory }
 
 // Absent is the error of a part of CUDA that is not installed in a usable
 // version, as opposed to one that fails.
@@ -113,3 +110,6 @@ type Absent struct {
 }
 
 func (a *Absent) Error() string { return a.Reason + "; " + a.Fix }
+
+// Unwrap makes the error match [native.ErrNotFound].
+func (*Absent) Unwrap() error { return native.ErrNotFound }

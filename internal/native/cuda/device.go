@@ -29,9 +29,9 @@ type Device struct {
 	// which libraries use while they plan.
 	Stream Stream
 
-	instruments instruments
-	staging     []byte
-	releases    []native.Call
+	timing   timingResources
+	staging  []byte
+	releases []native.Call
 }
 
 // Open loads the driver and opens a GPU, numbered among those that
@@ -59,30 +59,37 @@ func Open(ordinal int) (*Device, error) {
 	if err := d.describe(handle); err != nil {
 		return nil, err
 	}
-	if err := d.enter(handle); err != nil {
+	if err := d.makeCurrent(handle); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil
 }
 
+// describe fills in the device's name and attributes.
 func (d *Device) describe(handle int32) error {
 	name := make([]byte, 256)
-	err := cuDeviceGetName.Do(native.Slice(name), native.Int(len(name)), native.Int(handle))
-	attribute := func(which int32) int {
-		var value int32
-		if err == nil {
-			err = cuDeviceGetAttribute.Do(native.Ptr(&value), native.Int(which), native.Int(handle))
-		}
-		return int(value)
+	if err := cuDeviceGetName.Do(native.Slice(name), native.Int(len(name)), native.Int(handle)); err != nil {
+		return err
 	}
 	d.Name = unix.ByteSliceToString(name)
-	d.Capability = 10*attribute(attributeMajor) + attribute(attributeMinor)
-	d.Multiprocessors, d.L2 = attribute(attributeMultiprocessors), attribute(attributeL2Size)
-	d.Clock, d.MemoryClock = attribute(attributeClock)/1000, attribute(attributeMemoryClock)/1000
-	return err
+	values := map[int32]int{}
+	for _, attribute := range []int32{attributeMajor, attributeMinor, attributeMultiprocessors, attributeL2Size, attributeClock, attributeMemoryClock} {
+		var value int32
+		if err := cuDeviceGetAttribute.Do(native.Ptr(&value), native.Int(attribute), native.Int(handle)); err != nil {
+			return err
+		}
+		values[attribute] = int(value)
+	}
+	d.Capability = 10*values[attributeMajor] + values[attributeMinor]
+	d.Multiprocessors = values[attributeMultiprocessors]
+	d.L2 = values[attributeL2Size]
+	d.Clock = values[attributeClock] / 1000
+	d.MemoryClock = values[attributeMemoryClock] / 1000
+	return nil
 }
 
-func (d *Device) enter(handle int32) error {
+// makeCurrent binds the device's primary context to this thread, and creates the stream.
+func (d *Device) makeCurrent(handle int32) error {
 	var context uintptr
 	if err := cuDevicePrimaryCtxRetain.Do(native.Ptr(&context), native.Int(handle)); err != nil {
 		return err

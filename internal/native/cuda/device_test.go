@@ -52,7 +52,8 @@ func TestOpenRefuses(t *testing.T) {
 			runtime.LockOSThread()
 			defer runtime.UnlockOSThread()
 			_, err := cuda.Open(c.ordinal)
-			if _, absent := errors.AsType[*cuda.Absent](err); err == nil || !strings.Contains(err.Error(), c.want) || absent != c.absent {
+			absent := errors.Is(err, native.ErrNotFound)
+			if err == nil || !strings.Contains(err.Error(), c.want) || absent != c.absent {
 				t.Errorf("got %v (absent: %t), want %q (%t)", err, absent, c.want, c.absent)
 			}
 		})
@@ -70,7 +71,7 @@ func TestMemory(t *testing.T) {
 		t.Errorf("got %q, want %q", pinned, want)
 	}
 	must(t, d.FreePinned(pinned))
-	if _, err := d.Alloc(d.Memory); !errors.Is(err, cuda.ErrNoMemory) {
+	if _, err := d.Alloc(d.Memory); !errors.Is(err, native.ErrNoMemory) {
 		t.Errorf("allocating all memory gave %v, want ErrNoMemory", err)
 	}
 
@@ -92,13 +93,13 @@ func TestTimerCountsOnlyTheCalls(t *testing.T) {
 		mode  cuda.Mode
 		calls []native.Call
 	}{
-		"warm":                    {cuda.Mode{}, many[:1]},
-		"cold":                    {cuda.Mode{Cold: true}, many[:2]},
-		"blocking":                {cuda.Mode{Blocking: true, Cold: true}, []native.Call{d.Upload(to, make([]byte, 8))}},
-		"blocking, though unsaid": {cuda.Mode{}, []native.Call{d.Upload(to, make([]byte, 8))}},
-		"a full queue":            {cuda.Mode{}, many},
+		"warm":                 {cuda.Mode{}, many[:1]},
+		"cold":                 {cuda.Mode{Cold: true}, many[:2]},
+		"blocking":             {cuda.Mode{Blocking: true, Cold: true}, []native.Call{d.Upload(to, make([]byte, 8))}},
+		"blocking, undeclared": {cuda.Mode{}, []native.Call{d.Upload(to, make([]byte, 8))}},
+		"a full queue":         {cuda.Mode{}, many},
 	} {
-		timer, err := d.NewTimer(c.mode, cuda.Iteration{Calls: c.calls, Before: many[:1]})
+		timer, err := cuda.NewTimer(d, c.mode, cuda.Iteration{Calls: c.calls, Before: many[:1]})
 		must(t, err)
 		for _, n := range []int{1, 5, 300} {
 			took, err := timer.Run(n)
@@ -112,7 +113,7 @@ func TestTimerCountsOnlyTheCalls(t *testing.T) {
 func TestTimerCyclesThroughIterations(t *testing.T) {
 	d := cudatest.Open(t)
 	p := alloc(t, d, 1)
-	timer, err := d.NewTimer(cuda.Mode{}, once(d.Fill(p, 0, 1)), once(d.Fill(p, 1, 1)), once(d.Fill(p, 2, 1)))
+	timer, err := cuda.NewTimer(d, cuda.Mode{}, once(d.Fill(p, 0, 1)), once(d.Fill(p, 1, 1)), once(d.Fill(p, 2, 1)))
 	must(t, err)
 	for _, n := range []int{1, 2, 129, 200} {
 		_, err := timer.Run(n)
@@ -127,7 +128,7 @@ func TestTimerCyclesThroughIterations(t *testing.T) {
 func TestTimerNeedsNoHold(t *testing.T) {
 	d := cudatest.Open(t)
 	t.Setenv("STANDIN_FAIL", "cuStreamWaitValue32_v2=801")
-	timer, err := d.NewTimer(cuda.Mode{}, once(d.Fill(alloc(t, d, 1), 0, 1)))
+	timer, err := cuda.NewTimer(d, cuda.Mode{}, once(d.Fill(alloc(t, d, 1), 0, 1)))
 	must(t, err)
 	if took, err := timer.Run(300); took != 300*7*time.Millisecond || err != nil {
 		t.Errorf("300 fills took %v (%v), want 7 ms each", took, err)
@@ -136,7 +137,7 @@ func TestTimerNeedsNoHold(t *testing.T) {
 
 func TestTimerReportsAFailedCall(t *testing.T) {
 	d := cudatest.Open(t)
-	timer, err := d.NewTimer(cuda.Mode{}, once(d.Fill(alloc(t, d, 1), 0, 1)))
+	timer, err := cuda.NewTimer(d, cuda.Mode{}, once(d.Fill(alloc(t, d, 1), 0, 1)))
 	must(t, err)
 	_, err = timer.Run(1)
 	must(t, err)

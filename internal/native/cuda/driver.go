@@ -9,7 +9,7 @@ import (
 	"github.com/hpcbench/hpcbench/native"
 )
 
-var driver = API{Exhausted: "CUDA_ERROR_OUT_OF_MEMORY"}
+var driver = API{OutOfMemory: "CUDA_ERROR_OUT_OF_MEMORY"}
 
 var (
 	statusStubLibrary  = driver.Constant("CUDA_ERROR_STUB_LIBRARY", 34)
@@ -67,7 +67,7 @@ var (
 )
 
 func init() {
-	driver.ask = func(status int32) string {
+	driver.statusName = func(status int32) string {
 		var name uintptr
 		cuGetErrorName.symbol.Call(native.Int(status), native.Ptr(&name))
 		return native.GoString(name)
@@ -114,34 +114,35 @@ func loadDriver() (Driver, error) {
 	library, err := native.Open("", native.Local, "libcuda.so.1")
 	if errors.Is(err, native.ErrNotFound) {
 		return d, errNoDriver
-	} else if err != nil {
+	}
+	if err != nil {
 		return d, err
 	}
-	// An old driver lacks symbols, and its age is the better explanation.
-	unbound := driver.Bind(library)
+	// An old driver lacks symbols. Its age explains that better, and so is checked first.
+	bindErr := driver.Bind(library)
 	if cuDriverGetVersion.symbol == 0 || cuGetErrorName.symbol == 0 {
-		return d, unbound
+		return d, bindErr
 	}
 	if err := cuDriverGetVersion.Do(native.Ptr(&d.CUDA)); err != nil {
-		return d, absence(err)
+		return d, asAbsent(err)
 	}
 	if d.CUDA < oldest {
 		return d, d.TooOld("hpcbench", oldest.Major())
 	}
-	if unbound != nil {
-		return d, unbound
+	if bindErr != nil {
+		return d, bindErr
 	}
 	d.Path = library.Path()
 	file, _ := filepath.EvalSymlinks(d.Path)
 	if release := strings.TrimPrefix(filepath.Base(file), "libcuda.so."); strings.Count(release, ".") > 0 {
 		d.Release = release
 	}
-	return d, absence(cuInit.Do(native.Int(0)))
+	return d, asAbsent(cuInit.Do(native.Int(0)))
 }
 
-// absence turns the statuses that mean nothing is there into an [Absent].
-func absence(err error) error {
-	switch status(err) {
+// asAbsent turns the statuses that mean nothing is there into an [Absent].
+func asAbsent(err error) error {
+	switch statusOf(err) {
 	case statusStubLibrary:
 		return errNoDriver
 	case statusNoDevice:
@@ -150,8 +151,8 @@ func absence(err error) error {
 	return err
 }
 
-// status returns the status behind an error, or 0 if there is none.
-func status(err error) int32 {
+// statusOf returns the status behind an error, or 0 if there is none.
+func statusOf(err error) int32 {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e.Status
 	}

@@ -42,13 +42,17 @@ func (d *Device) FreePinned(memory []byte) error { return cuMemFreeHost.Do(nativ
 
 // Staging returns 32 MiB of pinned memory for large copies to pass through. It
 // is the same on every call, and lasts as long as the device.
-func (d *Device) Staging() (_ []byte, err error) {
-	if d.staging == nil {
-		if d.staging, err = d.AllocPinned(32 << 20); err == nil {
-			d.onClose(cuMemFreeHost.Record(native.Slice(d.staging)))
-		}
+func (d *Device) Staging() ([]byte, error) {
+	if d.staging != nil {
+		return d.staging, nil
 	}
-	return d.staging, err
+	staging, err := d.AllocPinned(32 << 20)
+	if err != nil {
+		return nil, err
+	}
+	d.onClose(cuMemFreeHost.Record(native.Slice(staging)))
+	d.staging = staging
+	return staging, nil
 }
 
 // Upload returns the call that copies host memory to the device, on the stream.

@@ -1,4 +1,4 @@
-// Package mkl asks MKL what its bindings as a BLAS and as FFTW both need to know.
+// Package mkl holds what two bindings of MKL share: that of the BLAS, and that of FFTW.
 package mkl
 
 import "github.com/hpcbench/hpcbench/native"

@@ -77,13 +77,14 @@ func (s Subject) Fault(t testing.TB, sweeps ...bench.Sweep) error {
 		library, err = open(s.Config)
 		if missing, ok := errors.AsType[*bench.Missing](err); ok {
 			Missing(t, missing.Error())
-		} else if err != nil {
+		}
+		if err != nil {
 			t.Fatal(err)
 		}
-		defer closes(t, library.Close)
+		defer mustClose(t, library.Close)
 	}
 	var arena bench.Arena
-	defer closes(t, arena.Release)
+	defer mustClose(t, arena.Release)
 	for _, item := range expansion.Items {
 		env := bench.NewEnv(item.Case, 1, &arena)
 		env.Library = library
@@ -104,13 +105,14 @@ func (s Subject) check(env *bench.Env, c bench.Case) error {
 		if err := errors.Join(err, env.Close()); err != nil {
 			return err
 		}
-		if again, err := env.Repoison(); !again {
+		again, err := env.Repoison()
+		if !again {
 			return err
 		}
 	}
 }
 
-func closes(t testing.TB, f func() error) {
+func mustClose(t testing.TB, f func() error) {
 	if err := f(); err != nil {
 		t.Error(err)
 	}

@@ -64,7 +64,9 @@ func (b Binding) Disagreement(t testing.TB, major int) error {
 		}
 		return benchtest.Command(t, nil, benchtest.Program(t, "cc"), append(flags, "-I", filepath.Join(toolkit, "include"), source)...)
 	}
-	if result := compile(b.assertions(compile("", "-E").Stdout), "-fsyntax-only", "-Werror=switch"); result.Status != 0 {
+	preprocessed := compile("", "-E").Stdout
+	result := compile(b.assertions(preprocessed), "-fsyntax-only", "-Werror=switch")
+	if result.Status != 0 {
 		return fmt.Errorf("%s disagrees:\n%s", b.Header, result.Stderr)
 	}
 	return b.undefined(filepath.Join(toolkit, "lib", b.Files[major]))
@@ -99,7 +101,7 @@ func (b Binding) assertions(header string) string {
 	for name, value := range b.API.Constants {
 		fmt.Fprintf(&c, "_Static_assert(%s == %d, %[1]q);\n", name, value)
 	}
-	fmt.Fprintf(&c, "_Static_assert(%s != 0, %[1]q);\n", b.API.Exhausted)
+	fmt.Fprintf(&c, "_Static_assert(%s != 0, %[1]q);\n", b.API.OutOfMemory)
 	if b.API.Statuses == nil {
 		return c.String()
 	}

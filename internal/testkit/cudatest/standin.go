@@ -32,7 +32,8 @@ type StandIn map[string]string
 // Build compiles the stand-in against the headers of CUDA 13.
 func Build(t testing.TB) StandIn {
 	t.Helper()
-	include, dir := filepath.Join(Toolkit(t, 13), "include"), t.TempDir()
+	include := filepath.Join(Toolkit(t, 13), "include")
+	dir := t.TempDir()
 	if err := os.CopyFS(dir, sources); err != nil {
 		t.Fatal(err)
 	}

@@ -11,8 +11,9 @@ import (
 
 // Uniform fills s with integers from their whole range, or floats from [−1, 1).
 func Uniform[T algos.Real](r *rand.Rand, s []T) {
+	isFloat := T(1)/2 > 0
 	for i := range s {
-		if T(1)/2 > 0 {
+		if isFloat {
 			s[i] = T(2*r.Float64() - 1)
 		} else {
 			s[i] = T(r.Uint64())
@@ -66,7 +67,12 @@ func Arrange[T algos.Key](r *rand.Rand, s []T, pattern string) {
 	case "√n values":
 		drawFrom(int(math.Sqrt(float64(n))))
 	case "mostly one value":
-		each(func(i int) T { return s[i*min(r.IntN(10)/9, 1)] })
+		each(func(i int) T {
+			if r.IntN(10) == 9 {
+				return s[i]
+			}
+			return s[0]
+		})
 	case "exponential":
 		each(func(int) T { return T(r.Uint64() >> r.IntN(64)) })
 	case "outliers": // a dense cluster, and a few keys from the whole range

@@ -12,7 +12,8 @@ import (
 func Each(t *testing.T, test func(t *testing.T)) {
 	t.Helper()
 	defer func(level isa.Level) { isa.Active = level }(isa.Active)
-	for isa.Active = isa.Portable; isa.Active <= isa.Best(); isa.Active++ {
-		t.Run(isa.Active.String(), test)
+	for level := range isa.Best() + 1 {
+		isa.Active = level
+		t.Run(level.String(), test)
 	}
 }

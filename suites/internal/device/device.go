@@ -37,49 +37,55 @@ func Of(env *bench.Env) *cuda.Device {
 func Kernel(env *bench.Env, c bench.Case, mode cuda.Mode, slots int, record func(m *Mirror, i int) ([]native.Call, error)) (bench.Kernel, error) {
 	mode.Cold = mode.Cold && env.Timed
 	m := &Mirror{
-		Device: Of(env), shifted: c.Get("align") == "element", copies: c.Get("copies") == "on",
-		timed: env.Timed, renews: mode.Cold && renews(env, c), index: map[key]*buffer{},
+		Device:   Of(env),
+		shifted:  c.Align() == bench.AlignElement,
+		copies:   c.Copies(),
+		timed:    env.Timed,
+		restores: mode.Cold && restores(env, c),
+		index:    map[key]*buffer{},
 	}
 	env.Defer(m.free)
 	iterations := make([]cuda.Iteration, max(slots, 1))
 	for i := range iterations {
-		m.renewals, m.uploads, m.downloads = nil, nil, nil
+		m.iteration = transfers{}
 		calls, err := record(m, i)
 		if m.err != nil {
-			err = m.err // the cause, if record then failed on a null address
+			err = m.err // If record failed too, the null address was the cause.
 		}
 		if err != nil {
 			return bench.Kernel{}, Fit(err)
 		}
-		iterations[i] = cuda.Iteration{Before: m.renewals, Calls: slices.Concat(m.uploads, calls, m.downloads)}
+		iterations[i] = cuda.Iteration{Before: m.iteration.restores, Calls: slices.Concat(m.iteration.uploads, calls, m.iteration.downloads)}
 	}
 	mode.Blocking = mode.Blocking || m.copies
-	timer, err := m.Device.NewTimer(mode, iterations...)
+	timer, err := cuda.NewTimer(m.Device, mode, iterations...)
 	return bench.Kernel{Run: timer.Run, Load: m.load, Store: m.store, Fetch: m.fetch}, Fit(err)
 }
 
-// renews reports whether a cold kernel restores, before each iteration and on
+// restores reports whether a cold kernel restores, before each iteration and on
 // the device, the inputs that it overwrites.
-func renews(env *bench.Env, c bench.Case) bool { return env.Timed && c.Get("copies") == "off" }
+func restores(env *bench.Env, c bench.Case) bool { return env.Timed && c.Has("copies") && !c.Copies() }
 
-// Repeatable returns a Prepare whose timed trials need no reset between
-// iterations. Those of prepare must have a cold kernel from [Kernel], if any on
-// a GPU. A call that allocates takes far longer just after a reset, which
-// leaves the host's caches cold, than in an application's loop.
+// Repeatable wraps a Prepare so that its timed trials on a GPU need no reset between
+// iterations. Those trials must have a cold kernel from [Kernel], which restores
+// their inputs on the device. A reset leaves the host's caches cold, and a call that
+// allocates then takes far longer than it does in an application's loop.
 func Repeatable(prepare func(*bench.Env, bench.Case) (*bench.Trial, error)) func(*bench.Env, bench.Case) (*bench.Trial, error) {
 	return func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		t, err := prepare(env, c)
-		if err == nil && t.Slots > 0 && renews(env, c) {
-			slots, verify := t.Slots, t.Verify
-			t.Slots, t.Verify = 0, func(n int) error { return verify(min(n, slots)) }
+		if err == nil && t.Slots > 0 && restores(env, c) {
+			slots := t.Slots
+			verify := t.Verify
+			t.Slots = 0
+			t.Verify = func(n int) error { return verify(min(n, slots)) }
 		}
 		return t, err
 	}
 }
 
-// Fit turns a want of device memory into a *[bench.Unfit], and leaves other errors.
+// Fit turns a lack of device memory into a *[bench.Unfit], and leaves other errors.
 func Fit(err error) error {
-	if errors.Is(err, cuda.ErrNoMemory) {
+	if errors.Is(err, native.ErrNoMemory) {
 		return &bench.Unfit{Reason: fmt.Sprintf("does not fit in the GPU's memory: %v", err)}
 	}
 	return err

@@ -30,14 +30,20 @@ type Mirror struct {
 	// is not aligned to its whole size.
 	Element int
 
-	shifted, copies, timed, renews bool
-	loaded                         bool
-	buffers                        []*buffer
-	index                          map[key]*buffer
-	err                            error
-	// The copies that belong to the iteration being recorded.
-	renewals, uploads, downloads []native.Call
+	shifted  bool // the case has align=element
+	copies   bool // the case has copies=on
+	timed    bool
+	restores bool // each iteration restores the inputs that it overwrites
+	loaded   bool // the inputs have gone to the device at least once
+
+	buffers   []*buffer
+	index     map[key]*buffer
+	iteration transfers // of the iteration that is being recorded
+	err       error
 }
+
+// transfers are the copies that surround the calls of one iteration.
+type transfers struct{ restores, uploads, downloads []native.Call }
 
 // A key identifies host memory, or scratch space by its name.
 type key struct {
@@ -61,8 +67,8 @@ type use int
 
 const (
 	reads   use = 1 << iota
-	spoils      // they leave other contents
-	answers     // those are a result
+	writes      // they change its contents
+	returns     // the new contents are a result
 )
 
 // In returns the device's copy of memory that the calls only read. Like [Out]
@@ -72,35 +78,37 @@ func In[T any](m *Mirror, name string, host []T) cuda.Ptr { return mirror(m, nam
 
 // Out returns the device's copy of memory that the calls only write.
 func Out[T any](m *Mirror, name string, host []T) cuda.Ptr {
-	return mirror(m, name, host, spoils|answers)
+	return mirror(m, name, host, writes|returns)
 }
 
 // InOut returns the device's copy of memory that the calls read and write.
 func InOut[T any](m *Mirror, name string, host []T) cuda.Ptr {
-	return mirror(m, name, host, reads|spoils|answers)
+	return mirror(m, name, host, reads|writes|returns)
 }
 
 // Consumed returns the device's copy of an input that the calls may destroy.
 func Consumed[T any](m *Mirror, name string, host []T) cuda.Ptr {
-	return mirror(m, name, host, reads|spoils)
+	return mirror(m, name, host, reads|writes)
 }
 
 func mirror[T any](m *Mirror, name string, host []T, uses use) cuda.Ptr {
-	data, shift := cast.Bytes(host), 0
+	data := cast.Bytes(host)
+	shift := 0
 	if m.shifted {
-		shift = cmp.Or(m.Element, int(unsafe.Sizeof(host[0])))
+		shift = cmp.Or(m.Element, cast.Size[T]())
 	}
 	b := m.buffer(key{host: unsafe.SliceData(data), size: len(data)}, name, shift)
-	b.host, b.uses = data, b.uses|uses
-	if m.renews && b.uses&reads != 0 && b.uses&spoils != 0 && b.size > 0 {
+	b.host = data
+	b.uses = b.uses | uses
+	if m.restores && b.uses&reads != 0 && b.uses&writes != 0 && b.size > 0 {
 		b.saved = m.buffer(key{host: unsafe.SliceData(data), size: b.size, scratch: "saved"}, "the saved "+name, 0).data
-		m.renewals = append(m.renewals, m.Device.Copy(b.data, b.saved, b.size))
+		m.iteration.restores = append(m.iteration.restores, m.Device.Copy(b.data, b.saved, b.size))
 	}
 	if m.copies && uses&reads != 0 {
-		m.uploads = append(m.uploads, m.Device.Upload(b.data, data))
+		m.iteration.uploads = append(m.iteration.uploads, m.Device.Upload(b.data, data))
 	}
-	if m.copies && uses&answers != 0 {
-		m.downloads = append(m.downloads, m.Device.Download(data, b.data))
+	if m.copies && uses&returns != 0 {
+		m.iteration.downloads = append(m.iteration.downloads, m.Device.Download(data, b.data))
 	}
 	return b.data
 }
@@ -109,7 +117,7 @@ func mirror[T any](m *Mirror, name string, host []T, uses use) cuda.Ptr {
 // bytes. Iterations that give the same name and size share it.
 func (m *Mirror) Scratch(name string, size int) cuda.Ptr {
 	b := m.buffer(key{scratch: name, size: size}, name, 0)
-	b.uses = spoils
+	b.uses = writes
 	return b.data
 }
 
@@ -119,9 +127,10 @@ func (m *Mirror) Spare(size int) {
 	if m.err != nil {
 		return
 	}
-	var free int
-	if free, m.err = m.Device.Available(); m.err == nil && free < size {
-		m.err = fmt.Errorf("%w: the library needs %d MiB for itself, and %d are free", cuda.ErrNoMemory, size>>20, free>>20)
+	free, err := m.Device.Available()
+	m.err = err
+	if err == nil && free < size {
+		m.err = fmt.Errorf("%w: the library needs %d MiB for itself, and %d are free", native.ErrNoMemory, size>>20, free>>20)
 	}
 }
 
@@ -133,13 +142,15 @@ func (m *Mirror) buffer(k key, name string, shift int) *buffer {
 	if m.err != nil {
 		return b
 	}
-	var err error
-	if b.base, err = m.Device.Alloc(guardBytes + shift + b.size + guardBytes); err != nil {
+	base, err := m.Device.Alloc(guardBytes + shift + b.size + guardBytes)
+	if err != nil {
 		m.err = fmt.Errorf("%d MiB for %s: %w", b.size>>20, name, err)
 		return b
 	}
-	b.data = b.base + cuda.Ptr(guardBytes+shift)
-	m.buffers, m.index[k] = append(m.buffers, b), b
+	b.base = base
+	b.data = base + cuda.Ptr(guardBytes+shift)
+	m.buffers = append(m.buffers, b)
+	m.index[k] = b
 	return b
 }
 
@@ -148,16 +159,19 @@ func (b *buffer) guards() (before, after cuda.Ptr) {
 	return b.data - guardBytes, b.data + cuda.Ptr(b.size)
 }
 
+// load fills the guard zones and the scratch space, and uploads the other buffers.
 func (m *Mirror) load() error {
 	d := m.Device
 	var calls []native.Call
 	for _, b := range m.buffers {
 		before, after := b.guards()
 		calls = append(calls, d.Fill(before, guardByte, guardBytes), d.Fill(after, guardByte, guardBytes))
-		switch intact := b.uses&spoils == 0 || b.saved != 0; {
-		case b.host == nil && !intact:
+		survives := b.uses&writes == 0 || b.saved != 0
+		switch {
+		case b.host == nil && !survives:
 			calls = append(calls, d.Fill(b.data, scratchByte, b.size))
-		case b.host == nil, intact && m.timed && m.loaded:
+		case b.host == nil: // This is a saved input, which is filled with the buffer that it restores.
+		case survives && m.timed && m.loaded: // The device still has this input.
 		default:
 			if err := upload(d, cmp.Or(b.saved, b.data), b.host); err != nil {
 				return err
@@ -168,9 +182,9 @@ func (m *Mirror) load() error {
 	return d.Do(calls...)
 }
 
-func (m *Mirror) store() error { return m.copyBack(reads | spoils | answers) }
+func (m *Mirror) store() error { return m.copyBack(reads | writes | returns) }
 
-func (m *Mirror) fetch() error { return m.copyBack(answers) }
+func (m *Mirror) fetch() error { return m.copyBack(returns) }
 
 // copyBack downloads the buffers that have one of some uses, and judges the guard zones of all.
 func (m *Mirror) copyBack(uses use) error {
@@ -178,8 +192,8 @@ func (m *Mirror) copyBack(uses use) error {
 	zones := make([]byte, 2*guardBytes)
 	for _, b := range m.buffers {
 		before, after := b.guards()
-		returned := m.copies && b.uses&answers != 0
-		if b.host != nil && b.uses&uses != 0 && !returned {
+		downloadedByIteration := m.copies && b.uses&returns != 0
+		if b.host != nil && b.uses&uses != 0 && !downloadedByIteration {
 			if err := download(d, b.host, b.data); err != nil {
 				return err
 			}

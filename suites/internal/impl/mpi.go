@@ -64,7 +64,8 @@ func openMPI(config bench.Config) (bench.Library, error) {
 	library, err := mpi.Open(config.Path)
 	if errors.Is(err, mpi.ErrNotFound) {
 		return nil, &bench.Missing{Reason: err.Error(), Fix: "apt install openmpi-bin (or mpich), or give --mpi PATH"}
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	return &mpiLibrary{library}, nil

@@ -23,7 +23,7 @@ type Shim struct {
 	parts map[string]loadedPart
 }
 
-// A loadedPart is a part of the shim, or why it could not be had.
+// A loadedPart is a part of the shim, or why it could not be built or loaded.
 type loadedPart struct {
 	part *thrust.Part
 	err  error
@@ -76,7 +76,8 @@ func shimOnCPU(name, doc string, backend thrust.Backend) *bench.Implementation {
 }
 
 func shimOnGPU(name, doc string, backend thrust.Backend, library string) *bench.Implementation {
-	return OnGPU(name, doc, func(d *cuda.Device) (none Loaded[*Shim], _ error) {
+	return OnGPU(name, doc, func(d *cuda.Device) (Loaded[*Shim], error) {
+		var none Loaded[*Shim]
 		nvcc, err := cuda.Nvcc()
 		if err != nil {
 			return none, err

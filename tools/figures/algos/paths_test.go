@@ -15,7 +15,8 @@ import (
 func pathsTable(t *table.Table) {
 	const n = 1 << 16
 	narrow, wide := newWorkload[uint32](t, n, "uniform"), newWorkload[float64](t, n, "uniform")
-	dst, src := make([]uint32, n), uniform[uint32](n)
+	dst := make([]uint32, n)
+	src := uniform[uint32](n)
 	titles := []string{"2^16 elements", "slices.Sort, or a loop"}
 	for level := range isa.Best() + 1 {
 		titles = append(titles, level.String())

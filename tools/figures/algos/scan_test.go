@@ -39,7 +39,8 @@ func scanTable(t *table.Table) {
 func scanRow[T algos.Real](t *table.Table, bytes []int) {
 	row(t, typeName[T](), bytes, func(bytes int) string {
 		n := bytes / cast.Size[T]()
-		dst, src := make([]T, n), uniform[T](n)
+		dst := make([]T, n)
+		src := uniform[T](n)
 		times := sidebyside.Measure(budget,
 			sidebyside.Func(func() { algos.InclusiveScan(1, dst, src, algos.Sum[T]{}) }), peer("scan_"+typeName[T](), dst, src))
 		return speedUp(times[0], times[1])

@@ -3,14 +3,17 @@ package figures
 import (
 	"flag"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/hpcbench/hpcbench/blas/cblas"
 	"github.com/hpcbench/hpcbench/fft/fftw"
 	"github.com/hpcbench/hpcbench/internal/stats"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
 	"github.com/hpcbench/hpcbench/tools/figures/table"
 )
@@ -144,7 +147,11 @@ func BenchmarkChosen(b *testing.B) {
 
 func usePeers(t *table.Table) {
 	needPeers(t)
-	t.Uses(theFFTW.Double.Version, theMKL.Double.Version)
+	// MKL tells its own version only through its BLAS.
+	mkl, err := cblas.Open(filepath.Join(benchtest.Conda(t, "mkl"), "lib", "libmkl_rt.so"))
+	t.Check(err)
+	version, _ := mkl.Version()
+	t.Uses(theFFTW.Double.Version, version)
 }
 
 func planningTable(t *table.Table) {

@@ -1,6 +1,6 @@
 //go:build cgo && linux && (amd64 || arm64)
 
-package native
+package destructors
 
 /*
 #define _GNU_SOURCE
@@ -26,7 +26,8 @@ static void hb_finish(uintptr_t address) {
 */
 import "C"
 
-// Finish runs the destructors of the file that holds the symbol, and with them
-// what it gave to atexit. C's exit would, but a Go program does not end by
-// that. Nothing may call into the file afterwards.
-func (f Symbol) Finish() { C.hb_finish(C.uintptr_t(f)) }
+import "github.com/hpcbench/hpcbench/native"
+
+// Run runs the destructors of the file that holds a symbol, and with them the
+// functions that the file gave to atexit. Nothing may call into the file afterwards.
+func Run(s native.Symbol) { C.hb_finish(C.uintptr_t(s)) }

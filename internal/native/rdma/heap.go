@@ -1,4 +1,6 @@
-package native
+// Package rdma lets a binding keep an RDMA stack's cache of registered pages true,
+// although the Go runtime frees memory without telling libc.
+package rdma
 
 import "unsafe"
 
