@@ -19,7 +19,7 @@ import (
 )
 
 func TestRepeatedCallsAllocateNothing(t *testing.T) {
-	defer algos.Lower(1<<12, 1<<16)()
+	defer algos.LowerThresholds(1<<12, 1<<16)()
 	isatest.Each(t, func(t *testing.T) {
 		for _, n := range []int{1000, 1 << 16} {
 			t.Run(fmt.Sprint(n), allocatesNothing[float64](n))
@@ -41,7 +41,7 @@ func TestSortPairsReusesItsMemoryOnAnyProcessor(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	for i := range int32(processors) {
 		callers.Go(func() {
-			for now := turn.Load(); now < processors; now = turn.Load() { // spinning keeps each on its own
+			for now := turn.Load(); now < processors; now = turn.Load() { // Spinning keeps each caller on its own processor.
 				if now == i {
 					algos.SortPairs(1, keys, values)
 					turn.Add(1)
@@ -61,14 +61,26 @@ func TestSortPairsReusesItsMemoryOnAnyProcessor(t *testing.T) {
 func allocatesNothing[T algos.Key](n int) func(*testing.T) {
 	const threads = 2
 	r := rand.New(rand.NewPCG(1, 1))
-	dst, src, heads, index := make([]T, n), make([]T, n), make([]uint8, n), r.Perm(n)
+	dst := make([]T, n)
+	src := make([]T, n)
+	heads := make([]uint8, n)
+	index := r.Perm(n)
 	inputs.Uniform(r, src)
 	own := algos.NewOperator(0, func(a, b T) T { return a + b })
-	erase, generate, transform := func(s []T) { clear(s) }, func(s []T, _ int) { clear(s) }, func(dst, src []T) { copy(dst, src) }
+	erase := func(s []T) { clear(s) }
+	generate := func(s []T, _ int) { clear(s) }
+	transform := func(dst, src []T) { copy(dst, src) }
 	calls := map[string]func(){
-		"Sort":               func() { copy(dst, src); algos.Sort(threads, dst) },
-		"SortPairs":          func() { copy(dst, src); algos.SortPairs(threads, dst, index) },
-		"Fold":               func() { algos.Fold(threads, src, algos.Min[T]{}); algos.Fold(threads, src, own) },
+		"Sort": func() {
+			copy(dst, src)
+			algos.Sort(threads, dst)
+		},
+		"SortPairs": func() {
+			copy(dst, src)
+			algos.SortPairs(threads, dst, index)
+		},
+		"Fold":               func() { algos.Fold(threads, src, algos.Min[T]{}) },
+		"Fold by a function": func() { algos.Fold(threads, src, own) },
 		"InclusiveScan":      func() { algos.InclusiveScan(threads, dst, src, algos.Sum[T]{}) },
 		"ExclusiveScan":      func() { algos.ExclusiveScan(threads, dst, src, 1, own) },
 		"SegmentedScan":      func() { algos.SegmentedScan(threads, dst, src, heads, algos.Max[T]{}) },

@@ -1,4 +1,4 @@
-//nolint:unused,gocritic // unused does not follow generic interfaces, and a method value is not inlined as a closure is
+//nolint:unused,gocritic // unused does not follow generic interfaces, and the compiler inlines a closure but not a method value
 package algos
 
 import "github.com/hpcbench/hpcbench/algos/internal/kernel"
@@ -6,6 +6,7 @@ import "github.com/hpcbench/hpcbench/algos/internal/kernel"
 // A builtIn is an operator of this package. Each has its own copy of the plain
 // loops, since the compiler inlines Combine only where it sees the type.
 type builtIn[T any] interface {
+	// describe returns the operator itself, and its vector kernels if it has any.
 	describe() (self Operator[T], kernels *kernel.Operator)
 	fold(carry T, src []T) T
 	scan(carry T, dst, src []T, heads []uint8, kind kernel.ScanKind) T
@@ -95,10 +96,10 @@ func (o Affine[T]) scan(carry AffineMap[T], dst, src []AffineMap[T], heads []uin
 	return scanLoop(carry, dst, src, heads, kind, func(a, b AffineMap[T]) AffineMap[T] { return o.Combine(a, b) })
 }
 
-func (f *function[T]) describe() (Operator[T], *kernel.Operator) { return f, nil }
+func (f *funcOperator[T]) describe() (Operator[T], *kernel.Operator) { return f, nil }
 
-func (f *function[T]) fold(carry T, src []T) T { return foldLoop(carry, src, f.combine) }
+func (f *funcOperator[T]) fold(carry T, src []T) T { return foldLoop(carry, src, f.combine) }
 
-func (f *function[T]) scan(carry T, dst, src []T, heads []uint8, kind kernel.ScanKind) T {
+func (f *funcOperator[T]) scan(carry T, dst, src []T, heads []uint8, kind kernel.ScanKind) T {
 	return scanLoop(carry, dst, src, heads, kind, f.combine)
 }

@@ -2,27 +2,33 @@ package algos
 
 import "github.com/hpcbench/hpcbench/algos/internal/kernel"
 
-// An engine folds and scans on one thread, by the fastest means that its operator has.
+// An engine folds and scans on one thread, by the fastest means that its operator
+// has: vector kernels, loops with Combine inlined, or loops that call Combine.
 type engine[T any] struct {
 	Operator[T]
 	identity T
-	loops    builtIn[T]       // nil for a type of the caller's
-	kernels  *kernel.Operator // nil also for a function, and on the portable path
+	loops    builtIn[T]       // nil if the operator's type is the caller's
+	kernels  *kernel.Operator // nil then too, and for NewOperator, and on the portable path
 }
 
-func engineOf[T any](op Operator[T]) (e engine[T]) {
-	e.use(op)
+func newEngine[T any](op Operator[T]) (e engine[T]) {
+	e.init(op)
 	return e
 }
 
-// use is engineOf without the copy, which a short scan would notice.
-func (e *engine[T]) use(op Operator[T]) {
-	e.Operator, e.identity = op, op.Identity()
-	if b, ok := op.(builtIn[T]); ok {
-		// A type that embeds one of ours has its methods, but may combine otherwise.
-		if self, kernels := b.describe(); self == op {
-			e.loops, e.kernels = b, kernels
-		}
+// init is newEngine without the copy of the result, which would slow a short scan.
+func (e *engine[T]) init(op Operator[T]) {
+	e.Operator = op
+	e.identity = op.Identity()
+	loops, ok := op.(builtIn[T])
+	if !ok {
+		return
+	}
+	// A caller's type that embeds one of ours has its methods, but may combine otherwise.
+	self, kernels := loops.describe()
+	if self == op {
+		e.loops = loops
+		e.kernels = kernels
 	}
 }
 
@@ -32,57 +38,64 @@ func (e *engine[T]) fold(carry T, src []T) T {
 		return foldLoop(carry, src, e.Combine)
 	}
 	if e.kernels != nil {
-		if b := bodyOf(src, e.kernels.Width, false); b.bytes > 0 {
-			carry = kernel.Unwrap[T](e.kernels.Fold(kernel.Address(src), b.bytes, kernel.Wrap(carry), kernel.Wrap(e.identity)))
+		b := bodyOf(src, e.kernels.Width, false)
+		if b.bytes > 0 {
+			total := e.kernels.Fold(kernel.Address(src), b.bytes, kernel.Wrap(carry), kernel.Wrap(e.identity))
+			carry = kernel.Unwrap[T](total)
 			src = src[b.hi:]
 		}
 	}
 	return e.loops.fold(carry, src)
 }
 
-// A strip is the operands of a scan.
-type strip[T any] struct {
+// scanOperands are what a scan reads and writes.
+type scanOperands[T any] struct {
 	kind     kernel.ScanKind
 	dst, src []T
 	heads    []uint8 // nil unless the scan is segmented
 }
 
-// headsOf returns the heads of a range, if there are any.
-func (s *strip[T]) headsOf(lo, hi int) []uint8 {
+// headsOf returns the head flags of a range, or nil if the scan is not segmented.
+func (s *scanOperands[T]) headsOf(lo, hi int) []uint8 {
 	if s.heads == nil {
 		return nil
 	}
 	return s.heads[lo:hi]
 }
 
-// scan scans a range, and prefetches the source some bytes ahead.
-func (e *engine[T]) scan(carry T, s *strip[T], lo, hi, ahead int, stream bool) {
+// scan scans the elements from lo up to hi, going on from carry. It prefetches the
+// source at a distance of ahead bytes.
+func (e *engine[T]) scan(carry T, s *scanOperands[T], lo, hi, ahead int, stream bool) {
 	if e.kernels != nil {
-		if b := bodyOf(s.dst[lo:hi], e.kernels.Width, stream); b.bytes > 0 {
+		b := bodyOf(s.dst[lo:hi], e.kernels.Width, stream)
+		if b.bytes > 0 {
+			start := lo + b.lo
 			if b.lo > 0 {
-				carry = e.scanPlainly(carry, s, lo, lo+b.lo)
+				carry = e.scanByLoop(carry, s, lo, start)
 			}
-			at := lo + b.lo
-			carry = kernel.Unwrap[T](e.kernels.Scans[s.kind](kernel.Address(s.dst[at:]), kernel.Address(s.src[at:]),
-				kernel.Address(s.headsOf(at, hi)), b.bytes, ahead, stream, kernel.Wrap(carry), kernel.Wrap(e.identity)))
+			last := e.kernels.Scans[s.kind](
+				kernel.Address(s.dst[start:]), kernel.Address(s.src[start:]), kernel.Address(s.headsOf(start, hi)),
+				b.bytes, ahead, stream, kernel.Wrap(carry), kernel.Wrap(e.identity))
+			carry = kernel.Unwrap[T](last)
 			lo += b.hi
 		}
 	}
 	if lo < hi {
-		e.scanPlainly(carry, s, lo, hi)
+		e.scanByLoop(carry, s, lo, hi)
 	}
 }
 
-// scanPlainly returns the carry for what follows.
-func (e *engine[T]) scanPlainly(carry T, s *strip[T], lo, hi int) T {
-	dst, src, heads := s.dst[lo:hi], s.src[lo:hi], s.headsOf(lo, hi)
+// scanByLoop scans a range without vector kernels, and returns the carry for what follows.
+func (e *engine[T]) scanByLoop(carry T, s *scanOperands[T], lo, hi int) T {
+	dst, src := s.dst[lo:hi], s.src[lo:hi]
+	heads := s.headsOf(lo, hi)
 	if e.loops == nil {
 		return scanLoop(carry, dst, src, heads, s.kind, e.Combine)
 	}
 	return e.loops.scan(carry, dst, src, heads, s.kind)
 }
 
-// foldLoop and scanLoop are short enough to be inlined, and combine with them.
+// foldLoop must stay short enough for the compiler to inline it, and combine with it.
 func foldLoop[T any](carry T, src []T, combine func(first, second T) T) T {
 	for _, x := range src {
 		carry = combine(carry, x)
@@ -90,8 +103,10 @@ func foldLoop[T any](carry T, src []T, combine func(first, second T) T) T {
 	return carry
 }
 
+// scanLoop serves all kinds of scan, and must stay as short as foldLoop must.
 func scanLoop[T any](carry T, dst, src []T, heads []uint8, kind kernel.ScanKind, combine func(first, second T) T) T {
 	for i, x := range src {
+		// x becomes the inclusive prefix. An exclusive scan stores the one before it.
 		if heads == nil || heads[i] == 0 {
 			x = combine(carry, x)
 		}

@@ -16,7 +16,8 @@ func ExampleSort() {
 
 // With a sequence for values, SortPairs finds the permutation that sorts the keys.
 func ExampleSortPairs() {
-	ages, order := []int{41, 29, 41, 7}, make([]int32, 4)
+	ages := []int{41, 29, 41, 7}
+	order := make([]int32, 4)
 	algos.Sequence(algos.AllThreads, order, 0, 1)
 	algos.SortPairs(algos.AllThreads, ages, order)
 	fmt.Println(ages, order)
@@ -74,7 +75,8 @@ func ExampleTransform() {
 }
 
 func ExampleUnique() {
-	src, dst := []int{1, 1, 2, 2, 2, 1}, make([]int, 6)
+	src := []int{1, 1, 2, 2, 2, 1}
+	dst := make([]int, 6)
 	fmt.Println(dst[:algos.Unique(algos.AllThreads, dst, src)])
 	// Output: [1 2 1]
 }

@@ -1,9 +1,15 @@
 package algos
 
-// Lower sets the sizes from which threads start and stores go past the cache, so
-// that short inputs take the ways of long ones. It returns what restores them.
-func Lower(grain, stream int) (restore func()) {
-	oldGrain, oldStream := grainBytes, streamBytes
-	grainBytes, streamBytes = min(grain, grainBytes), min(stream, streamBytes)
-	return func() { grainBytes, streamBytes = oldGrain, oldStream }
+// LowerThresholds lowers the sizes in bytes from which threads start and stores
+// stream, so that short inputs take the paths of long ones. It returns the function
+// that restores them.
+func LowerThresholds(grain, stream int) (restore func()) {
+	oldGrain := grainBytes
+	oldStream := streamBytes
+	grainBytes = min(grain, grainBytes)
+	streamBytes = min(stream, streamBytes)
+	return func() {
+		grainBytes = oldGrain
+		streamBytes = oldStream
+	}
 }

@@ -24,9 +24,12 @@ type trial struct {
 }
 
 // property checks f on every instruction set. Lengths spread over the powers of
-// two up to 2^maxLog, and most are short.
+// two up to 2^maxLog, and most are short. Under -short they end at 2^13.
 func property(t *testing.T, name string, maxLog int, f func(trial)) {
 	t.Helper()
+	if testing.Short() {
+		maxLog = min(maxLog, 13)
+	}
 	t.Run(name, func(t *testing.T) {
 		isatest.Each(t, rapid.MakeCheck(func(t *rapid.T) {
 			random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
@@ -34,21 +37,24 @@ func property(t *testing.T, name string, maxLog int, f func(trial)) {
 			if random.IntN(12) == 0 {
 				log = maxLog - random.IntN(maxLog-11)
 			}
-			n, threads := random.IntN(1<<log+1), algos.Threads(random.IntN(6))
-			grain, stream := 1<<(8+random.IntN(12)), random.IntN(2)<<30
+			n := random.IntN(1<<log + 1)
+			threads := algos.Threads(random.IntN(6))
+			grain := 1 << (8 + random.IntN(12))
+			stream := random.IntN(2) << 30
 			t.Logf("n = %d, threads = %d, grain = %d, streaming from %d", n, threads, grain, stream)
-			defer algos.Lower(grain, stream)()
+			defer algos.LowerThresholds(grain, stream)()
 			f(trial{t, n, threads, random})
 		}))
 	})
 }
 
-// guarded returns n elements between two pages that fault. Most often they end
-// at the second; otherwise they start at the first. The slack on their other side
-// must stay as it is.
+// guarded returns n elements between two pages that fault. Most often the elements
+// end at the second page, and otherwise they start at the first. The test fails if
+// the slack on their other side changes.
 func guarded[T any](t trial, n int) []T {
 	const filler = 0xa5
-	page, size := os.Getpagesize(), n*cast.Size[T]()
+	page := os.Getpagesize()
+	size := n * cast.Size[T]()
 	memory, err := syscall.Mmap(-1, 0, (size/page+3)*page, syscall.PROT_NONE, syscall.MAP_PRIVATE|syscall.MAP_ANON)
 	if err != nil {
 		t.Fatal(err)
@@ -75,8 +81,8 @@ func guarded[T any](t trial, n int) []T {
 	return cast.Slice[T](data)
 }
 
-// drawn returns the trial's number of guarded elements, each made by f.
-func drawn[T any](t trial, f func(r *rand.Rand) T) []T {
+// guardedRandom returns the trial's number of guarded elements, each made by f.
+func guardedRandom[T any](t trial, f func(r *rand.Rand) T) []T {
 	s := guarded[T](t, t.n)
 	for i := range s {
 		s[i] = f(t.random)
@@ -87,7 +93,8 @@ func drawn[T any](t trial, f func(r *rand.Rand) T) []T {
 // poisoned returns a guarded destination whose bytes are no right result.
 func poisoned[T any](t trial) []T {
 	s := guarded[T](t, t.n)
-	for i, bytes := 0, cast.Slice[byte](s); i < len(bytes); i++ {
+	bytes := cast.Bytes(s)
+	for i := range bytes {
 		bytes[i] = 0x5a
 	}
 	return s
@@ -100,12 +107,12 @@ func destination[T comparable](t trial, src []T) []T {
 		return src
 	}
 	before := slices.Clone(src)
-	t.Cleanup(func() { same(t, "source", src, before) })
+	t.Cleanup(func() { wantEqual(t, "source", src, before) })
 	return poisoned[T](t)
 }
 
-// same fails the test at the first difference.
-func same[T comparable](t rapid.TB, what string, got, want []T) {
+// wantEqual fails the test at the first difference.
+func wantEqual[T comparable](t rapid.TB, what string, got, want []T) {
 	t.Helper()
 	if len(got) != len(want) {
 		t.Fatalf("%s: %d elements, want %d", what, len(got), len(want))

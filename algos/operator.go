@@ -1,9 +1,6 @@
 package algos
 
-import (
-	"math"
-	"unsafe"
-)
+import "math"
 
 // An Operator is what a scan or a fold applies. Combine must be associative and
 // safe for concurrent use. It need not be commutative: operands keep their order.
@@ -16,16 +13,16 @@ type Operator[T any] interface {
 
 // NewOperator returns the operator made of a function and its identity.
 func NewOperator[T any](identity T, combine func(first, second T) T) Operator[T] {
-	return &function[T]{identity, combine}
+	return &funcOperator[T]{identity, combine}
 }
 
-type function[T any] struct {
+type funcOperator[T any] struct {
 	identity T
 	combine  func(first, second T) T
 }
 
-func (f *function[T]) Identity() T               { return f.identity }
-func (f *function[T]) Combine(first, second T) T { return f.combine(first, second) }
+func (f *funcOperator[T]) Identity() T               { return f.identity }
+func (f *funcOperator[T]) Combine(first, second T) T { return f.combine(first, second) }
 
 // Sum adds. Integers wrap.
 type Sum[T Number] struct{}
@@ -41,7 +38,10 @@ func (Sum[T]) Combine(first, second T) T { return first + second }
 type Min[T Real] struct{}
 
 // Identity returns the greatest value of T.
-func (Min[T]) Identity() T { _, hi := limits[T](); return hi }
+func (Min[T]) Identity() T {
+	_, greatest := limits[T]()
+	return greatest
+}
 
 // Combine returns the lesser operand.
 func (Min[T]) Combine(first, second T) T {
@@ -55,7 +55,10 @@ func (Min[T]) Combine(first, second T) T {
 type Max[T Real] struct{}
 
 // Identity returns the least value of T.
-func (Max[T]) Identity() T { lo, _ := limits[T](); return lo }
+func (Max[T]) Identity() T {
+	least, _ := limits[T]()
+	return least
+}
 
 // Combine returns the greater operand.
 func (Max[T]) Combine(first, second T) T {
@@ -122,19 +125,4 @@ func (Affine[T]) Identity() AffineMap[T] { return AffineMap[T]{A: 1} }
 // Combine returns the map that applies first and then second.
 func (Affine[T]) Combine(first, second AffineMap[T]) AffineMap[T] {
 	return AffineMap[T]{second.A * first.A, second.A*first.B + second.B}
-}
-
-func isFloat[T Real]() bool  { return T(1)/2 != 0 }
-func isSigned[T Real]() bool { return T(0)-1 < 0 }
-
-// limits returns the least and the greatest value of T, infinities included.
-func limits[T Real]() (lo, hi T) {
-	switch {
-	case isFloat[T]():
-		return T(math.Inf(-1)), T(math.Inf(1))
-	case isSigned[T]():
-		hi = T(uint64(1)<<(8*unsafe.Sizeof(hi)-1) - 1)
-		return -hi - 1, hi
-	}
-	return 0, lo - 1
 }

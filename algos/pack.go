@@ -1,10 +1,10 @@
 package algos
 
 import (
-	"fmt"
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/algos/internal/pack"
+	"github.com/hpcbench/hpcbench/algos/internal/pool"
 	"github.com/hpcbench/hpcbench/datatype"
 	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
@@ -34,7 +34,7 @@ func NewPacker(t datatype.Type) (*Packer, error) {
 func (p *Packer) Size() int { return p.size }
 
 // Origin returns the index in memory of the type's offset 0. It is 0 unless
-// the type has data at negative offsets: then memory starts at the lowest.
+// the type has data at negative offsets, in which case memory starts at the lowest of them.
 func (p *Packer) Origin() int { return p.origin }
 
 // Span returns the length of memory, up to the last byte of data.
@@ -56,8 +56,11 @@ func (p *Packer) Unpack(t Threads, memory, packed []byte) {
 }
 
 func (p *Packer) checkLengths(packed, memory []byte) {
-	if len(packed) < p.size || len(memory) < p.span {
-		panic(fmt.Sprintf("algos: the type needs %d packed bytes and %d of memory, not %d and %d", p.size, p.span, len(packed), len(memory)))
+	if len(packed) < p.size {
+		panicOnLength("packed", len(packed), p.size)
+	}
+	if len(memory) < p.span {
+		panicOnLength("memory", len(memory), p.span)
 	}
 }
 
@@ -72,15 +75,16 @@ type packTask struct {
 func (t *packTask) Part(i, parts int) { t.plan.Part(t.dst, t.src, i, parts) }
 
 func (p *Packer) run(t Threads, plan *pack.Plan, dst, src []byte) {
-	to, from := unsafe.Pointer(unsafe.SliceData(dst)), unsafe.Pointer(unsafe.SliceData(src))
+	to := unsafe.Pointer(unsafe.SliceData(dst))
+	from := unsafe.Pointer(unsafe.SliceData(src))
 	parts := t.parts(p.size, packGrain)
 	if parts == 1 {
 		plan.Run(to, from)
 		return
 	}
-	task, pool := borrow[packTask]()
+	task, tasks := pool.Borrow[packTask]()
 	*task = packTask{plan, to, from}
 	parallel.Run(parts, task)
 	*task = packTask{}
-	pool.Put(task)
+	tasks.Put(task)
 }

@@ -13,39 +13,52 @@ import (
 	"github.com/hpcbench/hpcbench/reference"
 )
 
-// drawLayout returns a type of n bytes or more whose entries do not overlap. Its five
-// forms are those that have kernels; the suite Datatype draws trees of all constructors.
-func drawLayout(t trial, form int) datatype.Type {
+// layouts are the forms of type that have kernels of their own. The suite Datatype
+// draws trees of all constructors.
+var layouts = []string{"strided", "transposed", "grid", "indexed", "records"}
+
+// drawLayout returns a type of about t.n bytes or more whose entries do not overlap.
+func drawLayout(t trial, layout string) datatype.Type {
 	r := t.random
-	length := []int{1, 4, 8, 16, 1 + r.IntN(40), 1 + r.IntN(300), 4090 + r.IntN(10)}[r.IntN(7)]
-	run, count, sign := datatype.Contiguous(length, datatype.Byte), t.n/length+r.IntN(1+8192/length), 1-2*r.IntN(2)
+	lengths := []int{1, 4, 8, 16, 1 + r.IntN(40), 1 + r.IntN(300), 4090 + r.IntN(10)}
+	length := lengths[r.IntN(len(lengths))]
+	run := datatype.Contiguous(length, datatype.Byte)
+	count := t.n/length + r.IntN(1+8192/length)
+	sign := 1 - 2*r.IntN(2)
 	rows := 1 + r.IntN(2*int(math.Sqrt(float64(count)))+1)
 	columns := count / rows
-	switch form {
-	case 0:
-		return datatype.HVector(count, 1, sign*(length+max(r.IntN(80)-10, 0)), run)
-	case 1:
-		return datatype.HVector(columns, 1, length*(1+r.IntN(4)/3), datatype.Vector(rows, 1, sign*2*(columns+r.IntN(2)), run))
-	case 2:
-		return datatype.HVector(columns, 1, sign*2*rows*(length+40), datatype.HVector(rows, 1, length+r.IntN(40), run))
-	case 3:
+	switch layout {
+	case "strided":
+		gap := max(r.IntN(80)-10, 0)
+		return datatype.HVector(count, 1, sign*(length+gap), run)
+	case "transposed":
+		columnStride := length * (1 + r.IntN(4)/3)
+		column := datatype.Vector(rows, 1, sign*2*(columns+r.IntN(2)), run)
+		return datatype.HVector(columns, 1, columnStride, column)
+	case "grid":
+		column := datatype.HVector(rows, 1, length+r.IntN(40), run)
+		return datatype.HVector(columns, 1, sign*2*rows*(length+40), column)
+	case "indexed":
 		return datatype.IndexedBlock(1, r.Perm(2 * count)[:count], run)
 	}
-	lengths, places, at := make([]int, 1+r.IntN(12)), []int{}, 0
-	for i := range lengths {
-		lengths[i], places = r.IntN(length+1), append(places, at)
-		at += lengths[i] + r.IntN(5)
+	var sizes, places []int
+	extent := 0
+	for range 1 + r.IntN(12) {
+		size := r.IntN(length + 1)
+		sizes = append(sizes, size)
+		places = append(places, extent)
+		extent += size + r.IntN(5)
 	}
-	return datatype.HVector(t.n/max(at, 1), 1, sign*at, datatype.Indexed(lengths, places, datatype.Byte))
+	return datatype.HVector(t.n/max(extent, 1), 1, sign*extent, datatype.Indexed(sizes, places, datatype.Byte))
 }
 
 func TestPack(t *testing.T) {
-	for form, name := range []string{"strided", "transposed", "grid", "indexed", "records"} {
-		property(t, name, 20, func(t trial) { packsAsReference(t, drawLayout(t, form)) })
+	for _, layout := range layouts {
+		property(t, layout, 20, func(t trial) { checkPack(t, drawLayout(t, layout)) })
 	}
 }
 
-func packsAsReference(t trial, typ datatype.Type) {
+func checkPack(t trial, typ datatype.Type) {
 	p, err := algos.NewPacker(typ)
 	if err != nil {
 		t.Fatal(err)
@@ -61,13 +74,13 @@ func packsAsReference(t trial, typ datatype.Type) {
 	want := make([]byte, p.Size())
 	reference.Pack(want, memory, p.Origin(), typ)
 	p.Pack(t.threads, packed, memory)
-	same(t, "packing "+typ.String(), packed, want)
+	wantEqual(t, "packing "+typ.String(), packed, want)
 
 	slices.Reverse(packed)
 	want = slices.Clone(memory)
 	reference.Unpack(want, packed, p.Origin(), typ)
 	p.Unpack(t.threads, memory, packed)
-	same(t, "unpacking "+typ.String(), memory, want)
+	wantEqual(t, "unpacking "+typ.String(), memory, want)
 }
 
 func TestPackAtMaxDepth(t *testing.T) {
@@ -79,13 +92,15 @@ func TestPackAtMaxDepth(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, want, memory := make([]byte, p.Size()), make([]byte, p.Size()), make([]byte, p.Span())
+	got := make([]byte, p.Size())
+	want := make([]byte, p.Size())
+	memory := make([]byte, p.Span())
 	for i := range memory {
 		memory[i] = byte(i % 251)
 	}
 	p.Pack(1, got, memory)
 	reference.Pack(want, memory, 0, typ)
-	same(t, "packing", got, want)
+	wantEqual(t, "packing", got, want)
 }
 
 func TestPackerSizeFollowsDescription(t *testing.T) {
@@ -115,7 +130,11 @@ func TestPackerAllocatesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	packed, memory := make([]byte, p.Size()), make([]byte, p.Span())
-	if n := testing.AllocsPerRun(10, func() { p.Pack(0, packed, memory); p.Unpack(0, memory, packed) }); n != 0 {
+	n := testing.AllocsPerRun(10, func() {
+		p.Pack(0, packed, memory)
+		p.Unpack(0, memory, packed)
+	})
+	if n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
@@ -124,7 +143,8 @@ func TestPackerAllocatesNothing(t *testing.T) {
 // other's bytes even for a moment.
 func TestPackersShareMemory(t *testing.T) {
 	const n = 100000
-	memory, want := make([]byte, 6*n), make([]byte, 6*n)
+	memory := make([]byte, 6*n)
+	want := make([]byte, 6*n)
 	done := make(chan error)
 	for half := range 2 {
 		typ := datatype.HIndexedBlock(1, []int{3 * half}, datatype.Vector(n, 3, 6, datatype.Byte))
@@ -138,7 +158,9 @@ func TestPackersShareMemory(t *testing.T) {
 			done <- err
 		}()
 	}
-	if first, second := <-done, <-done; first != nil || second != nil || !bytes.Equal(memory, want) {
+	first := <-done
+	second := <-done
+	if first != nil || second != nil || !bytes.Equal(memory, want) {
 		t.Errorf("the memory differs from the reference's; the errors are %v and %v", first, second)
 	}
 }
@@ -148,11 +170,14 @@ func TestPackerRefuses(t *testing.T) {
 		t.Error("an invalid type has a packer")
 	}
 	p, _ := algos.NewPacker(datatype.Vector(2, 1, 2, datatype.Int32))
-	for _, lengths := range [][2]int{{7, 12}, {8, 11}} {
+	for want, lengths := range map[string][2]int{
+		"algos: packed has 7 elements, need 8":   {7, 12},
+		"algos: memory has 11 elements, need 12": {8, 11},
+	} {
 		func() {
 			defer func() {
-				if recover() == nil {
-					t.Errorf("no panic for slices of %v bytes", lengths)
+				if got := recover(); got != want {
+					t.Errorf("the panic is %v, want %s", got, want)
 				}
 			}()
 			p.Pack(1, make([]byte, lengths[0]), make([]byte, lengths[1]))

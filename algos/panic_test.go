@@ -10,8 +10,8 @@ import (
 	"github.com/hpcbench/hpcbench/algos"
 )
 
-// ending runs f on a goroutine of its own, and says how that ended.
-func ending(t *testing.T, f func()) string {
+// howItEnds runs f on a goroutine of its own, and says how that ended.
+func howItEnds(t *testing.T, f func()) string {
 	t.Helper()
 	done := make(chan string, 1)
 	go func() {
@@ -36,7 +36,8 @@ func ending(t *testing.T, f func()) string {
 
 func TestAnOperatorThatStopsItsGoroutineStopsTheCaller(t *testing.T) {
 	const n, threads, marker = 1 << 19, 4, -1
-	dst, heads := make([]int64, n), make([]uint8, n)
+	dst := make([]int64, n)
+	heads := make([]uint8, n)
 	operations := map[string]func(src []int64, op algos.Operator[int64]){
 		"Fold":          func(src []int64, op algos.Operator[int64]) { dst[n-1] = algos.Fold(threads, src, op) },
 		"InclusiveScan": func(src []int64, op algos.Operator[int64]) { algos.InclusiveScan(threads, dst, src, op) },
@@ -60,11 +61,11 @@ func TestAnOperatorThatStopsItsGoroutineStopsTheCaller(t *testing.T) {
 				// The first place falls to the caller's goroutine, and the others to helpers.
 				for _, at := range []int{5, n/4 + 1<<14 + 5, n - 5} {
 					src[at] = marker
-					if got := ending(t, func() { operation(src, sum) }); got != want {
+					if got := howItEnds(t, func() { operation(src, sum) }); got != want {
 						t.Errorf("stopped at element %d, the caller %s", at, got)
 					}
 					src[at] = 1
-					if got := ending(t, func() { operation(src, sum) }); got != "returned" || dst[n-1] != n {
+					if got := howItEnds(t, func() { operation(src, sum) }); got != "returned" || dst[n-1] != n {
 						t.Errorf("the next call %s, with a total of %d", got, dst[n-1])
 					}
 				}

@@ -5,105 +5,112 @@ import (
 	"sync/atomic"
 
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
+	"github.com/hpcbench/hpcbench/algos/internal/pool"
 	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
 // Fold returns src[0] ⊕ … ⊕ src[n−1], or the identity if src is empty.
 func Fold[T any](t Threads, src []T, op Operator[T]) T {
-	return spread[T, T](t, len(src), folding[T]{engineOf(op), src})
+	return runJob[T, T](t, len(src), foldJob[T]{newEngine(op), src})
 }
 
-type folding[T any] struct {
+type foldJob[T any] struct {
 	engine[T]
 	src []T
 }
 
-func (j folding[T]) Run(lo, hi int) T { return j.fold(j.identity, j.src[lo:hi]) }
-func (j folding[T]) Merge(a, b T) T   { return j.Combine(a, b) }
+func (j foldJob[T]) Run(lo, hi int) T { return j.fold(j.identity, j.src[lo:hi]) }
+func (j foldJob[T]) Merge(a, b T) T   { return j.Combine(a, b) }
 
 // InclusiveScan sets dst[i] = src[0] ⊕ … ⊕ src[i]. dst may be src.
 func InclusiveScan[T any](t Threads, dst, src []T, op Operator[T]) {
-	scan(t, &strip[T]{kernel.Inclusive, dst, src, nil}, op.Identity(), op)
+	scan(t, &scanOperands[T]{kernel.Inclusive, dst, src, nil}, op.Identity(), op)
 }
 
 // ExclusiveScan sets dst[i] = first ⊕ src[0] ⊕ … ⊕ src[i−1]. dst may be src.
 func ExclusiveScan[T any](t Threads, dst, src []T, first T, op Operator[T]) {
-	scan(t, &strip[T]{kernel.Exclusive, dst, src, nil}, first, op)
+	scan(t, &scanOperands[T]{kernel.Exclusive, dst, src, nil}, first, op)
 }
 
 // SegmentedScan is an inclusive scan that starts afresh at each i where heads[i]
 // is not 0. dst may be src.
 func SegmentedScan[T any](t Threads, dst, src []T, heads []uint8, op Operator[T]) {
-	sameLength(len(heads), len(src))
-	scan(t, &strip[T]{kernel.Segmented, dst, src, heads}, op.Identity(), op)
+	checkLength("heads", len(heads), len(src))
+	scan(t, &scanOperands[T]{kernel.Segmented, dst, src, heads}, op.Identity(), op)
 }
 
-func scan[T any](t Threads, s *strip[T], first T, op Operator[T]) {
-	sameLength(len(s.dst), len(s.src))
+func scan[T any](t Threads, s *scanOperands[T], first T, op Operator[T]) {
+	checkLength("dst", len(s.dst), len(s.src))
 	var e engine[T]
-	e.use(op)
-	stream := e.kernels != nil && streamsFrom(s.dst, s.src)
-	parts := t.parts(len(s.src), elements[T](grainBytes))
+	e.init(op)
+	stream := e.kernels != nil && shouldStreamFrom(s.dst, s.src)
+	parts := t.parts(len(s.src), elementsIn[T](grainBytes))
 	if parts == 1 {
 		e.scan(first, s, 0, len(s.src), kernel.ReadAhead, stream)
 		fence(stream)
 		return
 	}
-	task, home := borrow[scanTask[T]]()
-	task.engine, task.strip, task.stream, task.carry.value = e, *s, stream, first
+	task, tasks := pool.Borrow[scanTask[T]]()
+	task.engine = e
+	task.scanOperands = *s
+	task.stream = stream
+	task.carry.value = first
 	parallel.Run(parts, task)
 	*task = scanTask[T]{}
-	home.Put(task)
+	tasks.Put(task)
 }
 
-// tileBytes is a tile that stays in the L2 cache, with the next.
+// tileBytes is the size of a tile. Two tiles stay in the L2 cache together.
 const tileBytes = 1 << 17
 
-// A scanTask reads memory once. Each thread folds a tile, hands the carry on, and
-// scans the tile from its cache while it prefetches its next.
+// A scanTask is a chained scan, which reads memory once. The threads take tiles in
+// turn. A thread folds its tile, passes the carry on to the next thread, and then
+// scans the tile from its cache while it prefetches its next tile.
 type scanTask[T any] struct {
 	parallel.Waits
 	engine[T]
-	strip[T]
+	scanOperands[T]
 	stream bool
-	carry  relay[T]
+	carry  carryChain[T]
 }
 
 func (s *scanTask[T]) Part(i, parts int) {
-	n, length := len(s.src), elements[T](tileBytes)
-	for ; i*length < n; i += parts {
-		lo, hi := i*length, min((i+1)*length, n)
+	n := len(s.src)
+	length := elementsIn[T](tileBytes)
+	for tile := i; tile*length < n; tile += parts {
+		lo := tile * length
+		hi := min(lo+length, n)
 		head := lastHead(s.headsOf(lo, hi))
 		total := s.fold(s.identity, s.src[lo+max(head, 0):hi])
-		carry := s.carry.take(&s.Waits, i)
+		carry := s.carry.take(&s.Waits, tile)
 		if head < 0 {
 			total = s.Combine(carry, total)
 		}
 		s.carry.pass(total)
-		s.scan(carry, &s.strip, lo, hi, parts*tileBytes, s.stream)
+		s.scan(carry, &s.scanOperands, lo, hi, parts*tileBytes, s.stream)
 	}
 	fence(s.stream)
 }
 
-// A relay hands a value from each tile to the next. Tile 0 has it first.
-type relay[T any] struct {
-	_     [kernel.CacheLine]byte // away from what threads only read
-	turn  atomic.Int64
+// A carryChain passes a value from each tile to the next. Tile 0 has it first.
+type carryChain[T any] struct {
+	_     [kernel.CacheLine]byte // keeps the chain off the line that threads only read
+	turn  atomic.Int64           // the tile that may take the value
 	value T
 }
 
-// take waits for the tiles before this one.
-func (r *relay[T]) take(w *parallel.Waits, tile int) T {
-	for i := 0; r.turn.Load() != int64(tile); i++ {
+// take waits until the earlier tiles have passed the value on, and returns it.
+func (c *carryChain[T]) take(w *parallel.Waits, tile int) T {
+	for i := 0; c.turn.Load() != int64(tile); i++ {
 		w.Pause(i)
 	}
-	return r.value
+	return c.value
 }
 
-// pass ends the turn that take began.
-func (r *relay[T]) pass(value T) {
-	r.value = value
-	r.turn.Add(1)
+// pass gives the next tile its value, and ends the turn that take began.
+func (c *carryChain[T]) pass(value T) {
+	c.value = value
+	c.turn.Add(1)
 }
 
 // lastHead returns the index of the last flag that is set, or −1.

@@ -13,17 +13,19 @@ import (
 
 // Find returns the index of the first element that equals value, or −1.
 func Find[T Real](t Threads, s []T, value T) int {
-	parts := t.parts(len(s), elements[T](grainBytes))
+	parts := t.parts(len(s), elementsIn[T](grainBytes))
 	if parts == 1 {
 		return find(s, value)
 	}
-	task, home := borrow[findTask[T]]()
-	task.s, task.value, task.found = s, value, pool.Resize(task.found, parts)
-	task.horizon.Store(math.MaxInt64)
+	task, tasks := pool.Borrow[findTask[T]]()
+	task.s = s
+	task.value = value
+	task.found = pool.Resize(task.found, parts)
+	task.someMatch.Store(math.MaxInt64)
 	parallel.Run(parts, task)
 	first := slices.Min(task.found)
 	task.s = nil
-	home.Put(task)
+	tasks.Put(task)
 	if first == len(s) {
 		return -1
 	}
@@ -32,29 +34,32 @@ func Find[T Real](t Threads, s []T, value T) int {
 
 // A findTask has threads take blocks in turn, so that none runs far past a match.
 type findTask[T Real] struct {
-	s       []T
-	value   T
-	found   []int        // each thread's first match, or len(s)
-	horizon atomic.Int64 // some match
+	s         []T
+	value     T
+	found     []int        // each thread's first match, or len(s)
+	someMatch atomic.Int64 // the index of a match, beyond which no thread need look
 }
 
 func (f *findTask[T]) Part(i, parts int) {
 	n := len(f.s)
-	length := min(elements[T](8*grainBytes), n/parts+1)
+	length := min(elementsIn[T](8*grainBytes), n/parts+1)
 	f.found[i] = n
-	for lo := i * length; lo < n && int64(lo) < f.horizon.Load(); lo += parts * length {
-		if at := find(f.s[lo:min(lo+length, n)], f.value); at >= 0 {
+	for lo := i * length; lo < n && int64(lo) < f.someMatch.Load(); lo += parts * length {
+		at := find(f.s[lo:min(lo+length, n)], f.value)
+		if at >= 0 {
 			f.found[i] = lo + at
-			f.horizon.Store(int64(lo + at))
+			f.someMatch.Store(int64(lo + at))
 			return
 		}
 	}
 }
 
+// find is [Find] on one thread. The kernel skips to a place shortly before the match.
 func find[T Real](s []T, value T) int {
 	skipped := 0
 	if k := kernel.ArithmeticOf[T](); k != nil {
-		if b := bodyOf(s, k.Width, false); b.bytes > 0 {
+		b := bodyOf(s, k.Width, false)
+		if b.bytes > 0 {
 			skipped = k.Find(kernel.Address(s), b.bytes, kernel.Wrap(value)) / cast.Size[T]()
 		}
 	}
@@ -71,38 +76,41 @@ func MinElement[T Real](t Threads, s []T) int { return bestElement(t, s, Min[T]{
 // MaxElement is [MinElement] for the first greatest element.
 func MaxElement[T Real](t Threads, s []T) int { return bestElement(t, s, Max[T]{}) }
 
-// bestElement folds s by blocks, and searches only the first block with the best value.
+// bestElement folds s by blocks, and then searches the first block that has the best value.
 func bestElement[T Real](t Threads, s []T, op Operator[T]) int {
 	if len(s) == 0 {
 		return -1
 	}
-	best := spread[T, candidate[T]](t, len(s), choosing[T]{engineOf(op), s})
-	return best.block + max(find(s[best.block:], best.value), 0)
+	best := runJob[T, bestBlock[T]](t, len(s), bestBlockJob[T]{newEngine(op), s})
+	// The search fails only if the best value is a NaN.
+	return best.start + max(find(s[best.start:], best.value), 0)
 }
 
-// A candidate is the best value of a block, and the index at which the block starts.
-type candidate[T Real] struct {
+// A bestBlock is the best value so far, and the index at which its block starts.
+type bestBlock[T Real] struct {
 	value T
-	block int
+	start int
 }
 
-type choosing[T Real] struct {
+type bestBlockJob[T Real] struct {
 	engine[T]
 	s []T
 }
 
-func (j choosing[T]) Merge(first, second candidate[T]) candidate[T] {
+func (j bestBlockJob[T]) Merge(first, second bestBlock[T]) bestBlock[T] {
 	if j.Combine(first.value, second.value) != first.value {
 		return second
 	}
 	return first
 }
 
-func (j choosing[T]) Run(lo, hi int) candidate[T] {
+func (j bestBlockJob[T]) Run(lo, hi int) bestBlock[T] {
 	const blockBytes = 1 << 14
-	best := candidate[T]{j.identity, lo}
-	for length := elements[T](blockBytes); lo < hi; lo += length {
-		best = j.Merge(best, candidate[T]{j.fold(j.identity, j.s[lo:min(lo+length, hi)]), lo})
+	length := elementsIn[T](blockBytes)
+	best := bestBlock[T]{j.identity, lo}
+	for start := lo; start < hi; start += length {
+		value := j.fold(j.identity, j.s[start:min(start+length, hi)])
+		best = j.Merge(best, bestBlock[T]{value, start})
 	}
 	return best
 }

@@ -21,7 +21,8 @@ type key interface {
 // drawKeys returns keys in some pattern, at times with both zeros and the ends of
 // the type's range among them.
 func drawKeys[K key](t trial) []K {
-	keys, pattern := guarded[K](t, t.n), inputs.Patterns[t.random.IntN(len(inputs.Patterns))]
+	keys := guarded[K](t, t.n)
+	pattern := inputs.Patterns[t.random.IntN(len(inputs.Patterns))]
 	t.Log(pattern)
 	inputs.Arrange(t.random, keys, pattern)
 	var zero K
@@ -33,21 +34,21 @@ func drawKeys[K key](t trial) []K {
 	return keys
 }
 
-func sorts[K key](t trial) {
+func checkSort[K key](t trial) {
 	keys := drawKeys[K](t)
 	want := slices.Clone(keys)
 	reference.Sort(want)
 	algos.Sort(t.threads, keys)
-	same(t, "keys", keys, want)
+	wantEqual(t, "keys", keys, want)
 }
 
 func TestSort(t *testing.T) {
-	property(t, "int32", 18, sorts[int32])
-	property(t, "uint32", 18, sorts[uint32])
-	property(t, "float32", 18, sorts[float32])
-	property(t, "int64", 18, sorts[int64])
-	property(t, "uint64", 18, sorts[uint64])
-	property(t, "float64", 18, sorts[float64])
+	property(t, "int32", 18, checkSort[int32])
+	property(t, "uint32", 18, checkSort[uint32])
+	property(t, "float32", 18, checkSort[float32])
+	property(t, "int64", 18, checkSort[int64])
+	property(t, "uint64", 18, checkSort[uint64])
+	property(t, "float64", 18, checkSort[float64])
 }
 
 // Every length takes its own way through the networks and their masks.
@@ -56,7 +57,8 @@ func TestSortEveryShortLength(t *testing.T) {
 		for n := range 800 {
 			narrow, wide := make([]int32, n), make([]int64, n)
 			for i := range n {
-				narrow[i], wide[i] = int32(i*809%n), int64(i*811%n)
+				narrow[i] = int32(i * 809 % n)
+				wide[i] = int64(i * 811 % n)
 			}
 			algos.Sort(1, narrow)
 			algos.Sort(1, wide)
@@ -78,52 +80,52 @@ func totalOrder[B uint32 | uint64](bits []B) {
 	slices.Reverse(bits)
 }
 
-func sortsAnyBits[F float32 | float64, B uint32 | uint64](t trial) {
+func checkSortOfAnyBits[F float32 | float64, B uint32 | uint64](t trial) {
 	bits := drawKeys[B](t)
 	want := slices.Clone(bits)
 	totalOrder(want)
 	algos.Sort(t.threads, cast.Slice[F](bits))
-	same(t, "bits", bits, want)
+	wantEqual(t, "bits", bits, want)
 }
 
 func TestSortKeepsNaNsAndZerosInTotalOrder(t *testing.T) {
-	property(t, "float32", 17, sortsAnyBits[float32, uint32])
-	property(t, "float64", 17, sortsAnyBits[float64, uint64])
+	property(t, "float32", 17, checkSortOfAnyBits[float32, uint32])
+	property(t, "float64", 17, checkSortOfAnyBits[float64, uint64])
 }
 
-func sortsPairs[K, V key](t trial) {
+func checkSortPairs[K, V key](t trial) {
 	keys, values := drawKeys[K](t), guarded[V](t, t.n)
 	inputs.Uniform(t.random, values)
 	wantKeys, wantValues := slices.Clone(keys), slices.Clone(values)
 	reference.SortPairs(wantKeys, wantValues)
 	algos.SortPairs(t.threads, keys, values)
-	same(t, "key bits", cast.Slice[uint32](keys), cast.Slice[uint32](wantKeys))
-	same(t, "values", values, wantValues)
+	wantEqual(t, "key bits", cast.Slice[uint32](keys), cast.Slice[uint32](wantKeys))
+	wantEqual(t, "values", values, wantValues)
 }
 
 func TestSortPairs(t *testing.T) {
-	property(t, "int32,int32", 17, sortsPairs[int32, int32])
-	property(t, "uint32,float64", 17, sortsPairs[uint32, float64])
-	property(t, "float32,int32", 17, sortsPairs[float32, int32])
-	property(t, "int64,int32", 17, sortsPairs[int64, int32])
-	property(t, "uint64,float64", 17, sortsPairs[uint64, float64])
-	property(t, "float64,float64", 17, sortsPairs[float64, float64])
+	property(t, "int32,int32", 17, checkSortPairs[int32, int32])
+	property(t, "uint32,float64", 17, checkSortPairs[uint32, float64])
+	property(t, "float32,int32", 17, checkSortPairs[float32, int32])
+	property(t, "int64,int32", 17, checkSortPairs[int64, int32])
+	property(t, "uint64,float64", 17, checkSortPairs[uint64, float64])
+	property(t, "float64,float64", 17, checkSortPairs[float64, float64])
 }
 
 // Clusters within clusters share codes at every level, so their runs are sorted again.
 func TestSortPairsOfNestedClusters(t *testing.T) {
 	property(t, "int64", 17, func(t trial) {
-		keys, values := drawn(t, func(r *rand.Rand) int64 { return r.Int64() & (7<<60 | 1<<30 | 7) }), t.random.Perm(t.n)
+		keys, values := guardedRandom(t, func(r *rand.Rand) int64 { return r.Int64() & (7<<60 | 1<<30 | 7) }), t.random.Perm(t.n)
 		wantKeys, wantValues := slices.Clone(keys), slices.Clone(values)
 		reference.SortPairs(wantKeys, wantValues)
 		algos.SortPairs(t.threads, keys, values)
-		same(t, "keys", keys, wantKeys)
-		same(t, "values", values, wantValues)
+		wantEqual(t, "keys", keys, wantKeys)
+		wantEqual(t, "values", values, wantValues)
 	})
 }
 
 func TestSortPairsPutsNaNsAtTheEnds(t *testing.T) {
 	keys, values := []float64{math.NaN(), math.Inf(1), math.Copysign(math.NaN(), -1), math.Inf(-1)}, []int32{3, 2, 0, 1}
 	algos.SortPairs(1, keys, values)
-	same(t, "values", values, []int32{0, 1, 2, 3})
+	wantEqual(t, "values", values, []int32{0, 1, 2, 3})
 }

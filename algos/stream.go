@@ -7,37 +7,45 @@ import (
 	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
-// streamBytes is the size from which a destination is written past the cache.
-// With its source it would not stay there, and so it need not be read first.
+// streamBytes is the size from which a destination is written with streaming
+// (non-temporal) stores. Such a destination would not stay in the cache beside its
+// source, and a streaming store saves reading it first. Tests lower the size.
 var streamBytes = 16 << 20
 
-// streams reports whether to write the whole of a destination past the cache.
-func streams[T any](dst []T) bool {
+// shouldStream reports whether to write a destination with streaming stores.
+func shouldStream[T any](dst []T) bool {
 	size := cast.Size[T]()
 	return len(dst)*size >= streamBytes && kernel.CanStream() && kernel.Misalignment(dst)%size == 0
 }
 
-// streamsFrom is streams, except in place: there reading has filled the cache already.
-func streamsFrom[T any](dst, src []T) bool {
-	return streams(dst) && kernel.Address(dst) != kernel.Address(src)
+// shouldStreamFrom is shouldStream for an operation that has a source. An operation
+// in place never streams, since its reads have brought dst into the cache already.
+func shouldStreamFrom[T any](dst, src []T) bool {
+	return shouldStream(dst) && kernel.Address(dst) != kernel.Address(src)
 }
 
-// A body is the range of a slice that a kernel takes. Plain loops do the rest.
-type body struct{ lo, hi, bytes int }
+// A body is the range of a slice that a vector kernel takes. Plain loops do the
+// head before it and the tail after it. The zero body leaves everything to them.
+type body struct {
+	lo, hi int // indices of elements
+	bytes  int
+}
 
-// bodyOf returns as many whole vectors of s as it has, and to stream them, whole
-// cache lines. width is a power of two.
+// bodyOf returns the range of s that fills whole vectors of width bytes, a power of
+// two. For streaming stores it returns the range that fills whole cache lines.
 func bodyOf[T any](s []T, width int, stream bool) body {
-	size, lo := cast.Size[T](), 0
+	size := cast.Size[T]()
+	lo := 0
 	if stream {
-		lo, width = min(kernel.Misalignment(s)/size, len(s)), kernel.CacheLine
+		lo = min(kernel.Misalignment(s)/size, len(s))
+		width = kernel.CacheLine
 	}
 	bytes := (len(s) - lo) * size & -width
 	return body{lo, lo + bytes/size, bytes}
 }
 
-// rest yields the indices below n that lie outside the body.
-func (b body) rest(n int) iter.Seq[int] {
+// outside yields the indices below n that lie outside the body.
+func (b body) outside(n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for i := 0; ; i++ {
 			if i == b.lo {
@@ -50,14 +58,14 @@ func (b body) rest(n int) iter.Seq[int] {
 	}
 }
 
-// fence makes what this thread has streamed visible to the others.
+// fence makes this thread's streaming stores, if it has made any, visible to other threads.
 func fence(stream bool) {
 	if stream {
 		kernel.Fence()
 	}
 }
 
-// streamCopy copies past the cache, and prefetches as many bytes from next.
+// streamCopy copies with streaming stores. It prefetches as many bytes from next.
 func streamCopy[T any](dst, src []T, next *byte) {
 	b := bodyOf(dst, kernel.CacheLine, true)
 	copy(dst[:b.lo], src)

@@ -1,12 +1,8 @@
 package algos
 
 import (
-	"fmt"
-	"sync"
-
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
 	"github.com/hpcbench/hpcbench/algos/internal/pool"
-	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
@@ -16,8 +12,8 @@ type Threads int
 // AllThreads allows GOMAXPROCS goroutines, as any limit below 1 does.
 const AllThreads Threads = 0
 
-// parts returns the number of threads for n elements, of which one thread needs
-// grain to repay its start.
+// parts returns the number of threads to use for n elements. A thread needs grain
+// elements to repay its start.
 func (t Threads) parts(n, grain int) int {
 	if n < 2*grain {
 		return 1
@@ -26,58 +22,55 @@ func (t Threads) parts(n, grain int) int {
 }
 
 // grainBytes is what a thread must read or write in one pass to repay its start.
+// It is a variable so that tests can lower it.
 var grainBytes = 1 << 18
 
-// elements returns how many T's fit some bytes, and at least one.
-func elements[T any](bytes int) int { return max(bytes/max(cast.Size[T](), 1), 1) }
-
-// borrow returns a T from its pool, to which the caller returns it.
-func borrow[T any]() (*T, *sync.Pool) { return pool.Borrow[T]() }
-
-// A job works on a range of elements, and merges the results of two neighbouring
-// ranges. Jobs are structs because a closure would be allocated at each call.
+// A job is an operation whose threads each take one range of the elements. Jobs
+// are structs because a closure would be allocated at each call.
 type job[R any] interface {
+	// Run works on the elements from lo up to hi.
 	Run(lo, hi int) R
+	// Merge joins the results of two neighbouring ranges.
 	Merge(first, second R) R
 }
 
-// none is the result of a job that has none.
-type none struct{}
+// noResult is the result of a job that only writes. Such a job embeds it, for its Merge.
+type noResult struct{}
 
-func (none) Merge(_, _ none) none { return none{} }
+func (noResult) Merge(_, _ noResult) noResult { return noResult{} }
 
-type spreadTask[R any, J job[R]] struct {
+// A jobTask runs a job on several threads.
+type jobTask[R any, J job[R]] struct {
 	job     J
 	n       int
-	results []R
+	results []R // one for each thread
 }
 
-func (s *spreadTask[R, J]) Part(i, parts int) {
-	// Parts that start at such a multiple share no cache line.
-	s.results[i] = s.job.Run(parallel.Range(s.n, kernel.CacheLine, i, parts))
+func (s *jobTask[R, J]) Part(i, parts int) {
+	// Ranges that start at a multiple of this many elements share no cache line.
+	lo, hi := parallel.Range(s.n, kernel.CacheLine, i, parts)
+	s.results[i] = s.job.Run(lo, hi)
 }
 
-// spread divides a job on n elements of type T among threads.
-func spread[T, R any, J job[R]](t Threads, n int, j J) R {
-	parts := t.parts(n, elements[T](grainBytes))
+// runJob divides a job on n elements of type T among threads, and returns its result.
+func runJob[T, R any, J job[R]](t Threads, n int, j J) R {
+	parts := t.parts(n, elementsIn[T](grainBytes))
 	if parts == 1 {
 		return j.Run(0, n)
 	}
-	s, home := borrow[spreadTask[R, J]]()
-	s.job, s.n, s.results = j, n, pool.Resize(s.results, parts)
-	parallel.Run(parts, s)
-	result := s.results[0]
-	for _, r := range s.results[1:] {
-		result = j.Merge(result, r)
+	task, tasks := pool.Borrow[jobTask[R, J]]()
+	task.job = j
+	task.n = n
+	task.results = pool.Resize(task.results, parts)
+	parallel.Run(parts, task)
+	result := task.results[0]
+	for _, next := range task.results[1:] {
+		result = j.Merge(result, next)
 	}
-	clear(s.results)
-	*s = spreadTask[R, J]{results: s.results}
-	home.Put(s)
-	return result
-}
 
-func sameLength(a, b int) {
-	if a != b {
-		panic(fmt.Sprintf("algos: slices of unequal length, %d and %d", a, b))
-	}
+	// A task in the pool must not keep the caller's memory alive.
+	clear(task.results)
+	*task = jobTask[R, J]{results: task.results}
+	tasks.Put(task)
+	return result
 }

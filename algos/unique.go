@@ -12,83 +12,103 @@ import (
 // Unique copies the first element of each run of equal ones to the front of dst,
 // which is as long as src, and returns their number. It leaves the rest of dst alone.
 func Unique[T Real](t Threads, dst, src []T) int {
-	operands, parts := mappingOf(dst, src), t.parts(len(src), elements[T](grainBytes))
-	task, home := borrow[uniqueTask[T]]()
-	task.mapping, task.counts = operands, pool.Resize(task.counts, parts-1)
+	operands := newMapping(dst, src)
+	parts := t.parts(len(src), elementsIn[T](grainBytes))
+	task, tasks := pool.Borrow[uniqueTask[T]]()
+	task.mapping = operands
+	task.counts = pool.Resize(task.counts, parts-1)
 	clear(task.counts)
 	parallel.Run(parts, task)
 	kept := task.kept
 	task.mapping = mapping[T]{}
-	home.Put(task)
+	tasks.Put(task)
 	return kept
 }
 
-// A uniqueTask gives each thread a share of the source. First they count together
-// what each share but the last will keep, to learn where to write.
+// A uniqueTask gives each thread a share of the source. To learn where each must
+// write, the threads first count together what every share but the last will keep.
 type uniqueTask[T Real] struct {
 	parallel.Waits
 	mapping[T]
-	counts  []atomic.Int64
+	counts  []atomic.Int64 // the elements that each share keeps
 	counted parallel.Barrier
-	kept    int
+	kept    int // in all shares
 }
 
-// siftBytes is how much is sifted at a time: so little that the stores of one
-// block overlap with the loads of the next.
-const siftBytes = 4096
+// compactBytes is how much of the source is compacted at a time. It is so little
+// that the stores of one block overlap with the loads of the next.
+const compactBytes = 4096
+
+// A compactBuffer holds a block, and less than a cache line from the block before.
+type compactBuffer [(compactBytes + kernel.CacheLine) / 8]uint64
 
 func (u *uniqueTask[T]) Part(i, parts int) {
-	memory, home := borrow[[(siftBytes + kernel.CacheLine) / 8]uint64]()
-	defer home.Put(memory)
+	memory, buffers := pool.Borrow[compactBuffer]()
+	defer buffers.Put(memory)
 	buffer := cast.Slice[T](memory[:])
-	for j := range u.counts {
-		start, end := parallel.Range(len(u.src), kernel.CacheLine, j, parts)
+	for share := range u.counts {
+		start, end := parallel.Range(len(u.src), kernel.CacheLine, share, parts)
 		lo, hi := parallel.Range(end-start, kernel.CacheLine, i, parts)
-		u.counts[j].Add(int64(u.count(buffer, start+lo, start+hi)))
+		u.counts[share].Add(int64(u.count(buffer, start+lo, start+hi)))
 	}
 	u.counted.Wait(&u.Waits, parts)
+
 	at := 0
-	for j := range i {
-		at += int(u.counts[j].Load())
+	for share := range i {
+		at += int(u.counts[share].Load())
 	}
 	lo, hi := parallel.Range(len(u.src), kernel.CacheLine, i, parts)
-	if at = u.write(buffer, at, lo, hi); i == parts-1 {
-		u.kept = at
+	end := u.write(buffer, at, lo, hi)
+	if i == parts-1 {
+		u.kept = end
 	}
 }
 
-func (u *uniqueTask[T]) count(buffer []T, lo, hi int) (kept int) {
-	for block := elements[T](siftBytes); lo < hi; lo += block {
-		kept += u.sift(buffer, lo, min(lo+block, hi))
+// count returns the number of elements that src[lo:hi] keeps.
+func (u *uniqueTask[T]) count(buffer []T, lo, hi int) int {
+	block := elementsIn[T](compactBytes)
+	kept := 0
+	for ; lo < hi; lo += block {
+		kept += u.compact(buffer, lo, min(lo+block, hi))
 	}
 	return kept
 }
 
-// write puts what a range keeps at an index of dst, and returns the index after it.
+// write puts what src[lo:hi] keeps in dst, from index at on. It returns the index
+// after the last element that it wrote.
 func (u *uniqueTask[T]) write(buffer []T, at, lo, hi int) int {
-	held := 0
-	for block := elements[T](siftBytes); lo < hi; lo += block {
-		held += u.sift(buffer[held:], lo, min(lo+block, hi))
-		dst := u.dst[at : at+held]
-		if u.stream { // what does not fill a cache line waits
+	block := elementsIn[T](compactBytes)
+	buffered := 0
+	for ; lo < hi; lo += block {
+		buffered += u.compact(buffer[buffered:], lo, min(lo+block, hi))
+		dst := u.dst[at : at+buffered]
+		if u.stream {
+			// Elements that do not fill a cache line wait in the buffer for the next block.
 			dst = dst[:bodyOf(dst, kernel.CacheLine, true).hi]
 			streamCopy(dst, buffer[:len(dst)], kernel.Address(u.src[min(lo+2*block, hi-1):]))
 		} else {
 			copy(dst, buffer)
 		}
-		at, held = at+len(dst), copy(buffer, buffer[len(dst):held])
+		at += len(dst)
+		buffered = copy(buffer, buffer[len(dst):buffered])
 	}
 	fence(u.stream)
-	return at + copy(u.dst[at:], buffer[:held])
+	copy(u.dst[at:], buffer[:buffered])
+	return at + buffered
 }
 
-// sift copies the elements of src[lo:hi] that start a run, and returns their number.
-func (u *uniqueTask[T]) sift(buffer []T, lo, hi int) (kept int) {
+// compact copies the elements of src[lo:hi] that start a run to the buffer, and
+// returns their number.
+func (u *uniqueTask[T]) compact(buffer []T, lo, hi int) int {
+	kept := 0
 	if lo == 0 {
-		buffer[0], kept, lo = u.src[0], 1, 1
+		buffer[0] = u.src[0]
+		kept++
+		lo++
 	}
 	if k := kernel.ArithmeticOf[T](); k != nil && k.Unique != nil {
-		if b := bodyOf(u.src[lo:hi], k.Width, false); b.bytes > 0 {
+		b := bodyOf(u.src[lo:hi], k.Width, false)
+		if b.bytes > 0 {
 			kept += k.Unique(kernel.Address(buffer[kept:]), kernel.Address(u.src[lo:]), b.bytes)
 			lo += b.hi
 		}

@@ -9,8 +9,6 @@ package laws
 import (
 	"errors"
 	"fmt"
-	"iter"
-	"math/rand/v2"
 	"slices"
 )
 
@@ -61,12 +59,13 @@ func (c *Counterexample[T]) Error() string {
 
 // Check tries the laws on the samples, and returns a *[Counterexample] for the
 // first that breaks. Early samples are preferred, so put simple ones first.
-// It tries every triple of up to 64 samples and every pair of up to 512; of more
-// it tries those of the first ones and as many at random, the same each time.
+// Check tries every triple of the first 64 samples and every pair of the first 512.
+// If there are more samples, it tries as many random tuples too, the same each time.
 //
 // With no samples it makes its own, if T is built of numbers and booleans by
-// structs and arrays. Integers are small, extreme and random. Floats are short,
-// so that sums and products of three are exact, and for the identity also huge.
+// structs and arrays. Integers are small, extreme and random. Floats have few
+// digits, so that sums and products of three are exact. The law of identity is also
+// tried on huge floats.
 func Check[T comparable](op Operator[T], samples ...T) error {
 	if op.Combine == nil {
 		return errors.New("laws: the operator has no Combine")
@@ -77,28 +76,53 @@ func Check[T comparable](op Operator[T], samples ...T) error {
 	var huge []T
 	if len(samples) == 0 {
 		var err error
-		if samples, huge, err = generate[T](); err != nil {
+		samples, huge, err = generate[T]()
+		if err != nil {
 			return err
 		}
 	}
-	if op.Commutative {
-		for x := range tuples(samples, 2) {
-			if left, right := op.Combine(x[0], x[1]), op.Combine(x[1], x[0]); !op.Equal(left, right) {
-				return &Counterexample[T]{Commutativity, x, left, right}
-			}
+	if err := op.checkCommutativity(samples); err != nil {
+		return err
+	}
+	if err := op.checkAssociativity(samples); err != nil {
+		return err
+	}
+	return op.checkIdentity(slices.Concat(samples, huge))
+}
+
+func (op Operator[T]) checkCommutativity(samples []T) error {
+	if !op.Commutative {
+		return nil
+	}
+	for x := range tuples(samples, 2) {
+		left := op.Combine(x[0], x[1])
+		right := op.Combine(x[1], x[0])
+		if !op.Equal(left, right) {
+			return &Counterexample[T]{Commutativity, x, left, right}
 		}
 	}
+	return nil
+}
+
+func (op Operator[T]) checkAssociativity(samples []T) error {
 	for x := range tuples(samples, 3) {
-		if left, right := op.Combine(op.Combine(x[0], x[1]), x[2]), op.Combine(x[0], op.Combine(x[1], x[2])); !op.Equal(left, right) {
+		left := op.Combine(op.Combine(x[0], x[1]), x[2])
+		right := op.Combine(x[0], op.Combine(x[1], x[2]))
+		if !op.Equal(left, right) {
 			return &Counterexample[T]{Associativity, x, left, right}
 		}
 	}
+	return nil
+}
+
+func (op Operator[T]) checkIdentity(samples []T) error {
 	if op.Identity == nil {
 		return nil
 	}
-	for _, sample := range slices.Concat(samples, huge) {
+	for _, sample := range samples {
 		for _, x := range [][]T{{op.Identity(), sample}, {sample, op.Identity()}} {
-			if got := op.Combine(x[0], x[1]); !op.Equal(got, sample) {
+			got := op.Combine(x[0], x[1])
+			if !op.Equal(got, sample) {
 				return &Counterexample[T]{Identity, x, got, sample}
 			}
 		}
@@ -106,51 +130,8 @@ func Check[T comparable](op Operator[T], samples ...T) error {
 	return nil
 }
 
+// holdsNaN relies on a NaN being the only thing that makes a value unequal to itself.
 func holdsNaN[T comparable](x T) bool {
 	same := x
 	return x != same
-}
-
-// budget is the number of tuples that are tried in order, and then at random.
-const budget = 1 << 18
-
-// tuples yields choices of k samples, in one slice that it reuses. All choices
-// among the first m samples come before any with a later one.
-func tuples[T any](samples []T, k int) iter.Seq[[]T] {
-	return func(yield func([]T) bool) {
-		x, count := make([]T, k), 0
-		// complete yields each way to fill x[i:] from the first m samples so that x
-		// has the last of those.
-		var complete func(i, m int, has bool) bool
-		complete = func(i, m int, has bool) bool {
-			if i == k {
-				count++
-				return yield(x)
-			}
-			from := 0
-			if i == k-1 && !has {
-				from = m - 1
-			}
-			for j := m - 1; j >= from; j-- {
-				if x[i] = samples[j]; !complete(i+1, m, has || j == m-1) {
-					return false
-				}
-			}
-			return true
-		}
-		for m := 1; count < budget; m++ {
-			if !complete(0, m, false) || m == len(samples) {
-				return
-			}
-		}
-		r := rand.New(rand.NewPCG(1, 1))
-		for range budget {
-			for i := range x {
-				x[i] = samples[r.IntN(len(samples))]
-			}
-			if !yield(x) {
-				return
-			}
-		}
-	}
 }

@@ -94,7 +94,9 @@ func TestBadInput(t *testing.T) {
 
 func TestEveryTripleOnce(t *testing.T) {
 	for _, n := range []int{1, 2, 7, 64} {
-		samples, seen, count := make([]int, n), map[[3]int]bool{}, 0
+		samples := make([]int, n)
+		seen := map[[3]int]bool{}
+		count := 0
 		for i := range samples {
 			samples[i] = i
 		}

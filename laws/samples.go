@@ -7,52 +7,77 @@ import (
 	"reflect"
 )
 
-// small are the values at which comparisons with zero and with each other turn.
-var small = []int64{0, 1, -1, 2, -2, 3}
+// smallValues are those at which comparisons with zero and with each other change.
+var smallValues = []int64{0, 1, -1, 2, -2, 3}
+
+const (
+	randomPairs = 29 // of samples, which with those of smallValues make 64
+	hugeSamples = 16
+)
 
 // A source gives the next scalar of a sample: an integer as its bits, and a
-// float as its value.
+// float as its value. Both functions are told the width of the scalar.
 type source struct {
 	integer func(bits int) uint64
 	float   func(bits int) float64
 }
 
-// generate returns samples of T, the simplest first, and others with huge floats.
-func generate[T any]() (samples, huge []T, err error) {
-	r := rand.New(rand.NewPCG(1, 2))
-	whole := func(next func() int64) source {
-		return source{func(int) uint64 { return uint64(next()) }, func(int) float64 { return float64(next()) }}
+// wholeNumbers returns the source whose scalars, of either kind, come from next.
+func wholeNumbers(next func() int64) source {
+	return source{
+		integer: func(int) uint64 { return uint64(next()) },
+		float:   func(int) float64 { return float64(next()) },
 	}
-	var sources []source
-	for _, value := range small {
-		sources = append(sources, whole(func() int64 { return value }))
-	}
-	mixed := whole(func() int64 { return small[r.IntN(len(small))] })
-	wide := source{
+}
+
+// wideNumbers returns the source of extreme and random integers, and of floats with few digits.
+func wideNumbers(r *rand.Rand) source {
+	return source{
 		integer: func(bits int) uint64 {
 			half := uint64(1) << (bits - 1)
-			return []uint64{half, half - 1, half + 1, r.Uint64(), r.Uint64(), r.Uint64N(1000)}[r.IntN(6)]
+			choices := []uint64{half, half - 1, half + 1, r.Uint64(), r.Uint64(), r.Uint64N(1000)}
+			return choices[r.IntN(len(choices))]
 		},
 		float: func(int) float64 { return float64(r.IntN(255)-127) / 4 },
 	}
-	for range 29 {
-		sources = append(sources, mixed, wide)
-	}
-	extreme := source{wide.integer, func(bits int) float64 {
-		largest := map[int]float64{32: math.MaxFloat32, 64: math.MaxFloat64}[bits]
-		return math.Copysign(largest, r.Float64()-0.5)
-	}}
+}
 
-	samples, huge = make([]T, len(sources)), make([]T, 16)
+// hugeNumbers is wideNumbers with the largest finite floats.
+func hugeNumbers(r *rand.Rand) source {
+	s := wideNumbers(r)
+	s.float = func(bits int) float64 {
+		largest := math.MaxFloat64
+		if bits == 32 {
+			largest = math.MaxFloat32
+		}
+		return math.Copysign(largest, r.Float64()-0.5)
+	}
+	return s
+}
+
+// generate returns samples of T, the simplest first, and others with huge floats.
+func generate[T any]() (samples, huge []T, err error) {
+	r := rand.New(rand.NewPCG(1, 2))
+	var sources []source
+	for _, value := range smallValues {
+		sources = append(sources, wholeNumbers(func() int64 { return value }))
+	}
+	mixed := wholeNumbers(func() int64 { return smallValues[r.IntN(len(smallValues))] })
+	for range randomPairs {
+		sources = append(sources, mixed, wideNumbers(r))
+	}
+	ordinary := len(sources)
+	for range hugeSamples {
+		sources = append(sources, hugeNumbers(r))
+	}
+
+	all := make([]T, len(sources))
 	for i, s := range sources {
-		if err := s.fill(reflect.ValueOf(&samples[i]).Elem()); err != nil {
+		if err := s.fill(reflect.ValueOf(&all[i]).Elem()); err != nil {
 			return nil, nil, fmt.Errorf("laws: cannot make samples of %v, which %w; pass some to Check", reflect.TypeFor[T](), err)
 		}
 	}
-	for i := range huge {
-		err = extreme.fill(reflect.ValueOf(&huge[i]).Elem())
-	}
-	return samples, huge, err
+	return all[:ordinary], all[ordinary:], nil
 }
 
 // fill sets each scalar in v, in unexported fields too.

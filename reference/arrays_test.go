@@ -7,7 +7,8 @@ import (
 )
 
 func TestArrayOraclesOnWorkedValues(t *testing.T) {
-	in, heads := []int8{100, 100, -3, 5}, []uint8{0, 0, 1, 0}
+	in := []int8{100, 100, -3, 5}
+	heads := []uint8{0, 0, 1, 0}
 	scanned := func(scan func(out []int8)) []int8 {
 		out := make([]int8, len(in))
 		scan(out)

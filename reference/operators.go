@@ -32,6 +32,7 @@ func Limits[T Ordered]() (least, greatest T) {
 	if T(1)/2 > 0 {
 		return T(math.Inf(-1)), T(math.Inf(1))
 	}
+	// Add one bits until the value wraps or, without a sign, stays the same.
 	for greatest*2+1 > greatest {
 		greatest = greatest*2 + 1
 	}
@@ -55,7 +56,7 @@ func Max[T Ordered]() Operator[T] {
 	return Operator[T]{Identity: least, Commutative: true, Combine: func(a, b T) T { return max(a, b) }}
 }
 
-// MinPositive keeps the least positive operand, or with none the greatest.
+// MinPositive keeps the least positive operand, or the greatest if none is positive.
 func MinPositive[T float32 | float64]() Operator[T] {
 	return Operator[T]{Identity: T(math.Inf(-1)), Commutative: true, Combine: func(a, b T) T {
 		if a > 0 && b > 0 {

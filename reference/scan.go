@@ -1,7 +1,7 @@
 package reference
 
-// Fold returns carry ⊕ in[0] ⊕ … ⊕ in[n-1]. Here and in the scans, carry stands
-// for all that came before in: for a whole array it is the identity.
+// Fold returns carry ⊕ in[0] ⊕ … ⊕ in[n-1]. Here and in the scans, carry is the
+// fold of all earlier elements. For a whole array it is the identity.
 func (op Operator[T]) Fold(carry T, in []T) T {
 	for _, x := range in {
 		carry = op.Combine(carry, x)

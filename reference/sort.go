@@ -21,6 +21,7 @@ func SortPairs[K Ordered, V any](keys []K, values []V) {
 	}
 	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.key, b.key) })
 	for i, p := range pairs {
-		keys[i], values[i] = p.key, p.value
+		keys[i] = p.key
+		values[i] = p.value
 	}
 }

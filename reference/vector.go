@@ -1,7 +1,7 @@
 package reference
 
-// Generate sets out[i] = at(i). With the right at it is each of the vector
-// operations whose outputs are independent: copy, fill, gather and the like.
+// Generate sets out[i] = at(i). It is the oracle of every vector operation whose
+// outputs are independent of each other, such as copy, fill and gather.
 func Generate[T any](out []T, at func(i int) T) {
 	for i := range out {
 		out[i] = at(i)

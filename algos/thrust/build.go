@@ -16,26 +16,29 @@ import (
 //go:embed shim.cu
 var shim string
 
-// variables change what a compiler does, beside its command line.
-var variables = []string{"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}
+// compilerVariables are the environment variables that change what a compiler does.
+var compilerVariables = []string{"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}
 
-// Build returns the path of a unit's shared library. Unless the cache has it,
-// Build calls compiling, compiles, and then calls what that returned.
+// Build returns the path of a unit's shared library. If the cache lacks it, Build
+// calls compiling, compiles the unit, and then calls done.
 //
-// The cache has two entries for a unit. The source, the compiler and the target
-// name the list of the headers that were read. They and the present state of
-// those headers name the library, so that an edit to Thrust is never missed.
+// The cache has two entries for a unit. The first lists the headers that the compiler
+// read, under a key made of the source, the compiler and the target. The second is
+// the library, whose key also has the present versions of those headers. So an edit
+// to Thrust is never missed.
 func (t *Toolchain) Build(u Unit, compiling func() (done func())) (string, error) {
 	source, err := u.source()
 	if err != nil {
 		return "", err
 	}
 	key := slices.Concat([]string{source, shim, operators.Header, t.identity}, t.command, t.libraries)
-	for _, name := range variables {
+	for _, name := range compilerVariables {
 		key = append(key, os.Getenv(name))
 	}
 	name := strings.ToLower(fmt.Sprintf("thrust-%s-%s-*", t.Backend, u.Family))
-	libraryOf := func(headers []string) string { return cache.Name(name+".so", slices.Concat(key, states(headers))...) }
+	libraryOf := func(headers []string) string {
+		return cache.Name(name+".so", slices.Concat(key, fileVersions(headers))...)
+	}
 	list := cache.Name(name+".headers", key...)
 	if text, err := os.ReadFile(cache.Find(list)); err == nil {
 		if library := cache.Find(libraryOf(strings.Split(string(text), "\n"))); library != "" {
@@ -43,7 +46,8 @@ func (t *Toolchain) Build(u Unit, compiling func() (done func())) (string, error
 		}
 	}
 
-	defer compiling()()
+	done := compiling()
+	defer done()
 	var library string
 	_, err = cache.Store(list, func(newList string) error {
 		scratch := filepath.Dir(newList)
@@ -60,15 +64,15 @@ func (t *Toolchain) Build(u Unit, compiling func() (done func())) (string, error
 	return library, err
 }
 
-// states tells versions of files apart as make does, by their times and sizes.
-func states(paths []string) []string {
-	states := make([]string, len(paths))
+// fileVersions tells versions of files apart as make does, by their times and sizes.
+func fileVersions(paths []string) []string {
+	versions := make([]string, len(paths))
 	for i, path := range paths {
 		if info, err := os.Stat(path); err == nil {
-			states[i] = fmt.Sprint(path, " ", info.Size(), " ", info.ModTime().UnixNano())
+			versions[i] = fmt.Sprint(path, " ", info.Size(), " ", info.ModTime().UnixNano())
 		}
 	}
-	return states
+	return versions
 }
 
 // ruleWord matches a word of a make rule, in which a backslash escapes a space.
@@ -81,16 +85,28 @@ func (t *Toolchain) compile(dir, source string) (library string, headers []strin
 			return "", nil, err
 		}
 	}
-	library, rulePath := filepath.Join(dir, "unit.so"), filepath.Join(dir, "unit.d")
-	if _, err := t.run(slices.Concat([]string{"-shared", "-MD", "-MF", rulePath, "-o", library, filepath.Join(dir, "unit.cu")}, t.libraries)...); err != nil {
+	library = filepath.Join(dir, "unit.so")
+	rulePath := filepath.Join(dir, "unit.d")
+	args := []string{"-shared", "-MD", "-MF", rulePath, "-o", library, filepath.Join(dir, "unit.cu")}
+	if _, err := t.run(append(args, t.libraries...)...); err != nil {
 		return "", nil, err
 	}
 	rule, err := os.ReadFile(rulePath)
+	if err != nil {
+		return "", nil, err
+	}
+	return library, prerequisites(string(rule), dir), nil
+}
+
+// prerequisites returns the files that a make rule names, without those in dir.
+func prerequisites(rule, dir string) []string {
 	unescape := strings.NewReplacer(`\ `, " ", `\#`, "#", "$$", "$")
-	for _, word := range ruleWord.FindAllString(string(rule), -1) {
-		if path := unescape.Replace(word); path != ":" && !strings.Contains(path, filepath.Base(dir)) {
-			headers = append(headers, path)
+	var paths []string
+	for _, word := range ruleWord.FindAllString(rule, -1) {
+		path := unescape.Replace(word)
+		if path != ":" && !strings.Contains(path, filepath.Base(dir)) {
+			paths = append(paths, path)
 		}
 	}
-	return library, headers, err
+	return paths
 }

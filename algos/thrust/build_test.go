@@ -12,6 +12,7 @@ import (
 	"github.com/hpcbench/hpcbench/algos/thrust"
 	"github.com/hpcbench/hpcbench/internal/native/cache"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/native"
 )
 
 func write(t *testing.T, path, text string) {
@@ -21,9 +22,9 @@ func write(t *testing.T, path, text string) {
 	}
 }
 
-// sandbox gives a test an empty cache, and headers that stand in for Thrust's,
+// standInHeaders gives a test an empty cache, and headers that stand in for Thrust's,
 // which compile in a fraction of the time. It returns their folder.
-func sandbox(t *testing.T) string {
+func standInHeaders(t *testing.T) string {
 	t.Helper()
 	benchtest.NeedsNative(t)
 	benchtest.Program(t, "c++")
@@ -33,11 +34,11 @@ func sandbox(t *testing.T) string {
 	t.Setenv("CPLUS_INCLUDE_PATH", "my headers")
 	write(t, "my headers/thrust/version.h", "#define THRUST_VERSION 900102\n")
 	write(t, "my headers/thrust/execution_policy.h", "namespace thrust { constexpr int device = 0; }\n")
-	throwing(t, "my headers/thrust", `std::runtime_error("first")`)
+	writeSortThatThrows(t, "my headers/thrust", `std::runtime_error("first")`)
 	return "my headers/thrust"
 }
 
-func throwing(t *testing.T, dir, exception string) {
+func writeSortThatThrows(t *testing.T, dir, exception string) {
 	t.Helper()
 	write(t, dir+"/sort.h", "namespace thrust { inline void sort(...) { throw "+exception+"; } inline void stable_sort_by_key(...) {} }\n")
 }
@@ -62,7 +63,8 @@ func callSort(compilations *atomic.Int32) error {
 }
 
 func TestCacheFollowsHeadersAndCompiler(t *testing.T) {
-	headers := sandbox(t)
+	benchtest.Slow(t)
+	headers := standInHeaders(t)
 	for _, step := range []struct {
 		when         string
 		change       func()
@@ -71,9 +73,9 @@ func TestCacheFollowsHeadersAndCompiler(t *testing.T) {
 	}{
 		{"first use", func() {}, "sort_u32: first", 1},
 		{"second use", func() {}, "sort_u32: first", 0},
-		{"edited header", func() { throwing(t, headers, `std::bad_alloc()`) }, thrust.ErrNoMemory.Error(), 1},
+		{"edited header", func() { writeSortThatThrows(t, headers, `std::bad_alloc()`) }, native.ErrNoMemory.Error(), 1},
 		{"header in front", func() {
-			throwing(t, "front/thrust", `std::logic_error(TEXT)`)
+			writeSortThatThrows(t, "front/thrust", `std::logic_error(TEXT)`)
 			t.Setenv("CPLUS_INCLUDE_PATH", "front:my headers")
 		}, "error: ", 1},
 		{"other flags", func() { t.Setenv("CXX", `c++ -DTEXT="third"`) }, "sort_u32: third", 1},
@@ -88,7 +90,8 @@ func TestCacheFollowsHeadersAndCompiler(t *testing.T) {
 }
 
 func TestConcurrentFirstUses(t *testing.T) {
-	sandbox(t)
+	benchtest.Slow(t)
+	standInHeaders(t)
 	var compilations atomic.Int32
 	var wg sync.WaitGroup
 	for range 3 {
@@ -109,7 +112,8 @@ func TestConcurrentFirstUses(t *testing.T) {
 }
 
 func TestDamagedEntryIsRemade(t *testing.T) {
-	sandbox(t)
+	benchtest.Slow(t)
+	standInHeaders(t)
 	toolchain, err := thrust.OnCPU(thrust.OpenMP)
 	if err != nil {
 		t.Fatal(err)
@@ -129,14 +133,14 @@ func TestDamagedEntryIsRemade(t *testing.T) {
 }
 
 func TestBadInput(t *testing.T) {
-	sandbox(t)
+	standInHeaders(t)
 	toolchain, err := thrust.OnCPU(thrust.OpenMP)
 	if err != nil {
 		t.Fatal(err)
 	}
 	expect := func(err error, want string, absent bool) {
 		t.Helper()
-		if _, isAbsent := errors.AsType[*thrust.Absent](err); err == nil || !strings.Contains(err.Error(), want) || isAbsent != absent {
+		if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, native.ErrNotFound) != absent {
 			t.Errorf("got %#v, want %q with absent = %v", err, want, absent)
 		}
 	}

@@ -21,6 +21,7 @@ var units = []struct {
 }
 
 func TestCompilesWithNvcc(t *testing.T) {
+	benchtest.Slow(t)
 	for _, release := range []string{"cuda13", "cuda12"} {
 		for _, backend := range []thrust.Backend{thrust.CUDA, thrust.CUB} {
 			for _, u := range units {
@@ -44,9 +45,11 @@ func TestCompilesWithNvcc(t *testing.T) {
 					if _, err := part.Routine(u.algorithm, u.Members[0]); err != nil {
 						t.Error(err)
 					}
-					if toolchain, err = thrust.OnGPU(backend, nvcc, 90); err == nil {
-						_, err = toolchain.Build(u.Unit, func() func() { return func() { t.Error("the second use compiled again") } })
+					toolchain, err = thrust.OnGPU(backend, nvcc, 90)
+					if err != nil {
+						t.Fatal(err)
 					}
+					_, err = toolchain.Build(u.Unit, func() func() { return func() { t.Error("the second use compiled again") } })
 					if err != nil {
 						t.Error(err)
 					}

@@ -28,7 +28,7 @@ const (
 	Vector Family = "vector"
 )
 
-// A Unit says what to compile. Each member adds to the time that it takes.
+// A Unit says what to compile. Each member adds to the time of the compilation.
 type Unit struct {
 	Family Family
 	// Members are types such as u32 or, for Scan and Fold, operators of package
@@ -61,21 +61,30 @@ type Part struct {
 
 // Load builds a unit as [Toolchain.Build] does, and loads it.
 func (t *Toolchain) Load(u Unit, compiling func() (done func())) (*Part, error) {
-	var library *native.Library
-	// An entry that does not load is damaged, or links a library that has gone.
-	for attempt := 0; library == nil; attempt++ {
+	library, err := t.open(u, compiling)
+	if err != nil {
+		return nil, err
+	}
+	p := &Part{library: library, threads: library.Symbol("hb_threads")}
+	return p, library.Bind(map[string]*native.Symbol{"hb_message": &p.message})
+}
+
+// open builds a unit and opens its library. A cached library that does not load is
+// damaged, or links one that has gone, so open removes it and tries once more.
+func (t *Toolchain) open(u Unit, compiling func() (done func())) (*native.Library, error) {
+	var failure error
+	for range 2 {
 		path, err := t.Build(u, compiling)
 		if err != nil {
 			return nil, err
 		}
-		if library, err = native.Open(path, native.Local); err != nil {
-			if removal := os.Remove(path); attempt > 0 {
-				return nil, errors.Join(err, removal)
-			}
+		library, err := native.Open(path, native.Local)
+		if err == nil {
+			return library, nil
 		}
+		failure = errors.Join(err, os.Remove(path))
 	}
-	p := &Part{library: library, threads: library.Symbol("hb_threads")}
-	return p, library.Bind(map[string]*native.Symbol{"hb_message": &p.message})
+	return nil, failure
 }
 
 // LimitThreads limits the threads of a back end for a CPU, until lift is called.

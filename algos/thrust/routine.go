@@ -1,16 +1,13 @@
 package thrust
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/hpcbench/hpcbench/native"
 )
 
-// ErrNoMemory is wrapped by the error of a routine that could not allocate.
-var ErrNoMemory = errors.New("out of memory")
-
-// A Routine is one algorithm on one member of a unit.
+// A Routine is one algorithm on one member of a unit. If a call of it cannot allocate
+// memory, the error wraps [native.ErrNoMemory].
 type Routine struct {
 	part   *Part
 	name   string
@@ -20,7 +17,8 @@ type Routine struct {
 // Routine returns an algorithm of the part's family on one of its members.
 func (p *Part) Routine(algorithm, member string) (Routine, error) {
 	r := Routine{part: p, name: algorithm + "_" + member}
-	return r, p.library.Bind(map[string]*native.Symbol{"hb_call_" + r.name: &r.symbol})
+	err := p.library.Bind(map[string]*native.Symbol{"hb_call_" + r.name: &r.symbol})
+	return r, err
 }
 
 // Args are the arguments of any routine; each ignores those that it has no use
@@ -37,10 +35,10 @@ type Args struct {
 	// In2 is the bytes that flag the heads of segments, the 32-bit indices of
 	// gather and scatter, or the second factor of innerproduct.
 	In2 uintptr
-	// Result takes the one element that fold, counting and innerproduct give, or
-	// as an int64 the length that unique gives, or the index that a search does,
-	// which is N for none. Thrust returns it to the host, and CUB leaves it on the
-	// device.
+	// Result takes one value. For fold, counting and innerproduct that is an element.
+	// For unique it is the length, and for a search the index, or N if there is no
+	// match, both as an int64. Thrust writes the result to the host's memory, and CUB
+	// to the device's.
 	Result uintptr
 	// Scalars holds elements, on the host: the first of an exclusive scan, the
 	// identity of a fold, or the value of a vector operation and then the step of
@@ -66,7 +64,7 @@ func (r Routine) failure(status int32) error {
 	const noMemory = 2
 	message := native.GoString(r.part.message.Call())
 	if status == noMemory {
-		return fmt.Errorf("%s: %w: %s", r.name, ErrNoMemory, message)
+		return fmt.Errorf("%s: %w: %s", r.name, native.ErrNoMemory, message)
 	}
 	return fmt.Errorf("%s: %s", r.name, message)
 }
@@ -79,8 +77,9 @@ func (r Routine) ScratchSize(a Args) (int, error) {
 	return max(size, 1), err
 }
 
-// Record returns the call, to be made or replayed. Thrust's returns when the
-// work is done, and CUB's when it is queued on the stream.
+// Record returns the call, to be made or replayed. A call of Thrust returns when
+// the work is done, and a call of CUB when the work is queued on the stream.
+// Record panics if a.Scratch is 0.
 func (r Routine) Record(a Args) native.Call {
 	if a.Scratch == 0 {
 		panic("thrust: a call without scratch space")

@@ -3,7 +3,8 @@
 // in the user's cache, and loads it.
 //
 // [OnCPU] or [OnGPU] finds a [Toolchain], whose Load gives a [Part], in which
-// each [Routine] is one algorithm on one type.
+// each [Routine] is one algorithm on one type. TestSortOnOpenMP, in usage_test.go,
+// shows every step.
 package thrust
 
 import (
@@ -34,10 +35,13 @@ const (
 	CUB    Backend = "CUB"
 )
 
-// Absent is the error for a compiler or a header that is not installed.
+// Absent is the error for a compiler or a header that is not installed. It wraps
+// [native.ErrNotFound], and adds the way to install what is missing.
 type Absent struct{ Reason, Fix string }
 
 func (a *Absent) Error() string { return a.Reason + "; " + a.Fix }
+
+func (*Absent) Unwrap() error { return native.ErrNotFound }
 
 // A Toolchain compiles the shim for one back end.
 type Toolchain struct {
@@ -57,16 +61,11 @@ type Toolchain struct {
 // OnCPU returns the toolchain of [OpenMP] or [TBB]. Its compiler is the one that
 // CXX names, or else c++, and finds the headers as it would for any program.
 func OnCPU(backend Backend) (*Toolchain, error) {
-	t := &Toolchain{Backend: backend}
-	named := strings.Fields(os.Getenv("CXX"))
-	if t.command = named; len(named) == 0 {
-		t.command = []string{"c++"}
+	compiler, err := hostCompiler()
+	if err != nil {
+		return nil, err
 	}
-	if _, err := exec.LookPath(t.command[0]); err != nil && len(named) > 0 {
-		return nil, fmt.Errorf("the compiler in CXX: %w", err)
-	} else if err != nil {
-		return nil, &Absent{"no C++ compiler for Thrust", "apt install g++ libthrust-dev libtbb-dev, or set CXX"}
-	}
+	t := &Toolchain{Backend: backend, command: compiler}
 	t.command = append(t.command, "-x", "c++", "-std=c++17", "-O3", "-march=native", "-fPIC", "-fvisibility=hidden",
 		"-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_"+string(backend))
 	switch backend {
@@ -85,6 +84,21 @@ func OnCPU(backend Backend) (*Toolchain, error) {
 		return nil, &Absent{"no headers of oneTBB", "apt install libtbb-dev"}
 	}
 	return t, nil
+}
+
+// hostCompiler returns the command in CXX, or else c++.
+func hostCompiler() ([]string, error) {
+	command := strings.Fields(os.Getenv("CXX"))
+	if len(command) > 0 {
+		if _, err := exec.LookPath(command[0]); err != nil {
+			return nil, fmt.Errorf("the compiler in CXX: %w", err)
+		}
+		return command, nil
+	}
+	if _, err := exec.LookPath("c++"); err != nil {
+		return nil, &Absent{"no C++ compiler for Thrust", "apt install g++ libthrust-dev libtbb-dev, or set CXX"}
+	}
+	return []string{"c++"}, nil
 }
 
 // OnGPU returns the toolchain of [CUDA] or [CUB] for a GPU whose compute
@@ -124,16 +138,12 @@ func (t *Toolchain) probe(printMacros string) error {
 	if !native.Supported {
 		return &Absent{"this build loads no libraries", "build it on Linux with CGO_ENABLED=1"}
 	}
-	name := cache.Name("thrust-probe-*.cpp", probeSource)
-	source := cache.Find(name)
-	var err error
-	if text, _ := os.ReadFile(source); string(text) != probeSource {
-		source, err = cache.Store(name, func(path string) error { return os.WriteFile(path, []byte(probeSource), 0o600) })
-		if err != nil {
-			return err
-		}
+	source, err := probeFile()
+	if err != nil {
+		return err
 	}
-	if t.identity, err = t.run("-E", printMacros, source); err != nil {
+	t.identity, err = t.run("-E", printMacros, source)
+	if err != nil {
 		return err
 	}
 	version, err := strconv.Atoi(t.macro("THRUST_VERSION"))
@@ -141,8 +151,19 @@ func (t *Toolchain) probe(printMacros string) error {
 	if err != nil || folder == nil {
 		return &Absent{"no headers of Thrust", "apt install libthrust-dev, or put CCCL's include folder on CPLUS_INCLUDE_PATH"}
 	}
-	t.Version, t.Headers = fmt.Sprintf("%d.%d.%d", version/100000, version/100%1000, version%100), filepath.Clean(folder[1])
+	t.Version = fmt.Sprintf("%d.%d.%d", version/100000, version/100%1000, version%100)
+	t.Headers = filepath.Clean(folder[1])
 	return nil
+}
+
+// probeFile returns the path of probeSource in the cache, and puts it there if need be.
+func probeFile() (string, error) {
+	name := cache.Name("thrust-probe-*.cpp", probeSource)
+	path := cache.Find(name)
+	if text, _ := os.ReadFile(path); string(text) == probeSource {
+		return path, nil
+	}
+	return cache.Store(name, func(path string) error { return os.WriteFile(path, []byte(probeSource), 0o600) })
 }
 
 // macro returns the definition of a macro in the probe, or "".
@@ -167,5 +188,5 @@ func (t *Toolchain) run(args ...string) (string, error) {
 
 var errorLine = regexp.MustCompile(`(?m)^.*(error|fatal).*$`)
 
-// firstError picks from a compiler's messages, which for templates fill pages.
+// firstError returns the first error among a compiler's messages, which for templates fill pages.
 func firstError(log string) string { return cmp.Or(errorLine.FindString(log), strings.TrimSpace(log)) }

@@ -40,8 +40,8 @@ type Operator struct {
 	Scans [Segmented + 1]Scan
 }
 
-// A Scan prefetches what lies ahead bytes beyond each vector that it reads. With
-// stream, it writes past the cache: see [CanStream].
+// A Scan is the kernel of one kind of scan. It prefetches the source at a distance of
+// ahead bytes. If stream is set, it writes with streaming stores: see [CanStream].
 type Scan func(dst, src, heads *byte, bytes, ahead int, stream bool, carry, identity Element) Element
 
 var operators [levels][operations][kinds]*Operator

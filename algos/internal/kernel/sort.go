@@ -1,8 +1,6 @@
 package kernel
 
 import (
-	"unsafe"
-
 	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
@@ -21,15 +19,16 @@ type Sorter struct {
 
 	// Partition moves keys[from:to] to the ends of keys[:n], those below the pivot
 	// to the front, and returns their number. It overwrites the keys outside that
-	// range. from is Block, n−to is at least Block, and Block divides to−from.
+	// range, which the caller must have saved. The caller passes from = Block, and
+	// makes to−from a multiple of Block and n−to at least Block.
 	Partition func(keys *byte, n, from, to int, pivot, flip int64) int
 	Block     int // 0 if Partition needs no room: then from is 0 and to is n
 
 	// Networks[i] sorts any number of keys that fills i vectors.
 	Networks []Network
 
-	// The steps of a stable sort are nil on the portable path. Encode makes its
-	// words from a multiple of Lanes keys.
+	// Encode and Fetch are steps of package stable, and are nil on the portable path.
+	// Encode makes the words of a multiple of Lanes keys, the first of which has index at.
 	Encode func(words, keys *byte, n, at int, sign, negative, centre, indexMask int64)
 
 	Fetch      [2]Fetch // for values of 32 and of 64 bits
@@ -48,51 +47,3 @@ var sorters = [levels][2]Sorter{isa.Portable: {portableSorter[int32](), portable
 
 // SorterOf returns the sorter for the active instruction set.
 func SorterOf[B Bits]() *Sorter { return &sorters[isa.Active][cast.Size[B]()/8] }
-
-// The portable steps have no branch that depends on the keys.
-func portableSorter[B Bits]() Sorter {
-	return Sorter{Lanes: 8, Split: split[B], Partition: partition[B], Networks: []Network{network[B], network[B], network[B]}}
-}
-
-func slice[T any](p *byte, n int) []T { return unsafe.Slice((*T)(unsafe.Pointer(p)), n) }
-
-// Bit returns 1 for true, without a branch.
-func Bit(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-func split[B Bits](dst, src *byte, n int, pivot, flip int64) int {
-	out, left := slice[B](dst, n), 0
-	for i, x := range slice[B](src, n) {
-		out[left], out[left+n-1-i] = x, x
-		left += Bit(x^B(flip) < B(pivot))
-	}
-	return left
-}
-
-func partition[B Bits](keys *byte, n, _, _ int, pivot, flip int64) int {
-	s, left := slice[B](keys, n), 0
-	for i, x := range s {
-		s[i], s[left] = s[left], x
-		left += Bit(x^B(flip) < B(pivot))
-	}
-	return left
-}
-
-func network[B Bits](dst, src *byte, n int, sign, negative int64) {
-	recode := func(x B) B { return x ^ B(sign) ^ B(int64(x)>>63&negative) }
-	out := slice[B](dst, n)
-	for i, x := range slice[B](src, n) {
-		x = recode(x)
-		for j, y := range out[:i] {
-			out[j], x = min(x, y), max(x, y)
-		}
-		out[i] = x
-	}
-	for i, x := range out {
-		out[i] = recode(x)
-	}
-}

@@ -8,21 +8,22 @@ import (
 	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
 
-// A streamer writes past the cache, which saves reading the destination first.
+// A streamer writes with streaming stores, which bypass the cache and so save reading
+// the destination first.
 type streamer struct {
 	copy  func(dst, src, next *byte, bytes int)
 	fence func()
 }
 
-// CanStream reports whether the active instruction set can write past the cache.
-// The destination of a kernel that does is whole cache lines, and [Fence] must
-// follow before another thread reads it.
+// CanStream reports whether the active instruction set has streaming stores. A kernel
+// that streams needs a destination of whole cache lines, and [Fence] must follow
+// before another thread reads that destination.
 func CanStream() bool { return streamers[isa.Active] != nil }
 
-// Stream copies past the cache, and prefetches as many bytes from next.
+// Stream copies with streaming stores, and prefetches as many bytes from next.
 func Stream(dst, src, next *byte, bytes int) { streamers[isa.Active].copy(dst, src, next, bytes) }
 
-// Fence waits for what this thread has streamed.
+// Fence waits until this thread's streaming stores are visible to other threads.
 func Fence() { streamers[isa.Active].fence() }
 
 // A Mover is the kernels that need to know only the size of an element. Each
@@ -55,8 +56,8 @@ var (
 	arithmetic [levels][kinds]*Arithmetic
 )
 
-// MoverOf returns nil if the active instruction set has no kernels.
+// MoverOf returns the kernels for T, or nil if the active instruction set has none.
 func MoverOf[T any]() *Mover { return movers[isa.Active][bits.TrailingZeros(uint(cast.Size[T]()))] }
 
-// ArithmeticOf returns nil if the active instruction set has no kernels.
+// ArithmeticOf returns the kernels for T, or nil if the active instruction set has none.
 func ArithmeticOf[T any]() *Arithmetic { return arithmetic[isa.Active][reflect.TypeFor[T]().Kind()] }

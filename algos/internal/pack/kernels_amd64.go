@@ -11,10 +11,10 @@ import (
 //go:generate go run ../../../tools/gen/pack -out kernels_amd64.s
 
 var (
-	movers     = [...]mover{isa.Portable: movePortable, isa.AVX2: moveAVX2, isa.AVX512: moveAVX512}
-	steppers   = [...]stepper{isa.AVX2: {stepAVX2, 4 * 32}, isa.AVX512: {stepAVX512, 4 * 64}}
-	tilers     = map[int]tiler{4: tile4, 8: tile8, 16: tile16}
-	canPermute = cpu.X86.HasAVX512VBMI
+	movers       = [...]mover{isa.Portable: movePortable, isa.AVX2: moveAVX2, isa.AVX512: moveAVX512}
+	singleMovers = [...]singleMover{isa.AVX2: {stepAVX2, 4 * 32}, isa.AVX512: {stepAVX512, 4 * 64}}
+	tileFuncs    = map[int]tileFunc{4: tile4, 8: tile8, 16: tile16}
+	canPermute   = cpu.X86.HasAVX512VBMI
 )
 
 //go:noescape
@@ -35,10 +35,10 @@ func stepAVX512(dst, src unsafe.Pointer, moves []move, count, dstStride, srcStri
 func permute(dst, src unsafe.Pointer, p *permutation, count, dstStride, srcStride int)
 
 //go:noescape
-func tile4(dst, src unsafe.Pointer, z *zipper, count, dstStride, srcStride int)
+func tile4(dst, src unsafe.Pointer, z *tileShuffle, count, dstStride, srcStride int)
 
 //go:noescape
-func tile8(dst, src unsafe.Pointer, z *zipper, count, dstStride, srcStride int)
+func tile8(dst, src unsafe.Pointer, z *tileShuffle, count, dstStride, srcStride int)
 
 //go:noescape
-func tile16(dst, src unsafe.Pointer, z *zipper, count, dstStride, srcStride int)
+func tile16(dst, src unsafe.Pointer, z *tileShuffle, count, dstStride, srcStride int)

@@ -5,9 +5,9 @@ package pack
 import "unsafe"
 
 var (
-	movers   = [...]mover{movePortable}
-	tilers   map[int]tiler
-	steppers [1]stepper
+	movers       = [...]mover{movePortable}
+	tileFuncs    map[int]tileFunc
+	singleMovers [1]singleMover
 )
 
 const canPermute = false

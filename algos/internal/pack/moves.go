@@ -22,22 +22,26 @@ func copyBytes(dst, src unsafe.Pointer, n int) {
 
 // A move copies length bytes, at least 1. The assembly knows its layout.
 type move struct {
-	at     pair
+	at     distance
 	length int
 }
 
-// A mover does the moves, of which there is at least one, count times.
+// A mover does a list of at least one move count times, advancing by the strides.
 type mover func(dst, src unsafe.Pointer, moves []move, count, dstStride, srcStride int)
 
-// A stepper is a mover for one move, at offset 0, of over maxWords and at most longest bytes.
-type stepper struct {
+// A singleMover is a faster mover for a list of one move at offset 0. The move must be
+// longer than maxWords bytes, and no longer than longest.
+type singleMover struct {
 	mover
 	longest int
 }
 
+// moverFor returns the fastest mover for some runs.
 func moverFor(level isa.Level, runs []piece) mover {
-	if s, size := steppers[level], runs[0].size; len(runs) == 1 && size > maxWords && size <= s.longest {
-		return s.mover
+	single := singleMovers[level]
+	size := runs[0].size
+	if len(runs) == 1 && size > maxWords && size <= single.longest {
+		return single.mover
 	}
 	if sizeOf(runs)/len(runs) >= longRun {
 		return movePortable
@@ -65,7 +69,7 @@ func (k *moveList) run(dst, src unsafe.Pointer, lo, hi int) {
 
 // A moveLoop repeats runs of any lengths.
 type moveLoop struct {
-	stride pair
+	stride distance
 	moves  []move
 	mover  mover
 }

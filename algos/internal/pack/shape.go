@@ -3,7 +3,7 @@
 // It works in two steps. The type becomes a shape: runs of bytes and loops,
 // with neighbours merged (shape.go). The shape becomes a plan for each
 // direction, by the choice of a kernel for each loop and each list of runs
-// (plan.go). Both keep a subtree that the type shares as one copy.
+// (compile.go). Both keep a subtree that the type shares as one copy.
 package pack
 
 import "github.com/hpcbench/hpcbench/datatype"
@@ -23,8 +23,8 @@ type piece struct {
 	body          *shape
 }
 
-// A placed shape has its first piece at offset.
-type placed struct {
+// A placedShape is a shape whose first piece is at an offset.
+type placedShape struct {
 	*shape
 	offset int
 }
@@ -33,21 +33,24 @@ type placed struct {
 // It bounds a plan at a constant multiple of the type's description.
 const inlineLimit = 8
 
-type shaper map[datatype.Type]placed
+// A shapeCache holds the shape of each type that has been seen.
+type shapeCache map[datatype.Type]placedShape
 
-func (known shaper) of(t datatype.Type) placed {
+// of returns the shape of a type.
+func (known shapeCache) of(t datatype.Type) placedShape {
 	if p, ok := known[t]; ok {
 		return p
 	}
-	b := placed{shape: new(shape)}
+	b := placedShape{shape: new(shape)}
 	if t.Kind() == datatype.KindBasic {
 		b.add(piece{size: t.Size()})
 	}
-	var old datatype.Type
-	var element placed
+	var elementType datatype.Type // neighbouring groups often have the same
+	var element placedShape
 	for g := range t.Groups() {
-		if g.Type != old {
-			old, element = g.Type, known.of(g.Type)
+		if g.Type != elementType {
+			elementType = g.Type
+			element = known.of(g.Type)
 		}
 		if element.size > 0 {
 			b.addGroup(g, element)
@@ -57,10 +60,11 @@ func (known shaper) of(t datatype.Type) placed {
 	return b
 }
 
-func (b *placed) addGroup(g datatype.Group, element placed) {
+// addGroup appends the blocks of a group, whose elements have the given shape.
+func (b *placedShape) addGroup(g datatype.Group, element placedShape) {
 	block := repeat(element.shape, g.Length, g.Type.Extent())
 	if g.Count > 1 {
-		inner := placed{shape: new(shape)}
+		inner := placedShape{shape: new(shape)}
 		inner.add(block)
 		block = repeat(inner.shape, g.Count, g.Stride)
 	}
@@ -72,13 +76,16 @@ func (b *placed) addGroup(g datatype.Group, element placed) {
 func repeat(s *shape, count, stride int) piece {
 	loop := piece{size: count * s.size, count: count, stride: stride, body: s}
 	if len(s.pieces) == 1 {
-		switch only := s.pieces[0]; {
+		only := s.pieces[0]
+		switch {
 		case count == 1:
 			return only
-		case only.body == nil && only.size == stride:
+		case only.body == nil && only.size == stride: // The copies touch, and make one run.
 			return piece{size: loop.size}
-		case only.body != nil && only.count*only.stride == stride:
-			loop.count, loop.stride, loop.body = count*only.count, only.stride, only.body
+		case only.body != nil && only.count*only.stride == stride: // Each copy continues the inner loop.
+			loop.count = count * only.count
+			loop.stride = only.stride
+			loop.body = only.body
 		}
 	}
 	return loop
@@ -86,8 +93,8 @@ func repeat(s *shape, count, stride int) piece {
 
 // add appends a piece. It unrolls a short loop, and merges a run with the one
 // that it follows in memory.
-func (b *placed) add(p piece) {
-	if p.body != nil && p.count <= inlineLimit/len(p.body.pieces) && (p.count == 1 || p.body.flat()) {
+func (b *placedShape) add(p piece) {
+	if p.shouldUnroll() {
 		for i := range p.count {
 			for _, inner := range p.body.pieces {
 				inner.offset += p.offset + i*p.stride
@@ -110,9 +117,18 @@ func (b *placed) add(p piece) {
 	b.pieces = append(b.pieces, p)
 }
 
+// shouldUnroll reports whether the piece is a loop that is short enough to be written out.
+func (p piece) shouldUnroll() bool {
+	return p.body != nil && p.count <= inlineLimit/len(p.body.pieces) && (p.count == 1 || p.body.flat())
+}
+
+// isShortRun reports whether the shape is one run that two words cover.
+func (s *shape) isShortRun() bool { return len(s.pieces) == 1 && s.flat() && s.size <= maxWords }
+
 // flat reports whether the shape has no loop.
 func (s *shape) flat() bool { return leadingRuns(s.pieces) == len(s.pieces) }
 
+// leadingRuns returns the number of pieces before the first loop.
 func leadingRuns(pieces []piece) int {
 	for i := range pieces {
 		if pieces[i].body != nil {

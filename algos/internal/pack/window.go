@@ -12,8 +12,8 @@ const windowBytes = 64
 // A permutation is a masked load, a shuffle of bytes and a masked store. The
 // assembly knows its layout.
 type permutation struct {
-	source      [windowBytes]uint8 // of each byte stored
-	load, store uint64
+	source      [windowBytes]uint8 // for each byte that is stored, its index among those loaded
+	load, store uint64             // masks, with a bit for each byte
 }
 
 // A window copies as many iterations of a loop at a time as lie within
@@ -22,8 +22,8 @@ type permutation struct {
 type window struct {
 	permutation
 	iterations int
-	low        pair // the start of the window, from that of its first iteration
-	rest       moveLoop
+	low        distance // the start of the window, from that of its first iteration
+	rest       moveLoop // for the iterations that fill no window
 }
 
 // window returns the window kernel for a loop without inner loops, or nil if
@@ -35,7 +35,8 @@ func (c *compiler) window(p piece) *window {
 	}
 	low, high := 0, 0
 	for _, r := range runs {
-		low, high = min(low, r.offset), max(high, r.offset+r.size)
+		low = min(low, r.offset)
+		high = max(high, r.offset+r.size)
 	}
 	if high-low > windowBytes {
 		return nil
@@ -48,8 +49,9 @@ func (c *compiler) window(p piece) *window {
 		return nil
 	}
 	w := &window{
-		iterations: iterations, low: c.pair(0, low+min(0, (iterations-1)*p.stride)),
-		rest: moveLoop{c.pair(p.body.size, p.stride), c.moves(runs), moverFor(c.level, runs)},
+		iterations: iterations,
+		low:        c.distance(0, low+min(0, (iterations-1)*p.stride)),
+		rest:       moveLoop{c.distance(p.body.size, p.stride), c.moves(runs), moverFor(c.level, runs)},
 	}
 	for i := range iterations {
 		for _, m := range w.rest.moves {
@@ -66,7 +68,8 @@ func (c *compiler) window(p piece) *window {
 
 func (k *window) run(dst, src unsafe.Pointer, lo, hi int) {
 	if count := (hi - lo) / k.iterations; count > 0 {
-		at, stride := k.rest.stride.times(lo).plus(k.low), k.rest.stride.times(k.iterations)
+		at := k.rest.stride.times(lo).plus(k.low)
+		stride := k.rest.stride.times(k.iterations)
 		permute(unsafe.Add(dst, at.dst), unsafe.Add(src, at.src), &k.permutation, count, stride.dst, stride.src)
 		lo += count * k.iterations
 	}

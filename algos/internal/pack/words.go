@@ -16,12 +16,13 @@ const maxWords = 32
 
 // wordKernels makes the kernels for short runs of one length.
 type wordKernels interface {
-	strided(stride pair, length int) kernel
+	strided(stride distance, length int) kernel
 	indexed(offsets []int, length int, unpack bool) kernel
-	grid(across, along pair, depth, length int) kernel
-	transposed(across, along pair, depth, length int) kernel
+	grid(across, along distance, depth, length int) kernel
+	transposed(across, along distance, depth, length int) kernel
 }
 
+// wordsByLog is indexed by the logarithm of a run's length, rounded down.
 var wordsByLog = [...]wordKernels{
 	words[[1]byte]{}, words[[2]byte]{}, words[[4]byte]{}, words[[8]byte]{}, words[[16]byte]{}, words[[16]byte]{},
 }
@@ -36,7 +37,7 @@ func (words[W]) last(length int) int {
 	return length - len(w)
 }
 
-func (w words[W]) strided(stride pair, length int) kernel {
+func (w words[W]) strided(stride distance, length int) kernel {
 	return &strided[W]{stride, w.last(length)}
 }
 
@@ -47,46 +48,47 @@ func (w words[W]) indexed(offsets []int, length int, unpack bool) kernel {
 	return &gather[W]{offsets, length, w.last(length)}
 }
 
-func (w words[W]) grid(across, along pair, depth, length int) kernel {
+func (w words[W]) grid(across, along distance, depth, length int) kernel {
 	return &grid[W]{strided[W]{along, w.last(length)}, across, depth}
 }
 
-func (w words[W]) transposed(across, along pair, depth, length int) kernel {
+func (w words[W]) transposed(across, along distance, depth, length int) kernel {
 	return &transposed[W]{grid[W]{strided[W]{along, w.last(length)}, across, depth}}
 }
 
 // strided copies one run in each iteration.
 type strided[W word] struct {
-	stride pair
-	last   int
+	stride distance
+	last   int // the offset of the run's last word, which is 0 for a run of one word
 }
 
 func (k *strided[W]) run(dst, src unsafe.Pointer, lo, hi int) {
-	to, from, last := k.stride.dst, k.stride.src, k.last
-	d, s := lo*to, lo*from
+	dstStride, srcStride := k.stride.dst, k.stride.src
+	last := k.last
+	d, s := lo*dstStride, lo*srcStride
 	if last != 0 {
 		for range hi - lo {
-			two[W](unsafe.Add(dst, d), unsafe.Add(src, s), last)
-			d, s = d+to, s+from
+			copyRun[W](unsafe.Add(dst, d), unsafe.Add(src, s), last)
+			d, s = d+dstStride, s+srcStride
 		}
 		return
 	}
 	for ; lo+4 <= hi; lo += 4 {
-		four[W](unsafe.Add(dst, d), unsafe.Add(src, s), to, from)
-		d, s = d+4*to, s+4*from
+		copyFour[W](unsafe.Add(dst, d), unsafe.Add(src, s), dstStride, srcStride)
+		d, s = d+4*dstStride, s+4*srcStride
 	}
 	for ; lo < hi; lo++ {
 		*(*W)(unsafe.Add(dst, d)) = *(*W)(unsafe.Add(src, s))
-		d, s = d+to, s+from
+		d, s = d+dstStride, s+srcStride
 	}
 }
 
-// four copies four words, to and from bytes apart.
-func four[W word](dst, src unsafe.Pointer, to, from int) {
+// copyFour copies four words, which lie at the given strides.
+func copyFour[W word](dst, src unsafe.Pointer, dstStride, srcStride int) {
 	*(*W)(dst) = *(*W)(src)
-	*(*W)(unsafe.Add(dst, to)) = *(*W)(unsafe.Add(src, from))
-	*(*W)(unsafe.Add(dst, 2*to)) = *(*W)(unsafe.Add(src, 2*from))
-	*(*W)(unsafe.Add(dst, 3*to)) = *(*W)(unsafe.Add(src, 3*from))
+	*(*W)(unsafe.Add(dst, dstStride)) = *(*W)(unsafe.Add(src, srcStride))
+	*(*W)(unsafe.Add(dst, 2*dstStride)) = *(*W)(unsafe.Add(src, 2*srcStride))
+	*(*W)(unsafe.Add(dst, 3*dstStride)) = *(*W)(unsafe.Add(src, 3*srcStride))
 }
 
 // gather packs one run in each iteration, from a list of offsets.
@@ -96,7 +98,9 @@ type gather[W word] struct {
 }
 
 func (k *gather[W]) run(dst, src unsafe.Pointer, lo, hi int) {
-	length, last, d := k.length, k.last, lo*k.length
+	length := k.length
+	last := k.last
+	d := lo * length
 	if last == 0 {
 		for _, s := range k.offsets[lo:hi] {
 			*(*W)(unsafe.Add(dst, d)) = *(*W)(unsafe.Add(src, s))
@@ -105,7 +109,7 @@ func (k *gather[W]) run(dst, src unsafe.Pointer, lo, hi int) {
 		return
 	}
 	for _, s := range k.offsets[lo:hi] {
-		two[W](unsafe.Add(dst, d), unsafe.Add(src, s), last)
+		copyRun[W](unsafe.Add(dst, d), unsafe.Add(src, s), last)
 		d += length
 	}
 }
@@ -114,7 +118,9 @@ func (k *gather[W]) run(dst, src unsafe.Pointer, lo, hi int) {
 type scatter[W word] gather[W]
 
 func (k *scatter[W]) run(dst, src unsafe.Pointer, lo, hi int) {
-	length, last, s := k.length, k.last, lo*k.length
+	length := k.length
+	last := k.last
+	s := lo * length
 	if last == 0 {
 		for _, d := range k.offsets[lo:hi] {
 			*(*W)(unsafe.Add(dst, d)) = *(*W)(unsafe.Add(src, s))
@@ -123,13 +129,13 @@ func (k *scatter[W]) run(dst, src unsafe.Pointer, lo, hi int) {
 		return
 	}
 	for _, d := range k.offsets[lo:hi] {
-		two[W](unsafe.Add(dst, d), unsafe.Add(src, s), last)
+		copyRun[W](unsafe.Add(dst, d), unsafe.Add(src, s), last)
 		s += length
 	}
 }
 
-// two copies a run as its first word and its last.
-func two[W word](dst, src unsafe.Pointer, last int) {
+// copyRun copies a run as its first word and its last.
+func copyRun[W word](dst, src unsafe.Pointer, last int) {
 	*(*W)(dst) = *(*W)(src)
 	*(*W)(unsafe.Add(dst, last)) = *(*W)(unsafe.Add(src, last))
 }
@@ -137,7 +143,7 @@ func two[W word](dst, src unsafe.Pointer, last int) {
 // grid copies one column of depth runs in each iteration.
 type grid[W word] struct {
 	column strided[W]
-	across pair
+	across distance
 	depth  int
 }
 
@@ -152,26 +158,28 @@ func (k *grid[W]) run(dst, src unsafe.Pointer, lo, hi int) {
 // all of a line that it has fetched.
 type transposed[W word] struct{ grid[W] }
 
-const band = 8
+// bandColumns is the number of columns in a band.
+const bandColumns = 8
 
 func (k *transposed[W]) run(dst, src unsafe.Pointer, lo, hi int) {
-	for ; lo+band <= hi; lo += band {
+	for ; lo+bandColumns <= hi; lo += bandColumns {
 		at := k.across.times(lo)
-		k.band(unsafe.Add(dst, at.dst), unsafe.Add(src, at.src))
+		k.copyBand(unsafe.Add(dst, at.dst), unsafe.Add(src, at.src))
 		if last := k.column.last; last != 0 {
-			k.band(unsafe.Add(dst, at.dst+last), unsafe.Add(src, at.src+last))
+			k.copyBand(unsafe.Add(dst, at.dst+last), unsafe.Add(src, at.src+last))
 		}
 	}
 	k.grid.run(dst, src, lo, hi)
 }
 
-// band copies one word of each run of a band.
-func (k *transposed[W]) band(dst, src unsafe.Pointer) {
-	to, from, along := k.across.dst, k.across.src, k.column.stride
+// copyBand copies one word of each run of a band.
+func (k *transposed[W]) copyBand(dst, src unsafe.Pointer) {
+	dstStride, srcStride := k.across.dst, k.across.src
+	along := k.column.stride
 	for i := range k.depth {
 		d, s := unsafe.Add(dst, i*along.dst), unsafe.Add(src, i*along.src)
-		for j := 0; j < band; j += 4 {
-			four[W](unsafe.Add(d, j*to), unsafe.Add(s, j*from), to, from)
+		for j := 0; j < bandColumns; j += 4 {
+			copyFour[W](unsafe.Add(d, j*dstStride), unsafe.Add(s, j*srcStride), dstStride, srcStride)
 		}
 	}
 }

@@ -4,7 +4,8 @@ package pool
 
 import "sync"
 
-var pools sync.Map // (*T)(nil) to the *sync.Pool of T
+// pools maps (*T)(nil) to the *sync.Pool of T.
+var pools sync.Map
 
 func poolOf[T any]() *sync.Pool {
 	entry, ok := pools.Load((*T)(nil))
@@ -17,7 +18,7 @@ func poolOf[T any]() *sync.Pool {
 // Borrow returns a T and the pool to which the caller returns it.
 func Borrow[T any]() (*T, *sync.Pool) {
 	pool := poolOf[T]()
-	for {
+	for { // until the item is no placeholder
 		switch item := pool.Get().(type) {
 		case nil:
 			return new(T), pool
@@ -29,9 +30,9 @@ func Borrow[T any]() (*T, *sync.Pool) {
 
 type placeholder struct{}
 
-// Share returns a large item to its pool so that any thread finds it. A pool hides
-// one item for each processor from the others, and a caller that moved between
-// them would come to have a copy on each. A placeholder fills that slot.
+// Share returns a large item to its pool so that any thread finds it. A sync.Pool
+// has one private slot for each processor, so a caller that moved between processors
+// would leave a copy on each. A placeholder fills the private slot first.
 func Share[T any](pool *sync.Pool, item *T) {
 	pool.Put(&placeholder{})
 	pool.Put(item)

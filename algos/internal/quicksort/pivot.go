@@ -9,25 +9,28 @@ import (
 
 // bounds is what the partitions so far have shown of a range of keys.
 type bounds struct {
-	least, most int64 // of their ranks, inclusive
+	least, most int64 // inclusive bounds on the ranks of the keys
 	samples     int   // how many more pivots may come from a sample
 }
 
-// everything returns the bounds of n keys of which nothing is known.
-func everything[B kernel.Bits](n int) bounds {
+// widestBounds returns the bounds of n keys of which nothing is known.
+func widestBounds[B kernel.Bits](n int) bounds {
 	most := int64(1)<<(8*cast.Size[B]()-1) - 1
 	return bounds{least: ^most, most: most, samples: 2 * bits.Len(uint(n))}
 }
 
+// split returns the bounds of the two sides of a partition.
 func (b bounds) split(pivot int64) (below, above bounds) {
-	return bounds{b.least, pivot - 1, b.samples - 1}, bounds{pivot, b.most, b.samples - 1}
+	below = bounds{b.least, pivot - 1, b.samples - 1}
+	above = bounds{pivot, b.most, b.samples - 1}
+	return below, above
 }
 
 // choosePivot returns a rank above b.least and at most b.most, so that the bounds
 // of both sides shrink. Many equal keys thus end up with bounds that meet.
 //
-// When 2·log₂ n samples have not finished a range, the input is against them.
-// Halving the bounds then takes at most one more pass for each bit of a key.
+// When 2·log₂ n samples have not finished a range, the input defeats sampling.
+// The pivot then halves the bounds, which takes at most one more pass for each bit of a key.
 func choosePivot[B kernel.Bits](keys []B, order Order, b bounds) int64 {
 	if b.samples <= 0 {
 		return b.most - int64(uint64(b.most-b.least)/2)
@@ -35,7 +38,7 @@ func choosePivot[B kernel.Bits](keys []B, order Order, b bounds) int64 {
 	return max(Median(keys, order), b.least+1)
 }
 
-// Median returns the rank of one of at least 9 keys that is about their median.
+// Median returns the rank of a key that is near the median. It needs at least 9 keys.
 func Median[B kernel.Bits](keys []B, order Order) int64 {
 	return median(keys, order, len(keys)/resampleAbove)
 }
@@ -49,15 +52,20 @@ const resampleAbove = 1024
 func median[B kernel.Bits](keys []B, order Order, effort int) int64 {
 	if effort > 0 {
 		third := len(keys) / 3
-		return middle(median(keys[:third], order, effort/8),
-			median(keys[third:2*third], order, effort/8), median(keys[2*third:], order, effort/8))
+		return medianOfThree(
+			median(keys[:third], order, effort/8),
+			median(keys[third:2*third], order, effort/8),
+			median(keys[2*third:], order, effort/8))
 	}
 	// The samples start at a place that is hashed, so as not to fall in step with a pattern.
 	const golden = 0x9e3779b97f4a7c15
 	step := uint64(len(keys)) / 9
 	first, _ := bits.Mul64((uint64(keys[0])+step)*golden, step)
 	rank := func(i uint64) int64 { return order.Rank(int64(keys[first+i*step])) }
-	return middle(middle(rank(0), rank(1), rank(2)), middle(rank(3), rank(4), rank(5)), middle(rank(6), rank(7), rank(8)))
+	return medianOfThree(
+		medianOfThree(rank(0), rank(1), rank(2)),
+		medianOfThree(rank(3), rank(4), rank(5)),
+		medianOfThree(rank(6), rank(7), rank(8)))
 }
 
-func middle(a, b, c int64) int64 { return max(min(a, b), min(max(a, b), c)) }
+func medianOfThree(a, b, c int64) int64 { return max(min(a, b), min(max(a, b), c)) }

@@ -1,9 +1,9 @@
 // Package quicksort sorts keys of 32 and 64 bits with the steps of a
 // [kernel.Sorter].
 //
-// A long range is partitioned in place. One that fits a scratch buffer in the L1
-// cache goes back and forth between the two, which spares the bookkeeping, until
-// its pieces fit in registers and a sorting network puts them in their place.
+// A long range is partitioned in place. A range that fits a scratch buffer in the L1
+// cache is split back and forth between its own memory and that buffer, which is
+// simpler and faster. Once a piece fits in registers, a sorting network finishes it.
 package quicksort
 
 import (
@@ -14,20 +14,22 @@ import (
 	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
-// An Order says how the bits of keys compare, by the masks that turn them into
-// signed integers: Sign is flipped in all, and Negative in those with the top bit
-// set. One of the two is 0. Like keys of 32 bits, they are sign-extended.
+// An Order holds the masks that turn the bits of a key into its rank: the signed
+// integer that sorts as the key does. Sign is flipped in all keys, and Negative in
+// those whose top bit is set. One of the two masks is 0. For keys of 32 bits, both
+// keys and masks are sign-extended.
 type Order struct{ Sign, Negative int64 }
 
 // Rank returns the signed integer that sorts as the key x does. It is its own inverse.
 func (o Order) Rank(x int64) int64 { return x ^ o.Sign ^ x>>63&o.Negative }
 
-// flip returns the mask with which all keys compare rightly with one rank: a
-// key of the other sign is on the same side whichever of its other bits flip.
+// flip returns one mask with which every key compares rightly with the given rank.
+// The mask is exact only for keys of the rank's own sign. But a key of the other sign
+// falls on the same side of the rank, whichever of its lower bits are flipped.
 func (o Order) flip(rank int64) int64 { return o.Sign ^ rank>>63&o.Negative }
 
-// Sort32 puts keys in order on the given number of threads. It is not generic so
-// that it is compiled here, once: elsewhere the compiler inlines less of it.
+// Sort32 puts keys in order on the given number of threads. It is not generic, so
+// that the sort is compiled once, in this package. In another, the compiler inlines less.
 //
 //go:noinline
 func Sort32(threads int, keys []int32, order Order) { sort(threads, keys, order) }
@@ -39,37 +41,41 @@ func Sort64(threads int, keys []int64, order Order) { sort(threads, keys, order)
 
 func sort[B kernel.Bits](threads int, keys []B, order Order) {
 	steps := kernel.SorterOf[B]()
-	if len(keys) <= capacity(steps) {
-		network(steps, order, keys, keys)
+	if len(keys) <= networkCapacity(steps) {
+		sortByNetwork(steps, order, keys, keys)
 		return
 	}
-	all := everything[B](len(keys))
+	all := widestBounds[B](len(keys))
 	if threads > 1 {
-		sortTogether(threads, task[B]{keys, all}, order)
+		sortInParallel(threads, subrange[B]{keys, all}, order)
 		return
 	}
-	s, home := pool.Borrow[sorter[B]]()
-	s.steps, s.Order = steps, order
+	s, sorters := pool.Borrow[sorter[B]]()
+	s.steps = steps
+	s.Order = order
 	s.sort(keys, all)
-	home.Put(s)
+	sorters.Put(s)
 }
 
-// capacity returns the number of keys that the largest network sorts.
-func capacity(steps *kernel.Sorter) int { return (len(steps.Networks) - 1) * steps.Lanes }
+// networkCapacity returns the number of keys that the largest network sorts.
+func networkCapacity(steps *kernel.Sorter) int { return (len(steps.Networks) - 1) * steps.Lanes }
 
-func network[B kernel.Bits](steps *kernel.Sorter, order Order, dst, src []B) {
+func sortByNetwork[B kernel.Bits](steps *kernel.Sorter, order Order, dst, src []B) {
 	if n := len(src); n > 0 {
 		vectors := (n + steps.Lanes - 1) >> bits.TrailingZeros(uint(steps.Lanes))
 		steps.Networks[vectors](kernel.Address(dst), kernel.Address(src), n, order.Sign, order.Negative)
 	}
 }
 
+// scratchBytes is a buffer that stays in the L1 cache beside as many keys.
+const scratchBytes = 16 << 10
+
 // A sorter is one thread's state.
 type sorter[B kernel.Bits] struct {
 	Order
 	steps   *kernel.Sorter
-	team    *team[B] // nil if the thread is alone
-	scratch [16 << 10 / 8]int64
+	shared  *parallelSort[B] // nil if the thread is alone
+	scratch [scratchBytes / 8]int64
 }
 
 func (s *sorter[B]) sort(keys []B, b bounds) {
@@ -82,39 +88,48 @@ func (s *sorter[B]) sort(keys []B, b bounds) {
 		pivot := choosePivot(keys, s.Order, b)
 		low := s.partition(keys, pivot)
 		below, above := b.split(pivot)
-		if s.team == nil || !s.team.offer(task[B]{keys[:low], below}) {
+		queued := s.shared != nil && s.shared.offer(subrange[B]{keys[:low], below})
+		if !queued {
 			s.sort(keys[:low], below)
 		}
-		keys, b = keys[low:], above
+		keys = keys[low:]
+		b = above
 	}
 }
 
 // partition moves the keys of a rank below the pivot to the front, and returns
 // their number. There are at least three blocks of keys.
 func (s *sorter[B]) partition(keys []B, pivot int64) int {
-	n, block, flip := len(keys), s.steps.Block, s.flip(pivot)
+	n := len(keys)
+	block := s.steps.Block
+	flip := s.flip(pivot)
 	if block == 0 {
 		return s.steps.Partition(kernel.Address(keys), n, 0, n, pivot, flip)
 	}
 	// The keys at both ends wait in the scratch buffer, to make room.
-	scratch, to := cast.Slice[B](s.scratch[:]), n&-block-block
-	held := copy(scratch, keys[:block]) + copy(scratch[block:], keys[to:])
+	scratch := cast.Slice[B](s.scratch[:])
+	to := n&-block - block
+	held := copy(scratch, keys[:block])
+	held += copy(scratch[block:], keys[to:])
 	low := s.steps.Partition(kernel.Address(keys), n, block, to, pivot, flip)
 	return low + s.steps.Split(kernel.Address(keys[low:]), kernel.Address(scratch), held, pivot, flip)
 }
 
-// alternate sorts the keys in from into home, which is either from or spare.
-func (s *sorter[B]) alternate(home, from, spare []B, b bounds) {
-	for len(from) > capacity(s.steps) {
+// alternate sorts the keys in from into dst, which is either from or spare. Each
+// split moves the keys to the other of those two buffers.
+func (s *sorter[B]) alternate(dst, from, spare []B, b bounds) {
+	for len(from) > networkCapacity(s.steps) {
 		if b.least == b.most {
-			copy(home, from)
+			copy(dst, from)
 			return
 		}
 		pivot := choosePivot(from, s.Order, b)
 		low := s.steps.Split(kernel.Address(spare), kernel.Address(from), len(from), pivot, s.flip(pivot))
 		below, above := b.split(pivot)
-		s.alternate(home[:low], spare[:low], from[:low], below)
-		home, from, spare, b = home[low:], spare[low:], from[low:], above
+		s.alternate(dst[:low], spare[:low], from[:low], below)
+		dst = dst[low:]
+		from, spare = spare[low:], from[low:]
+		b = above
 	}
-	network(s.steps, s.Order, home, from)
+	sortByNetwork(s.steps, s.Order, dst, from)
 }

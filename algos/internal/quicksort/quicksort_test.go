@@ -18,7 +18,8 @@ func spoil(keys []int32) {
 	least := slices.Clone(keys[len(keys)-samples:])
 	for _, small := range slices.Backward(least) {
 		sampled := int32(Median(keys, Order{}))
-		if i, j := slices.Index(keys, sampled), slices.Index(keys, small); sampled > least[0] && i > 0 {
+		i, j := slices.Index(keys, sampled), slices.Index(keys, small)
+		if sampled > least[0] && i > 0 {
 			keys[i], keys[j] = small, sampled
 		}
 	}
@@ -34,18 +35,20 @@ func TestDepthIsBoundedAgainstAnAdversary(t *testing.T) {
 			keys[i] = int32(i)
 		}
 		spoil(keys)
-		honest, depth := kernel.SorterOf[int32](), 0
+		honest := kernel.SorterOf[int32]()
+		depth := 0
 		steps := *honest
 		steps.Split = func(dst, src *byte, length int, pivot, flip int64) int {
 			low := honest.Split(dst, src, length, pivot, flip)
-			if high := unsafe.Slice((*int32)(unsafe.Pointer(dst)), length)[low:]; len(high) > 100 && slices.Contains(high, n-1) {
+			high := unsafe.Slice((*int32)(unsafe.Pointer(dst)), length)[low:]
+			if len(high) > 100 && slices.Contains(high, n-1) {
 				depth++
 				spoil(high)
 			}
 			return low
 		}
 		s := sorter[int32]{steps: &steps}
-		s.sort(keys, everything[int32](n))
+		s.sort(keys, widestBounds[int32](n))
 		if !slices.IsSorted(keys) {
 			t.Error("the keys are out of order")
 		}

@@ -16,15 +16,17 @@ func rank(o quicksort.Order, key int64) int64 {
 	return (key ^ o.Sign ^ flip) + flip&1
 }
 
-// A coder is what the words of one table are made with.
+// A coder makes the words of one table: a code in the high bits, and an index in the low.
 type coder struct {
 	quicksort.Order
 	indexMask int64
-	centre    int64 // a rank about the median
+	centre    int64 // a rank near the median
 }
 
 func coderOf[K kernel.Bits](keys []K, o quicksort.Order) coder {
-	return coder{o, 1<<bits.Len(uint(len(keys)-1)) - 1, rank(o, o.Rank(quicksort.Median(keys, o)))}
+	indexBits := bits.Len(uint(len(keys) - 1))
+	medianKey := o.Rank(quicksort.Median(keys, o)) // Rank is its own inverse
+	return coder{Order: o, indexMask: 1<<indexBits - 1, centre: rank(o, medianKey)}
 }
 
 func (c coder) sameCode(a, b int64) bool { return uint64(a^b) <= uint64(c.indexMask) }
@@ -48,10 +50,10 @@ func encode[K kernel.Bits](c coder, words []int64, keys []K, at int) {
 }
 
 // logarithmic returns a rank's distance from the centre as a floating-point number
-// with 7 bits of exponent. Without the bits that the index takes, it still tells
-// apart the keys of a dense cluster, and those far from it.
+// with 7 bits of exponent. Even after the index has replaced its low bits, such a code
+// tells apart both the keys of a dense cluster and those far from the cluster.
 func logarithmic(rank, centre int64) int64 {
-	below := -int64(kernel.Bit(rank < centre))
+	below := -int64(kernel.Bit(rank < centre)) // all ones below the centre, and else 0
 	distance := uint64((rank - centre) ^ below)
 	return int64(math.Float64bits(float64(distance)+1)-math.Float64bits(1))<<4 ^ below
 }

@@ -29,14 +29,15 @@ func fetch[K, V kernel.Bits](keys []K, values []V, pairs []pair[K, V], words []i
 	keys, values = keys[:len(words)], values[:len(words)]
 	for i, word := range words {
 		p := pairs[word&indexMask]
-		keys[i], values[i] = p.key, p.value
+		keys[i] = p.key
+		values[i] = p.value
 	}
 }
 
-// ascent returns the number of keys at the front that are in order.
+// sortedPrefix returns the number of keys at the front that are in order.
 //
 //go:noinline
-func ascent[K kernel.Bits](keys []K, o quicksort.Order) int {
+func sortedPrefix[K kernel.Bits](keys []K, o quicksort.Order) int {
 	previous := int64(-1 << 63)
 	for i, key := range keys {
 		r := rank(o, int64(key))
@@ -48,10 +49,10 @@ func ascent[K kernel.Bits](keys []K, o quicksort.Order) int {
 	return len(keys)
 }
 
-// fewPairs is as many as are quickest to sort by insertion.
+// fewPairs is the most pairs for which an insertion sort is the quickest.
 const fewPairs = 8
 
-func insert[K, V kernel.Bits](keys []K, values []V, o quicksort.Order) {
+func insertionSort[K, V kernel.Bits](keys []K, values []V, o quicksort.Order) {
 	for i, key := range keys {
 		value := values[i]
 		for ; i > 0 && rank(o, int64(keys[i-1])) > rank(o, int64(key)); i-- {

@@ -6,11 +6,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// preferHugePages asks for transparent huge pages under those that fit in memory.
+// preferHugePages asks Linux to back the aligned part of some memory with transparent huge pages.
 func preferHugePages(memory []byte) {
 	const hugePage = 2 << 20
 	if len(memory) >= 2*hugePage {
-		memory = memory[-uintptr(unsafe.Pointer(&memory[0]))%hugePage:]
+		toBoundary := -uintptr(unsafe.Pointer(&memory[0])) % hugePage
+		memory = memory[toBoundary:]
 		_ = unix.Madvise(memory[:len(memory)&-hugePage], unix.MADV_HUGEPAGE) // only advice
 	}
 }

@@ -19,12 +19,14 @@ import (
 // Grain is the least number of pairs for each thread.
 const Grain = 1 << 14
 
-// Sort sorts n pairs on the given number of threads. A key or a value is one
-// element of its slice, or two. Like [quicksort.Sort32], it is not generic.
+// Sort sorts n pairs on the given number of threads. A key or a value of 64 bits
+// takes two elements of its slice. Like [quicksort.Sort32], it is not generic.
 //
 //go:noinline
 func Sort(threads, n int, keys, values []int32, order quicksort.Order) {
-	switch narrowKeys, narrowValues := len(keys) == n, len(values) == n; {
+	narrowKeys := len(keys) == n
+	narrowValues := len(values) == n
+	switch {
 	case narrowKeys && narrowValues:
 		sort(threads, keys, values, order)
 	case narrowKeys:
@@ -47,14 +49,20 @@ type table[K, V kernel.Bits] struct {
 
 func sort[K, V kernel.Bits](threads int, keys []K, values []V, order quicksort.Order) {
 	if len(keys) <= fewPairs {
-		insert(keys, values, order)
+		insertionSort(keys, values, order)
 		return
 	}
-	t, home := pool.Borrow[team[K, V]]()
-	t.table = table[K, V]{keys, values, resize(t.words, len(keys)), resize(t.pairs, len(keys)), coderOf(keys, order)}
+	t, sorts := pool.Borrow[parallelSort[K, V]]()
+	t.table = table[K, V]{
+		keys:   keys,
+		values: values,
+		words:  resize(t.words, len(keys)),
+		pairs:  resize(t.pairs, len(keys)),
+		coder:  coderOf(keys, order),
+	}
 	t.sort(threads)
 	t.keys, t.values = nil, nil
-	pool.Share(home, t)
+	pool.Share(sorts, t)
 }
 
 // resize is [pool.Resize] on huge pages, without which most fetches miss the TLB.
@@ -66,8 +74,8 @@ func resize[T any](s []T, n int) []T {
 	return s[:n]
 }
 
-// setAside makes the words of a range, and copies its pairs.
-func (t *table[K, V]) setAside(lo, hi int) {
+// encodeAndSave makes the words of a range, and copies its pairs.
+func (t *table[K, V]) encodeAndSave(lo, hi int) {
 	const block = 1024 // keys that are read twice from the L1 cache
 	for ; lo < hi; lo += block {
 		end := min(lo+block, hi)
@@ -90,10 +98,11 @@ func (t *table[K, V]) fetch(lo, hi int) {
 // exact reports whether only equal keys share a code.
 func (t *table[K, V]) exact() bool { return cast.Size[K]() == 4 && t.indexMask>>32 == 0 }
 
-// mend sorts the runs that share a code and are out of order, in a range that splits none.
-func (t *table[K, V]) mend(lo, hi int) {
+// sortCollisions sorts each run of pairs that share a code and are out of order. The
+// range must not begin or end inside such a run.
+func (t *table[K, V]) sortCollisions(lo, hi int) {
 	for {
-		i := lo + ascent(t.keys[lo:hi], t.Order)
+		i := lo + sortedPrefix(t.keys[lo:hi], t.Order)
 		if i == hi {
 			return
 		}
@@ -109,65 +118,69 @@ func (t *table[K, V]) mend(lo, hi int) {
 	}
 }
 
+// sortRun sorts a range on one thread, with a code of its own.
 func (t *table[K, V]) sortRun(lo, hi int) {
-	keys, values, n := t.keys[lo:hi], t.values[lo:hi], hi-lo
+	n := hi - lo
+	keys, values := t.keys[lo:hi], t.values[lo:hi]
 	if n <= fewPairs {
-		insert(keys, values, t.Order)
+		insertionSort(keys, values, t.Order)
 		return
 	}
 	run := table[K, V]{keys, values, t.words[lo:hi], t.pairs[lo:hi], coderOf(keys, t.Order)}
-	run.setAside(0, n)
+	run.encodeAndSave(0, n)
 	quicksort.Sort64(1, run.words, quicksort.Order{})
 	run.fetch(0, n)
 	if !run.exact() {
-		run.mend(0, n)
+		run.sortCollisions(0, n)
 	}
 }
 
-// A team sorts a table, in steps that its threads share.
-type team[K, V kernel.Bits] struct {
+// A parallelSort sorts a table, in steps that its threads share.
+type parallelSort[K, V kernel.Bits] struct {
 	table[K, V]
 	step   step
-	starts []int // of each thread's range, and the end
+	starts []int // where each thread's range starts, and then where the last one ends
 }
 
 type step int
 
 const (
-	settingAside step = iota
-	fetching
-	mending
+	encodeStep step = iota
+	fetchStep
+	collisionStep
 )
 
-func (t *team[K, V]) sort(threads int) {
+func (t *parallelSort[K, V]) sort(threads int) {
 	t.starts = pool.Resize(t.starts, threads+1)
 	for i := range threads {
 		t.starts[i], t.starts[i+1] = parallel.Range(len(t.keys), kernel.CacheLine, i, threads)
 	}
-	t.run(settingAside)
+	t.run(encodeStep)
 	quicksort.Sort64(threads, t.words, quicksort.Order{})
-	t.run(fetching)
+	t.run(fetchStep)
 	if t.exact() {
 		return
 	}
+	// Each boundary moves back to the start of its run, so that one thread has all of the run.
 	for i, start := range t.starts[1:threads] {
 		t.starts[i+1], _ = slices.BinarySearch(t.words, t.words[start]&^t.indexMask)
 	}
-	t.run(mending)
+	t.run(collisionStep)
 }
 
-func (t *team[K, V]) run(s step) {
+func (t *parallelSort[K, V]) run(s step) {
 	t.step = s
 	parallel.Run(len(t.starts)-1, t)
 }
 
-func (t *team[K, V]) Part(i, _ int) {
-	switch lo, hi := t.starts[i], t.starts[i+1]; t.step {
-	case settingAside:
-		t.setAside(lo, hi)
-	case fetching:
+func (t *parallelSort[K, V]) Part(i, _ int) {
+	lo, hi := t.starts[i], t.starts[i+1]
+	switch t.step {
+	case encodeStep:
+		t.encodeAndSave(lo, hi)
+	case fetchStep:
 		t.fetch(lo, hi)
-	case mending:
-		t.mend(lo, hi)
+	case collisionStep:
+		t.sortCollisions(lo, hi)
 	}
 }

@@ -1,0 +1,70 @@
+package algos
+
+import "fmt"
+
+// Gather sets dst[i] = src[index[i]]. It panics at an index outside src.
+func Gather[T Number, I Word](t Threads, dst, src []T, index []I) {
+	checkLength("dst", len(dst), len(index))
+	operands := indexedOperands[T, I]{dst, src, index}
+	bad := runJob[randomAccess, int](t, len(index), gatherJob[T, I]{operands})
+	operands.panicOnBadIndex(bad, len(src))
+}
+
+// Scatter sets dst[index[i]] = src[i]. The indices must be distinct. It panics
+// at an index outside dst.
+func Scatter[T Number, I Word](t Threads, dst, src []T, index []I) {
+	checkLength("index", len(index), len(src))
+	operands := indexedOperands[T, I]{dst, src, index}
+	bad := runJob[randomAccess, int](t, len(index), scatterJob[T, I]{operands})
+	operands.panicOnBadIndex(bad, len(dst))
+}
+
+// randomAccess stands for an element when threads are counted. An access at a random
+// place costs about as much as 16 bytes of a linear pass, whatever the element's size.
+type randomAccess [16]byte
+
+// indexedOperands are those of a gather or a scatter. The result of such a job is the
+// position of its first bad index, or −1. So the panic is the same on any number of threads.
+type indexedOperands[T any, I Word] struct {
+	dst, src []T
+	index    []I
+}
+
+func (indexedOperands[T, I]) Merge(first, second int) int {
+	if first >= 0 {
+		return first
+	}
+	return second
+}
+
+func (o indexedOperands[T, I]) panicOnBadIndex(bad, length int) {
+	if bad >= 0 {
+		panic(fmt.Sprintf("algos: index[%d] is %d, outside a slice of %d elements", bad, o.index[bad], length))
+	}
+}
+
+type gatherJob[T any, I Word] struct{ indexedOperands[T, I] }
+
+func (j gatherJob[T, I]) Run(lo, hi int) int {
+	dst, src := j.dst[lo:hi], j.src
+	for i, place := range j.index[lo:hi] {
+		if uint64(place) >= uint64(len(src)) {
+			return lo + i
+		}
+		dst[i] = src[uint64(place)]
+	}
+	return -1
+}
+
+type scatterJob[T any, I Word] struct{ indexedOperands[T, I] }
+
+func (j scatterJob[T, I]) Run(lo, hi int) int {
+	dst, src := j.dst, j.src[lo:hi]
+	for i, place := range j.index[lo:hi] {
+		if uint64(place) >= uint64(len(dst)) {
+			return lo + i
+		}
+		dst[uint64(place)] = src[i]
+	}
+	return -1
+}
