@@ -20,7 +20,11 @@ func Fold[E any](impl *bench.Implementation, op string, fold func(in []E) E) ben
 		Impl:  impl,
 		Cases: array.Narrowed(foldPresets, "op="+op+"/type="+typ),
 		Supports: func(c bench.Case) error {
-			return cmp.Or(onlyFolds(c), array.Only(c, "op", op), array.Only(c, "type", typ))
+			if err := onlyFolds(c); err != nil {
+				return err
+			}
+			p := parseFold(c)
+			return cmp.Or(array.CheckChoice("op", p.OpName, op), array.CheckChoice("type", p.Op.Type, typ))
 		},
 		Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 			f := newFold(env, c)

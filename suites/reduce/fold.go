@@ -3,67 +3,121 @@ package reduce
 import (
 	"cmp"
 	"errors"
-	"math/rand/v2"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 )
 
-func isFold(c bench.Case) bool { return c.Get("call") == "fold" }
+// foldCall is the value of the axis call for a fold.
+const foldCall = "fold"
+
+// A foldExample is a value of the axis example.
+type foldExample string
+
+const (
+	exampleNone           foldExample = "none"
+	exampleMinPositive    foldExample = "minpositive"
+	exampleMinPositive2   foldExample = "minpositive2"
+	exampleComplexProduct foldExample = "complexproduct"
+	exampleLaws           foldExample = "laws"
+	exampleFirstAttempt   foldExample = "firstattempt"
+)
+
+var foldExampleNames = array.Names(
+	exampleNone, exampleMinPositive, exampleMinPositive2, exampleComplexProduct, exampleLaws, exampleFirstAttempt)
+
+// literalFolds are the worked examples. They are MPI's examples, with what each rank
+// holds there as one element here.
+var literalFolds = map[foldExample]struct {
+	values   string // of the other axes
+	in, want []byte
+}{
+	exampleMinPositive:    {"op=minpositive/type=f64/n=5", cast.Bytes([]float64{-2, -1, 0, 1, 2}), cast.Bytes([]float64{1})},
+	exampleMinPositive2:   {"op=minpositive/type=f64/n=5", cast.Bytes([]float64{-2, 0, 2, 4, 6}), cast.Bytes([]float64{2})},
+	exampleComplexProduct: {"op=complexproduct/type=c128/n=4", cast.Bytes([]complex128{1 + 1i, 1 + 1i, 1 + 1i, 1 + 1i}), cast.Bytes([]complex128{-4})},
+}
+
+// foldParams is a case, parsed as a fold. If its call is one of MPI's, Op may be nil.
+type foldParams struct {
+	array.Params
+	call    string
+	example foldExample
+}
+
+func parseFold(c bench.Case) foldParams {
+	return foldParams{Params: array.Parse(c), call: c.Get("call"), example: foldExample(c.Get("example"))}
+}
+
+func isFold(c bench.Case) bool { return c.Get("call") == foldCall }
 
 // onlyFolds refuses MPI's calls, and the cases that are about an operator alone.
 func onlyFolds(c bench.Case) error {
-	if isAboutLaws(c) {
+	p := parseFold(c)
+	if p.example == exampleLaws || p.example == exampleFirstAttempt {
 		return errors.New("the laws of operators are checked on impl=ref and impl=go")
 	}
-	return array.Only(c, "call", "fold")
+	return array.CheckChoice("call", p.call, foldCall)
 }
 
 func validateFold(c bench.Case) error {
-	if example, ok := foldExamples[c.Get("example")]; ok {
-		return array.Pinned(c, example.values+"/dist=uniform")
+	p := parseFold(c)
+	if literal, ok := literalFolds[p.example]; ok {
+		return array.Pinned(c, literal.values+"/dist=uniform")
 	}
-	if isAboutLaws(c) {
-		return validateLaws(c)
+	switch p.example {
+	case exampleFirstAttempt:
+		return array.Pinned(c, firstAttemptValues)
+	case exampleLaws:
+		return validateLaws(p)
 	}
-	return cmp.Or(array.Only(c, "example", "none"), array.Validate(c))
+	return cmp.Or(array.CheckChoice("example", p.example, exampleNone), p.Validate())
 }
 
-// foldExamples are the worked examples, with what each rank holds as an element.
-var foldExamples = map[string]struct {
-	values   string
-	in, want []byte
-}{
-	"minpositive":    {"op=minpositive/type=f64/n=5", cast.Bytes([]float64{-2, -1, 0, 1, 2}), cast.Bytes([]float64{1})},
-	"minpositive2":   {"op=minpositive/type=f64/n=5", cast.Bytes([]float64{-2, 0, 2, 4, 6}), cast.Bytes([]float64{2})},
-	"complexproduct": {"op=complexproduct/type=c128/n=4", cast.Bytes([]complex128{1 + 1i, 1 + 1i, 1 + 1i, 1 + 1i}), cast.Bytes([]complex128{-4})},
+// foldBytes returns the size of the whole input.
+func foldBytes(c bench.Case) float64 {
+	p := parseFold(c)
+	return float64(p.Op.Size) * float64(p.N)
+}
+
+// foldMemory counts the input twice. Thrust folds with an operator that does not
+// commute by a scan, which has an output.
+func foldMemory(c bench.Case) float64 { return 2 * foldBytes(c) / float64(max(c.Ranks(), 1)) }
+
+func foldCompanions(c bench.Case) []bench.Case {
+	p := parseFold(c)
+	if p.example != exampleNone {
+		return nil
+	}
+	return p.Companions(c)
 }
 
 // A fold is this rank's part of a case of call=fold. Every rank gets the result.
 type fold struct {
-	op      *array.Operator
-	in, out []byte
-	judge   array.Judge
-	rove    func() int // nil unless the winner moves
+	op       *array.Operator
+	in, out  []byte
+	verifier array.Verifier
+	winner   *array.MovingWinner // nil unless the winner moves
 }
 
 func newFold(env *bench.Env, c bench.Case) *fold {
-	op := array.OperatorOf(c)
-	f := &fold{op: op, out: op.Alloc(env, "the result", 1)}
-	if example, ok := foldExamples[c.Get("example")]; ok {
-		lo, hi := array.Share(env.Group, c.Int("n"))
-		f.in = op.Alloc(env, "in", hi-lo)
-		copy(f.in, example.in[lo*op.Size:])
+	p := parseFold(c)
+	f := &fold{op: p.Op, out: p.Op.Alloc(env, "the result", 1)}
+	if literal, ok := literalFolds[p.example]; ok {
+		lo, hi := array.Share(env.Group, p.N)
+		f.in = p.Op.Alloc(env, "in", hi-lo)
+		copy(f.in, literal.in[lo*p.Op.Size:])
 		bench.Freeze(env, "in", f.in)
-		// The fold of one element is that element, so this holds out to the literal value.
-		f.judge = op.Judge(bench.Alone{}, array.Operands{In: example.want})
+		// The fold of one element is that element, so this verifier wants the literal result.
+		f.verifier = p.Op.NewVerifier(bench.Alone{}, array.Operands{In: literal.want})
 		return f
 	}
-	x := op.Operands(env, c)
-	f.in, f.judge = x.In, op.Judge(env.Group, x)
-	if c.Get("dist") == "roving" && !env.Timed { // the operator commutes, so the answer stays
-		f.rove = array.Rove(env.Stream("place"), f.in, op.Size, 0)
+	x := p.Operands(env)
+	f.in = x.In
+	f.verifier = p.Op.NewVerifier(env.Group, x)
+	if p.Dist == array.DistMovingWinner && !env.Timed {
+		// The operator commutes, so moving the winner does not change the result.
+		f.winner = array.NewMovingWinner(env.Stream("place"), f.in, p.Op.Size, 0)
 	}
 	return f
 }
@@ -73,49 +127,10 @@ func (f *fold) trial(kernel bench.Kernel) *bench.Trial {
 	t := &bench.Trial{
 		Kernel:  kernel,
 		Outputs: []bench.Output{f.op.Written(f.out)},
-		Verify:  func(int) error { return f.judge.Fold(f.out) },
+		Verify:  func(int) error { return f.verifier.Fold(f.out) },
 	}
-	if f.rove != nil {
-		t.Reset = func() { f.rove() }
+	if f.winner != nil {
+		t.Reset = func() { f.winner.Move() }
 	}
 	return t
-}
-
-var foldPresets = bench.Cases{Timed: timedFolds, Checked: checkedFolds}
-
-func timedFolds(p bench.Preset, impl *bench.Implementation, _ bench.Machine) []bench.Sweep {
-	if impl.GPU {
-		return bench.Pick(p,
-			[]bench.Sweep{"call=fold/op=sum/type=u32/n=64M"},
-			[]bench.Sweep{
-				"call=fold/op=sum/type=u32/n=2M,64M,256M", "call=fold/op=sum/type=u32/n=64M/copies=on", "call=fold/op=minpositive/type=f64/n=32M",
-				"call=fold/op=complexproduct/type=c128/n=16M", "call=fold/op=argmin/type=f32/n=32M", "call=fold/op=affine/type=u32/n=32M",
-			},
-			[]bench.Sweep{"call=fold/op=sum/type=u32,f64/n=64K..512M", "call=fold/" + array.EveryOperator + "/n=64M"})
-	}
-	return bench.Pick(p,
-		[]bench.Sweep{"call=fold/op=sum/type=u32/n=8K"},
-		[]bench.Sweep{
-			"call=fold/op=sum/type=u32/n=8K,2M", "call=fold/op=minpositive/type=f64/n=4K", "call=fold/op=complexproduct/type=c128/n=2K",
-			"call=fold/op=argmin/type=f32/n=4K", "call=fold/op=affine/type=u32/n=4K",
-		},
-		[]bench.Sweep{"call=fold/op=sum/type=u32,f64/n=256..32M", "call=fold/" + array.EveryOperator + "/n=4K,1M"})
-}
-
-func foldExampleSweeps() (sweeps []bench.Sweep) {
-	for _, name := range []string{"minpositive", "minpositive2", "complexproduct"} {
-		sweeps = append(sweeps, bench.Sweepf("call=fold/example=%s/%s", name, foldExamples[name].values))
-	}
-	return sweeps
-}
-
-func checkedFolds(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
-	sweeps := append(array.Edges(p, "call=fold"), foldExampleSweeps()...)
-	// A fold shows only the operand that wins, so it must win at each end of every tail.
-	sweeps = append(sweeps, bench.Sweepf("call=fold/op=min,max,minpositive,argmin/type=i32,f32,u64,f64/dist=improving,worsening/n=%s",
-		array.Every(1, bench.Pick(p, 3, 33, 300))))
-	for _, calls := range array.Roving(p) {
-		sweeps = append(sweeps, bench.Sweepf("call=fold/%s/dist=roving/%s", array.AllOperators, calls))
-	}
-	return append(sweeps, array.RandomCases(r, bench.Pick(p, 20, 400, 10000), bench.Pick(p, 1<<12, 1<<18, 1<<23), "call=fold")...)
 }

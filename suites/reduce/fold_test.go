@@ -13,10 +13,14 @@ import (
 )
 
 func TestFoldsPass(t *testing.T) {
+	preset := bench.Standard
+	if testing.Short() {
+		preset = bench.Quick
+	}
 	for name, adapter := range map[string]bench.Adapter{"ref": refAdapter, "go": goAdapter, "laws of ref": refLawsAdapter, "laws of go and C": goLawsAdapter} {
 		t.Run(name, func(t *testing.T) {
 			s := benchtest.Subject{Suite: Suite, Adapter: adapter}
-			s.Passes(t, s.Checked(bench.Standard)...)
+			s.Passes(t, s.Checked(preset)...)
 		})
 	}
 }
@@ -28,7 +32,7 @@ func TestLawsCatchABrokenOperator(t *testing.T) {
 		if op.Name != "argmin" || op.Type != "i32" {
 			return nil
 		}
-		return op.Laws(x, func(in, inout []byte) {
+		return op.CheckLaws(x, func(in, inout []byte) {
 			array.Combine(in, inout, func(a, b indexed) indexed {
 				if b.Value < a.Value {
 					return b

@@ -9,9 +9,9 @@ import (
 var refAdapter = bench.Adapter{
 	Impl:     impl.Ref,
 	Supports: onlyFolds,
-	Slow:     func(c bench.Case) bool { return c.Int("n") > 1<<16 },
+	Slow:     func(c bench.Case) bool { return parseFold(c).N > 1<<16 },
 	Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-		return onKernels(env, c, array.OperatorOf(c).Ref), nil
+		return foldTrial(env, c, parseFold(c).Op.Ref), nil
 	},
 }
 
@@ -19,11 +19,11 @@ var goAdapter = bench.Adapter{
 	Impl:     impl.Go,
 	Supports: onlyFolds,
 	Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-		return onKernels(env, c, array.OperatorOf(c).Go), nil
+		return foldTrial(env, c, parseFold(c).Op.Go), nil
 	},
 }
 
-func onKernels(env *bench.Env, c bench.Case, k array.Kernels) *bench.Trial {
+func foldTrial(env *bench.Env, c bench.Case, k array.Kernels) *bench.Trial {
 	f := newFold(env, c)
 	run := k.Fold(env.Threads, f.out, f.in)
 	return f.trial(bench.Loop(func(int) { run() }))

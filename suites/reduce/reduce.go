@@ -21,7 +21,7 @@ var Suite = &bench.Suite{
 		bench.Choice("type", "the type of an element, or of its parts for argmin and affine", collective.Types()...),
 		bench.Count("n", "elements: in all for a fold, and on each rank for the other calls", 0),
 		array.Dist,
-		bench.Option("example", "a worked example, or the check of the operator's laws", "none", "minpositive", "minpositive2", "complexproduct", "laws", "firstattempt"),
+		bench.Option("example", "a worked example, or the check of the operator's laws", foldExampleNames...),
 	},
 	Cases: foldPresets,
 	Adapters: slices.Concat([]bench.Adapter{
@@ -43,15 +43,14 @@ var Suite = &bench.Suite{
 		if !isFold(c) {
 			return collective.Memory(c)
 		}
-		// Thrust folds with an operator that does not commute by a scan, which has an output.
-		return 2 * dataSize(c) / float64(max(c.Ranks(), 1))
+		return foldMemory(c)
 	},
 	Companions: func(c bench.Case) []bench.Case {
 		switch {
 		case c.Get("example") != "none":
 			return nil
 		case isFold(c):
-			return array.Companions(c)
+			return foldCompanions(c)
 		}
 		return collective.Companions(c)
 	},
@@ -68,5 +67,5 @@ func dataSize(c bench.Case) float64 {
 	if !isFold(c) {
 		return collective.Bytes(c)
 	}
-	return float64(array.OperatorOf(c).Size) * float64(c.Int("n"))
+	return foldBytes(c)
 }

@@ -14,34 +14,41 @@ import (
 //
 // It panics if the operator does not take elements of type E.
 func Inclusive[E any](impl *bench.Implementation, op string, scan func(out, in []E)) bench.Adapter {
-	return custom[E](impl, op, "inclusive", func(out []byte, x array.Operands) func() {
+	return custom[E](impl, op, inclusive, func(out []byte, x array.Operands) func() {
 		return func() { scan(cast.Slice[E](out), cast.Slice[E](x.In)) }
 	})
 }
 
 // Exclusive is [Inclusive] for out[i] = first ⊕ in[0] ⊕ … ⊕ in[i−1].
 func Exclusive[E any](impl *bench.Implementation, op string, scan func(out, in []E, first E)) bench.Adapter {
-	return custom[E](impl, op, "exclusive", func(out []byte, x array.Operands) func() {
+	return custom[E](impl, op, exclusive, func(out []byte, x array.Operands) func() {
 		return func() { scan(cast.Slice[E](out), cast.Slice[E](x.In), cast.Slice[E](x.First)[0]) }
 	})
 }
 
 // Segmented is [Inclusive] for a scan that starts afresh wherever heads is 1.
 func Segmented[E any](impl *bench.Implementation, op string, scan func(out, in []E, heads []uint8)) bench.Adapter {
-	return custom[E](impl, op, "segmented", func(out []byte, x array.Operands) func() {
+	return custom[E](impl, op, segmented, func(out []byte, x array.Operands) func() {
 		return func() { scan(cast.Slice[E](out), cast.Slice[E](x.In), x.Heads) }
 	})
 }
 
-func custom[E any](impl *bench.Implementation, op, kind string, bind func(out []byte, x array.Operands) func()) bench.Adapter {
+func custom[E any](impl *bench.Implementation, op string, k kind, bind binder) bench.Adapter {
 	typ := array.OperatorFor[E](op).Type
 	return bench.Adapter{
 		Suite: Suite.Name,
 		Impl:  impl,
-		Cases: array.Narrowed(Suite.Cases, "op="+op+"/type="+typ+"/kind="+kind),
+		Cases: array.Narrowed(presets, "op="+op+"/type="+typ+"/kind="+string(k)),
 		Supports: func(c bench.Case) error {
-			return cmp.Or(array.Only(c, "op", op), array.Only(c, "type", typ), array.Only(c, "kind", kind), array.Only(c, "place", "out"))
+			p := parse(c)
+			return cmp.Or(
+				array.CheckChoice("op", p.OpName, op),
+				array.CheckChoice("type", p.Op.Type, typ),
+				array.CheckChoice("kind", p.kind, k),
+				array.CheckChoice("place", p.place, outOfPlace))
 		},
-		Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) { return newProblem(env, c).inGo(bind), nil },
+		Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
+			return newProblem(env, c).goTrial(bind), nil
+		},
 	}
 }

@@ -9,83 +9,93 @@ import (
 
 // A problem is this rank's part of a case.
 type problem struct {
-	op      *array.Operator
-	n       int // elements on this rank
-	inPlace bool
-	x       array.Operands
-	// outs has one buffer or, in place, one for each slot.
-	outs  [][]byte
-	judge array.Judge
+	params
+	operands array.Operands
+	// outs has one buffer or, for a scan in place, one for each slot.
+	outs     [][]byte
+	verifier array.Verifier
 }
 
 func newProblem(env *bench.Env, c bench.Case) *problem {
-	p := &problem{op: array.OperatorOf(c), inPlace: c.Get("place") == "in"}
-	p.x = p.op.Operands(env, c)
-	p.n = len(p.x.In) / p.op.Size
-	switch c.Get("kind") {
-	case "exclusive":
-		p.x.First = p.op.Alloc(env, "first", 1)
-		p.op.Fill(p.x.First, array.InputOf(env, c), -1)
-	case "segmented":
-		p.x.Heads = bench.Alloc[uint8](env, "heads", p.n)
-		s, threshold := env.Stream("heads"), math.MaxUint64/uint64(c.Int("segment"))
-		array.Generate(p.x.Heads, p.x.Lo, func(i int) uint8 {
-			if s.At(i) <= threshold {
-				return 1
-			}
-			return 0
-		})
-		bench.Freeze(env, "heads", p.x.Heads)
+	p := &problem{params: parse(c)}
+	p.operands = p.Operands(env)
+	length := len(p.operands.In) / p.Op.Size
+	switch p.kind {
+	case exclusive:
+		p.operands.First = p.Op.Alloc(env, "first", 1)
+		p.Op.Fill(p.operands.First, p.Input(env), -1)
+	case segmented:
+		p.operands.Heads = newHeads(env, p.operands.Lo, length, p.segment)
 	}
-	p.outs = make([][]byte, 1)
-	if p.inPlace {
-		p.outs = make([][]byte, array.Slots(env, c, c.Int("n")))
+	slots := 1
+	if p.place == inPlace {
+		slots = array.Slots(env, c, p.N)
 	}
-	for i := range p.outs {
-		p.outs[i] = p.op.Alloc(env, "out", p.n)
+	for range slots {
+		p.outs = append(p.outs, p.Op.Alloc(env, "out", length))
 	}
-	p.judge = p.op.Judge(env.Group, p.x)
+	p.verifier = p.Op.NewVerifier(env.Group, p.operands)
 	return p
+}
+
+// newHeads returns the head flags of n elements from index lo on. Each is set with
+// a probability of one over the mean length of a segment.
+func newHeads(env *bench.Env, lo, n, segment int) []uint8 {
+	heads := bench.Alloc[uint8](env, "heads", n)
+	s := env.Stream("heads")
+	threshold := math.MaxUint64 / uint64(segment)
+	array.Generate(heads, lo, func(i int) uint8 {
+		if s.At(i) <= threshold {
+			return 1
+		}
+		return 0
+	})
+	bench.Freeze(env, "heads", heads)
+	return heads
 }
 
 // slot returns the output and the operands of a slot.
 func (p *problem) slot(i int) ([]byte, array.Operands) {
-	x := p.x
-	if p.inPlace {
+	x := p.operands
+	if p.place == inPlace {
 		x.In = p.outs[i]
 	}
 	return p.outs[i], x
 }
 
+func (p *problem) verify(iterations int) error {
+	return array.VerifySlots(min(iterations, len(p.outs)), func(slot int) error { return p.verifier.Scan(p.outs[slot]) })
+}
+
 // trial returns the trial of a kernel that cycles through the slots.
 func (p *problem) trial(kernel bench.Kernel) *bench.Trial {
-	t := &bench.Trial{Kernel: kernel}
-	if p.inPlace {
-		t.Slots = len(p.outs)
-		t.Reset = func() {
-			for _, out := range p.outs {
-				bench.Copy(out, p.x.In)
-			}
-		}
-		for _, out := range p.outs {
-			t.Outputs = append(t.Outputs, bench.Updated(out))
-		}
-	} else {
-		t.Outputs = []bench.Output{p.op.Written(p.outs[0])}
+	t := &bench.Trial{Kernel: kernel, Verify: p.verify}
+	if p.place == outOfPlace {
+		t.Outputs = []bench.Output{p.Op.Written(p.outs[0])}
+		return t
 	}
-	t.Verify = func(n int) error {
-		return array.VerifySlots(min(n, len(p.outs)), func(slot int) error { return p.judge.Scan(p.outs[slot]) })
+	t.Slots = len(p.outs)
+	t.Reset = func() {
+		for _, out := range p.outs {
+			bench.Copy(out, p.operands.In)
+		}
+	}
+	for _, out := range p.outs {
+		t.Outputs = append(t.Outputs, bench.Updated(out))
 	}
 	return t
 }
 
-// inGo returns the trial of the Go function that bind gives for each slot.
-func (p *problem) inGo(bind func(out []byte, x array.Operands) func()) *bench.Trial {
+// A binder returns the call of a Go function on the buffers of one slot.
+type binder func(out []byte, x array.Operands) func()
+
+// goTrial returns the trial of a Go function.
+func (p *problem) goTrial(bind binder) *bench.Trial {
 	scans := make([]func(), len(p.outs))
 	for i := range scans {
 		scans[i] = bind(p.slot(i))
 	}
-	if p.inPlace {
+	if p.place == inPlace {
 		return p.trial(bench.Loop(func(i int) { scans[i]() }))
 	}
 	return p.trial(bench.Loop(func(int) { scans[0]() }))

@@ -7,9 +7,11 @@ package scan
 import (
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
+	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
 
 // Suite is the suite Scan.
@@ -18,72 +20,75 @@ var Suite = &bench.Suite{
 	Doc:  "inclusive, exclusive and segmented prefix scans",
 	Axes: []bench.Axis{
 		bench.Choice("op", "the operator", array.Ops...),
-		bench.Choice("type", "the type of an element, or of its parts for argmin and affine", array.Types...),
+		element.Axis("the type of an element, or of its parts for argmin and affine", array.Types...),
 		bench.Count("n", "elements, over all ranks", 0),
-		bench.Option("kind", "which elements a result covers", "inclusive", "exclusive", "segmented"),
-		bench.Count("segment", "the mean length of a segment", 1).Or(usualSegment),
+		bench.Option("kind", "which elements a result covers", array.Names(inclusive, exclusive, segmented)...),
+		bench.Count("segment", "the mean length of a segment", 1).Or(strconv.Itoa(defaultSegment)),
 		array.Dist,
-		bench.Option("place", "whether the output is apart from the input or overwrites it", "out", "in").AsNeutral(),
+		bench.Option("place", "whether the output is apart from the input or overwrites it", array.Names(outOfPlace, inPlace)...).AsNeutral(),
 	},
-	Cases: presets,
-	Adapters: slices.Concat([]bench.Adapter{
-		refAdapter,
-		goAdapter,
-		mpiAdapter,
-	}, thrustAdapters),
+	Cases:      presets,
+	Adapters:   slices.Concat([]bench.Adapter{refAdapter, goAdapter, mpiAdapter}, thrustAdapters),
 	Validate:   validate,
-	Work:       func(c bench.Case) bench.Work { return bench.Work{Amount: traffic(c), Unit: "B/s"} },
+	Work:       func(c bench.Case) bench.Work { return bench.Work{Amount: parse(c).traffic(), Unit: "B/s"} },
 	Memory:     memory,
-	Companions: array.Companions,
-	Ceiling:    func(c bench.Case) string { return array.Ceiling(traffic(c)) },
+	Companions: func(c bench.Case) []bench.Case { return parse(c).Companions(c) },
+	Ceiling:    func(c bench.Case) string { return array.Ceiling(parse(c).traffic()) },
 }
+
+// A kind is a value of the axis kind.
+type kind string
 
 const (
-	usualSegment = "64"
-	kinds        = "kind=inclusive,exclusive,segmented"
+	inclusive kind = "inclusive"
+	exclusive kind = "exclusive"
+	segmented kind = "segmented"
 )
 
-func validate(c bench.Case) error {
-	if c.Get("kind") != "segmented" && c.Get("segment") != usualSegment {
-		return errors.New("segment needs kind=segmented")
-	}
-	return array.Validate(c)
+// A place is a value of the axis place.
+type place string
+
+const (
+	outOfPlace place = "out"
+	inPlace    place = "in"
+)
+
+const defaultSegment = 64
+
+// params is a parsed case.
+type params struct {
+	array.Params
+	kind    kind
+	segment int // the mean length of a segment
+	place   place
 }
 
-// traffic returns the bytes that a scan must read and write.
-func traffic(c bench.Case) float64 {
-	size := 2 * array.OperatorOf(c).Size
-	if c.Get("kind") == "segmented" {
-		size++
+func parse(c bench.Case) params {
+	return params{Params: array.Parse(c), kind: kind(c.Get("kind")), segment: c.Int("segment"), place: place(c.Get("place"))}
+}
+
+func validate(c bench.Case) error {
+	p := parse(c)
+	if p.kind != segmented && p.segment != defaultSegment {
+		return errors.New("segment needs kind=segmented")
 	}
-	return float64(size) * float64(c.Int("n"))
+	return p.Validate()
+}
+
+// traffic returns the bytes that the scan must read and write.
+func (p params) traffic() float64 {
+	size := 2 * p.Op.Size
+	if p.kind == segmented {
+		size++ // for the head flag
+	}
+	return float64(size) * float64(p.N)
 }
 
 func memory(c bench.Case) float64 {
-	bytes := traffic(c)
-	if c.Get("kind") == "segmented" {
-		bytes += 4 * float64(c.Int("n")) // Thrust on a CPU widens the flags
+	p := parse(c)
+	bytes := p.traffic()
+	if p.kind == segmented {
+		bytes += 4 * float64(p.N) // Thrust on a CPU widens the flags to 32 bits.
 	}
 	return bytes / float64(max(c.Ranks(), 1))
-}
-
-var presets = bench.Cases{Timed: timed, Checked: checked}
-
-func timed(p bench.Preset, impl *bench.Implementation, _ bench.Machine) []bench.Sweep {
-	if impl.GPU {
-		return bench.Pick(p,
-			[]bench.Sweep{"op=sum/type=u32/n=32M"},
-			[]bench.Sweep{
-				"op=sum/type=u32/n=1M,128M", "op=sum/type=u32/n=32M/" + kinds, "op=sum/type=u32/n=32M/copies=on",
-				"op=sum/type=f32/n=32M", "op=affine/type=u32/n=16M",
-			},
-			[]bench.Sweep{"op=sum/type=u32,f64/n=64K..256M", array.EveryOperator + "/n=32M/" + kinds})
-	}
-	return bench.Pick(p,
-		[]bench.Sweep{"op=sum/type=u32/n=4K,1M"},
-		[]bench.Sweep{
-			"op=sum/type=u32/n=4K,1M,8M", "op=sum/type=u32/n=4K/kind=exclusive", "op=sum/type=u32/n=256K/kind=segmented",
-			"op=sum/type=f32/n=4K", "op=affine/type=u32/n=512K",
-		},
-		[]bench.Sweep{"op=sum/type=u32,f64/n=256..32M", array.EveryOperator + "/n=4K,1M/" + kinds})
 }

@@ -15,6 +15,6 @@ func onThrust(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		out, x := p.slot(i)
 		slots[i] = shim.Buffers{Out: out, In: x.In, In2: x.Heads, Scalars: x.First}
 	}
-	kernel, err := shim.Kernel(env, c, thrust.Scan, c.Get("kind"), slots...)
+	kernel, err := shim.Kernel(env, c, thrust.Scan, string(p.kind), slots...)
 	return p.trial(kernel), err
 }

@@ -14,5 +14,7 @@ var goAdapter = bench.Adapter{
 
 func onGo[K array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	t := algos.Threads(env.Threads)
-	return inGo(env, c, func(keys []K) { algos.Sort(t, keys) }, func(keys []K, values []uint32) { algos.SortPairs(t, keys, values) })
+	sortKeys := func(keys []K) { algos.Sort(t, keys) }
+	sortPairs := func(keys []K, values []uint32) { algos.SortPairs(t, keys, values) }
+	return newProblem[K](env, c).goTrial(sortKeys, sortPairs), nil
 }

@@ -13,42 +13,63 @@ type list[K array.Key] struct {
 	values []uint32 // nil for keys alone
 }
 
-// A problem is this rank's part of a case: one input for each slot, and the
-// copy of it that is sorted. An input of over mostSaved keys is not kept, but made
-// again for each reset, which leaves the memory to the sort's own buffers.
+// A problem is this rank's part of a case. Each slot has an input of its own.
 type problem[K array.Key] struct {
-	group        bench.Group
-	inputs, work []list[K]
-	generate     func(slot int, into list[K])
-	fingerprints []uint64 // of the inputs
+	params
+	env          *bench.Env
+	lo           int       // the index of this rank's first key in the whole input
+	work         []list[K] // what each slot's call sorts
+	saved        []list[K] // each slot's input, or nil if the input is over mostSaved keys
+	fingerprints []uint64  // of each slot's input
 }
 
+// mostSaved is the most keys of which a copy is kept. A larger input is made again for
+// each reset, which leaves the memory to the sort's own buffers.
 const mostSaved = 1 << 22
 
 func newProblem[K array.Key](env *bench.Env, c bench.Case) *problem[K] {
-	n := c.Int("n")
-	lo, hi := array.Share(env.Group, n)
-	alloc := func(name string) list[K] {
-		l := list[K]{keys: bench.Alloc[K](env, name+"keys", hi-lo)}
-		if c.Get("op") == "pairs" {
-			l.values = bench.Alloc[uint32](env, name+"values", hi-lo)
-		}
-		return l
-	}
-	p := &problem[K]{group: env.Group, generate: func(slot int, into list[K]) {
-		array.Generate(into.keys, lo, keysOf[K](c.Get("dist"), env.Stream(fmt.Sprint("keys ", slot)), n))
-		array.Generate(into.values, lo, valueAt)
-	}}
-	for slot := range array.Slots(env, c, n) {
-		input := alloc("")
-		if p.work = append(p.work, input); n <= mostSaved {
-			input = alloc("the saved ")
-			p.inputs = append(p.inputs, input)
+	p := &problem[K]{params: parse(c), env: env}
+	lo, hi := array.Share(env.Group, p.n)
+	p.lo = lo
+	for slot := range array.Slots(env, c, p.n) {
+		input := p.alloc("", hi-lo)
+		p.work = append(p.work, input)
+		if p.n <= mostSaved {
+			input = p.alloc("the saved ", hi-lo)
+			p.saved = append(p.saved, input)
 		}
 		p.generate(slot, input)
-		p.fingerprints = append(p.fingerprints, fingerprint(input))
+		p.fingerprints = append(p.fingerprints, input.fingerprint())
 	}
 	return p
+}
+
+// alloc returns a list of n elements. The prefix starts the names of its buffers.
+func (p *problem[K]) alloc(prefix string, n int) list[K] {
+	l := list[K]{keys: bench.Alloc[K](p.env, prefix+"keys", n)}
+	if p.op == opPairs {
+		l.values = bench.Alloc[uint32](p.env, prefix+"values", n)
+	}
+	return l
+}
+
+// generate fills a list with this rank's part of a slot's input.
+func (p *problem[K]) generate(slot int, into list[K]) {
+	stream := p.env.Stream(fmt.Sprint("keys ", slot))
+	array.Generate(into.keys, p.lo, keysOf[K](p.pattern, stream, p.n))
+	array.Generate(into.values, p.lo, valueAt)
+}
+
+// reset puts each slot's input in its work list.
+func (p *problem[K]) reset() {
+	for slot, work := range p.work {
+		if p.saved == nil {
+			p.generate(slot, work)
+			continue
+		}
+		bench.Copy(work.keys, p.saved[slot].keys)
+		bench.Copy(work.values, p.saved[slot].values)
+	}
 }
 
 // trial returns the trial of a kernel whose iteration i sorts p.work[i] in place.
@@ -61,27 +82,17 @@ func (p *problem[K]) trial(kernel bench.Kernel) *bench.Trial {
 		Kernel:  kernel,
 		Outputs: outputs,
 		Slots:   len(p.work),
-		Reset: func() {
-			for slot, work := range p.work {
-				if p.inputs == nil {
-					p.generate(slot, work)
-					continue
-				}
-				bench.Copy(work.keys, p.inputs[slot].keys)
-				bench.Copy(work.values, p.inputs[slot].values)
-			}
-		},
+		Reset:   p.reset,
 		Verify: func(n int) error {
 			return array.VerifySlots(n, func(slot int) error { return p.verify(slot, p.work[slot]) })
 		},
 	}
 }
 
-// inGo returns the trial of Go functions.
-func inGo[K array.Key](env *bench.Env, c bench.Case, keys func([]K), pairs func([]K, []uint32)) (*bench.Trial, error) {
-	p := newProblem[K](env, c)
-	if c.Get("op") == "pairs" {
-		return p.trial(bench.Loop(func(i int) { pairs(p.work[i].keys, p.work[i].values) })), nil
+// goTrial returns the trial of Go functions. Only the function that the case's op names is called.
+func (p *problem[K]) goTrial(sortKeys func([]K), sortPairs func([]K, []uint32)) *bench.Trial {
+	if p.op == opPairs {
+		return p.trial(bench.Loop(func(i int) { sortPairs(p.work[i].keys, p.work[i].values) }))
 	}
-	return p.trial(bench.Loop(func(i int) { keys(p.work[i].keys) })), nil
+	return p.trial(bench.Loop(func(i int) { sortKeys(p.work[i].keys) }))
 }

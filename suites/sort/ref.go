@@ -9,10 +9,10 @@ import (
 
 var refAdapter = bench.Adapter{
 	Impl:    impl.Ref,
-	Slow:    func(c bench.Case) bool { return c.Int("n") > 1<<14 },
+	Slow:    func(c bench.Case) bool { return parse(c).n > 1<<14 },
 	Prepare: array.PerKey(onRef[int32], onRef[uint32], onRef[int64], onRef[uint64], onRef[float32], onRef[float64]),
 }
 
 func onRef[K array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
-	return inGo(env, c, reference.Sort[K], reference.SortPairs[K, uint32])
+	return newProblem[K](env, c).goTrial(reference.Sort[K], reference.SortPairs[K, uint32]), nil
 }

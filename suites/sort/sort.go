@@ -4,10 +4,12 @@ package sort
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
+	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
 
 // Suite is the suite Sort.
@@ -15,78 +17,96 @@ var Suite = &bench.Suite{
 	Name: "Sort",
 	Doc:  "ascending sort of keys, or stable sort of pairs by key",
 	Axes: []bench.Axis{
-		bench.Choice("type", "the type of a key", array.Keys...),
+		element.Axis("the type of a key", array.KeyTypes...),
 		bench.Count("n", "keys, over all ranks", 0),
-		bench.Option("dist", "the pattern of the keys", dists...),
-		bench.Option("op", "keys alone, or each with a 32-bit value and stably", "keys", "pairs"),
-		bench.Option("example", "a worked example", "none", "random32m"),
+		bench.Option("dist", "the pattern of the keys", array.Names(patterns...)...),
+		bench.Option("op", "keys alone, or each with a 32-bit value and stably", array.Names(opKeys, opPairs)...),
+		bench.Option("example", "a worked example", array.Names(noExample, random32M)...),
 	},
-	Cases: presets,
-	Adapters: slices.Concat([]bench.Adapter{
-		refAdapter,
-		goAdapter,
-		mpiAdapter,
-	}, thrustAdapters),
+	Cases:    presets,
+	Adapters: slices.Concat([]bench.Adapter{refAdapter, goAdapter, mpiAdapter}, thrustAdapters),
 	Validate: validate,
-	Work:     func(c bench.Case) bench.Work { return bench.Work{Amount: float64(c.Int("n")), Unit: "keys/s"} },
+	Work:     func(c bench.Case) bench.Work { return bench.Work{Amount: float64(parse(c).n), Unit: "keys/s"} },
 	Memory:   memory,
 }
 
-// memory counts the keys, and twice as much for the sort itself, which pairs and
-// Thrust on OpenMP take. A rank also has room for the keys that arrive.
-func memory(c bench.Case) float64 {
-	if c.Has("ranks") {
-		return 4 * dataSize(c) / float64(c.Ranks())
-	}
-	return 3 * dataSize(c)
+// An operation is a value of the axis op.
+type operation string
+
+const (
+	opKeys  operation = "keys"
+	opPairs operation = "pairs"
+)
+
+// An example is a value of the axis example.
+type example string
+
+const (
+	noExample example = "none"
+	// random32M is Thrust's first example: 32·2²⁰ random integers.
+	random32M example = "random32m"
+
+	random32MValues = "type=i32/n=33554432/dist=uniform/op=keys"
+)
+
+// valueBytes is the size of the value in a pair.
+const valueBytes = 4
+
+// params is a parsed case.
+type params struct {
+	typ     element.Type
+	n       int // keys over all ranks
+	pattern pattern
+	op      operation
+	example example
 }
 
-// random32m is Thrust's first example: 32·2²⁰ random integers.
-const random32m = "type=i32/n=33554432/dist=uniform/op=keys"
+func parse(c bench.Case) params {
+	return params{
+		typ:     element.Parse(c.Get("type")),
+		n:       c.Int("n"),
+		pattern: pattern(c.Get("dist")),
+		op:      operation(c.Get("op")),
+		example: example(c.Get("example")),
+	}
+}
 
 func validate(c bench.Case) error {
-	switch dist := c.Get("dist"); {
-	case c.Get("example") != "none":
-		return array.Pinned(c, random32m)
-	case (dist == "zeros" || dist == "nan") && !array.Floating(c.Get("type")):
-		return errors.New("dist=" + dist + " needs a floating-point type")
-	case c.Get("op") == "pairs" && c.Int("n") > 1<<32:
+	p := parse(c)
+	switch {
+	case p.example == random32M:
+		return array.Pinned(c, random32MValues)
+	case (p.pattern == signedZeros || p.pattern == withNaNs) && !p.typ.IsFloating():
+		return fmt.Errorf("dist=%s needs a floating-point type", p.pattern)
+	case p.op == opPairs && p.n > 1<<32:
 		return errors.New("op=pairs takes at most 2^32 keys, as a value has 32 bits")
 	}
 	return nil
 }
 
-// dataSize returns the bytes of a case's keys and values.
-func dataSize(c bench.Case) float64 {
-	size := array.TypeSize(c.Get("type"))
-	if c.Get("op") == "pairs" {
-		size += 4
+// dataBytes returns the size of all keys and values.
+func (p params) dataBytes() float64 {
+	size := p.typ.Size()
+	if p.op == opPairs {
+		size += valueBytes
 	}
-	return float64(size) * float64(c.Int("n"))
+	return float64(size) * float64(p.n)
 }
 
-// comparisonOnly refuses NaNs, for a sort that needs < to be a strict weak order.
-func comparisonOnly(c bench.Case) error {
-	if c.Get("dist") == "nan" {
+// memory counts the data, and twice as much for the sort's own buffers, which a sort
+// of pairs and Thrust on OpenMP need. A rank also has room for the keys that arrive.
+func memory(c bench.Case) float64 {
+	data := parse(c).dataBytes()
+	if c.Ranks() > 0 {
+		return 4 * data / float64(c.Ranks())
+	}
+	return 3 * data
+}
+
+// refuseNaNs is for a sort that needs < to be a strict weak order.
+func (p params) refuseNaNs() error {
+	if p.pattern == withNaNs {
 		return errors.New("the order of NaNs is undefined here")
 	}
 	return nil
-}
-
-var presets = bench.Cases{Timed: timed, Checked: checked}
-
-func timed(p bench.Preset, impl *bench.Implementation, _ bench.Machine) []bench.Sweep {
-	if impl.GPU {
-		return bench.Pick(p,
-			[]bench.Sweep{"type=u32/n=32M"},
-			[]bench.Sweep{"type=u32/n=1M,64M", "type=i32/n=32M/copies=off,on", "type=f32,u64/n=32M", "type=u32/n=32M/op=keys,pairs"},
-			[]bench.Sweep{"type=u32,f32,u64,f64/n=64K..256M/op=keys,pairs", "type=i32/n=32M/dist=uniform,sorted,reversed,few,skewed/copies=off,on"})
-	}
-	return bench.Pick(p,
-		[]bench.Sweep{"type=u32/n=1K,64K"},
-		[]bench.Sweep{"type=u32/n=1K,64K,1M", "type=f64/n=64K", "type=u32/n=64K/op=pairs", "type=u32/n=64K/dist=sorted,few"},
-		[]bench.Sweep{
-			"type=u32,f32,u64,f64/n=16,256,4K,64K,1M,16M/op=keys,pairs", "type=i32/n=32M",
-			"type=u32,f64/n=1M/dist=sorted,reversed,few,skewed",
-		})
 }

@@ -13,10 +13,10 @@ var thrustAdapters = shim.Suite{
 	Family: thrust.Sort,
 	Cases:  presets,
 	Supports: func(backend *bench.Implementation, c bench.Case) error {
-		if backend == impl.CUB { // which orders NaNs by their bits
+		if backend == impl.CUB { // Its radix sort orders NaNs by their bits.
 			return nil
 		}
-		return comparisonOnly(c)
+		return parse(c).refuseNaNs()
 	},
 	Prepare: array.PerKey(onThrust[int32], onThrust[uint32], onThrust[int64], onThrust[uint64], onThrust[float32], onThrust[float64]),
 }.Adapters()
@@ -28,7 +28,10 @@ func onThrust[K array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		keys, values := cast.Bytes(l.keys), cast.Bytes(l.values)
 		slots[i] = shim.Buffers{Out: keys, In: keys, Out2: values, In2: values}
 	}
-	algorithm := map[string]string{"keys": "sort", "pairs": "sortpairs"}[c.Get("op")]
+	algorithm := "sort"
+	if p.op == opPairs {
+		algorithm = "sortpairs"
+	}
 	kernel, err := shim.Kernel(env, c, thrust.Sort, algorithm, slots...)
 	return p.trial(kernel), err
 }

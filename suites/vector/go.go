@@ -13,24 +13,26 @@ var goAdapter = bench.Adapter{
 		inGo(byAlgos[float32]), inGo(byAlgos[float64])),
 }
 
-// byAlgos unrolls the functions that it hands over: the compiler does not, and one
-// element a cycle is slower than memory.
-func byAlgos[T array.Key](op string, threads int, x Operands[T]) func() {
-	t, value := algos.Threads(threads), x.Value
-	found := func(i int) {
+// byAlgos is the binder of package algos. The functions that it passes to algos are
+// unrolled by hand, since the compiler does not unroll, and one element a cycle is
+// slower than memory.
+func byAlgos[T array.Key](op operation, threads int, x Operands[T]) func() {
+	t := algos.Threads(threads)
+	value := x.Value
+	setPosition := func(i int) {
 		if i < 0 {
 			i = x.N
 		}
 		x.Position[0] = int64(i)
 	}
 	switch op {
-	case "copy":
+	case opCopy:
 		return func() { algos.Copy(t, x.Out, x.In) }
-	case "reverse":
+	case opReverse:
 		return func() { algos.ReverseCopy(t, x.Out, x.In) }
-	case "fill":
+	case opFill:
 		return func() { algos.Fill(t, x.Out, value) }
-	case "generate":
+	case opGenerate:
 		constant := func(block []T, _ int) {
 			for v := value; len(block) > 4; block = block[4:] {
 				block[0], block[1], block[2], block[3] = v, v, v, v
@@ -40,11 +42,11 @@ func byAlgos[T array.Key](op string, threads int, x Operands[T]) func() {
 			}
 		}
 		return func() { algos.Generate(t, x.Out, constant) }
-	case "sequence":
+	case opSequence:
 		return func() { algos.Sequence(t, x.Out, value, x.Step) }
-	case "counting":
+	case opCounting:
 		return func() { x.Total[0] = algos.FoldSequence(t, x.N, value, 1, algos.Sum[T]{}) }
-	case "foreach":
+	case opForEach:
 		increase := func(block []T) {
 			for v := value; len(block) > 4; block = block[4:] {
 				block[0], block[1], block[2], block[3] = block[0]+v, block[1]+v, block[2]+v, block[3]+v
@@ -54,7 +56,7 @@ func byAlgos[T array.Key](op string, threads int, x Operands[T]) func() {
 			}
 		}
 		return func() { algos.ForEach(t, x.Out, increase) }
-	case "transform":
+	case opTransform:
 		twicePlus := func(dst, src []T) {
 			for v := value; len(dst) > 4 && len(src) > 4; dst, src = dst[4:], src[4:] {
 				a, b, c, d := src[0], src[1], src[2], src[3]
@@ -65,21 +67,21 @@ func byAlgos[T array.Key](op string, threads int, x Operands[T]) func() {
 			}
 		}
 		return func() { algos.Transform(t, x.Out, x.In, twicePlus) }
-	case "adjacentdifference":
+	case opAdjacentDifference:
 		return func() { algos.AdjacentDifference(t, x.Out, x.In) }
-	case "gather":
+	case opGather:
 		return func() { algos.Gather(t, x.Out, x.In, x.Index) }
-	case "scatter":
+	case opScatter:
 		return func() { algos.Scatter(t, x.Out, x.In, x.Index) }
-	case "unique":
-		return func() { found(algos.Unique(t, x.Out, x.In)) }
-	case "find":
-		return func() { found(algos.Find(t, x.In, value)) }
-	case "minelement":
-		return func() { found(algos.MinElement(t, x.In)) }
-	case "maxelement":
-		return func() { found(algos.MaxElement(t, x.In)) }
-	default:
+	case opUnique:
+		return func() { setPosition(algos.Unique(t, x.Out, x.In)) }
+	case opFind:
+		return func() { setPosition(algos.Find(t, x.In, value)) }
+	case opMinElement:
+		return func() { setPosition(algos.MinElement(t, x.In)) }
+	case opMaxElement:
+		return func() { setPosition(algos.MaxElement(t, x.In)) }
+	default: // opInnerProduct
 		return func() { x.Total[0] = algos.InnerProduct(t, x.In, x.Factor) }
 	}
 }

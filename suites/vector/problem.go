@@ -17,132 +17,145 @@ type Operands[T array.Key] struct {
 
 	// Out is the output. For foreach it starts as a copy of In.
 	Out []T
-	// Position has one element, for the length that unique gives, or the index
-	// that a search does: N if it finds nothing.
+	// Position has one element. It takes the length of unique's result, or the index
+	// of a search's match, which is N if there is none.
 	Position []int64
 	// Total has one element, for the sum that counting and innerproduct give.
 	Total []T
 }
 
-// A problem is a case's operands for each slot, and what the oracle makes of them.
+// A problem is a case's operands for each slot, and the oracle's results on them.
 type problem[T array.Key] struct {
-	c           bench.Case
+	params
+	env *bench.Env
+	// slots and want share their inputs. The outputs of want are the oracle's.
 	slots, want []Operands[T]
-	// consumes is set if a slot serves one iteration between resets.
-	consumes bool
-	rove     func() int // nil unless the answer of a search moves
+	winner      *array.MovingWinner // nil unless the answer of a search moves
 }
 
+// oracleGrain is the least number of elements for each CPU that computes the right result.
+const oracleGrain = 1 << 16
+
 func newProblem[T array.Key](env *bench.Env, c bench.Case) *problem[T] {
-	// foreach overwrites its input, and the branches of unique depend on it.
-	p := &problem[T]{c: c, consumes: has(c, inPlace) || c.Get("op") == "unique"}
+	p := &problem[T]{params: parse(c), env: env}
 	slots := 1
-	if p.consumes {
-		slots = array.Slots(env, c, c.Int("n"))
+	if p.needsSlots() {
+		slots = array.Slots(env, c, p.n)
 	}
 	for slot := range slots {
-		x := inputs[T](env, c, slot)
-		p.slots, p.want = append(p.slots, x.withOutputs(env, c)), append(p.want, x.withOutputs(env, c))
-		p.want[slot].reset(c)
-		oracle(c.Get("op"), p.want[slot], 1<<16)()
+		inputs := p.newInputs(slot)
+		p.slots = append(p.slots, p.withOutputs(inputs))
+		want := p.withOutputs(inputs)
+		p.resetOutput(want)
+		oracle(p.op, want, oracleGrain)()
+		p.want = append(p.want, want)
 	}
-	if c.Get("at") == "roving" && !env.Timed {
-		p.rove = array.Rove(env.Stream("place"), cast.Bytes(p.slots[0].In), array.Bits[T]()/8, c.Int("n")-1)
+	if p.at == moving && !env.Timed {
+		p.winner = array.NewMovingWinner(env.Stream("place"), cast.Bytes(p.slots[0].In), cast.Size[T](), p.n-1)
 	}
 	return p
 }
 
-func inputs[T array.Key](env *bench.Env, c bench.Case, slot int) Operands[T] {
-	x, op := Operands[T]{N: c.Int("n")}, c.Get("op")
-	stream := func(name string) bench.Stream { return env.Stream(fmt.Sprint(name, " ", slot)) }
-	x.Value, x.Step = scalars[T](op, stream("value"))
-	if has(c, reads) {
-		x.In = bench.Alloc[T](env, "in", x.N)
-		array.Generate(x.In, 0, elements[T](c, stream("in"), false))
-		if has(c, searches) {
-			plant(c, stream("place"), x.In, x.Value)
+// needsSlots reports whether each iteration between two resets needs operands of its own.
+// The operation foreach overwrites its input, and a predictor would learn the branches of unique.
+func (p params) needsSlots() bool { return p.has.inPlace || p.op == opUnique }
+
+// newInputs returns the operands of a slot, without outputs.
+func (p *problem[T]) newInputs(slot int) Operands[T] {
+	stream := func(name string) bench.Stream { return p.env.Stream(fmt.Sprint(name, " ", slot)) }
+	x := Operands[T]{N: p.n}
+	x.Value, x.Step = scalars[T](p.params, stream("value"))
+	if p.has.in {
+		x.In = bench.Alloc[T](p.env, "in", p.n)
+		array.Generate(x.In, 0, inputElements[T](p.params, stream("in")))
+		if p.has.search {
+			plantAnswer(p.params, stream("place"), x.In, x.Value)
 		}
-		if c.Get("at") != "roving" {
-			bench.Freeze(env, "in", x.In)
+		if p.at != moving {
+			bench.Freeze(p.env, "in", x.In)
 		}
 	}
-	if has(c, factor) {
-		x.Factor = bench.Alloc[T](env, "the second factor", x.N)
-		array.Generate(x.Factor, 0, elements[T](c, stream("factor"), true))
-		bench.Freeze(env, "the second factor", x.Factor)
+	if p.has.factor {
+		x.Factor = bench.Alloc[T](p.env, "the second factor", p.n)
+		array.Generate(x.Factor, 0, factorElements[T](p.params, stream("factor")))
+		bench.Freeze(p.env, "the second factor", x.Factor)
 	}
-	if has(c, indices) {
-		x.Index = bench.Alloc[uint32](env, "the indices", x.N)
-		array.Generate(x.Index, 0, places(op, stream("indices"), x.N))
-		bench.Freeze(env, "the indices", x.Index)
+	if p.has.index {
+		x.Index = bench.Alloc[uint32](p.env, "the indices", p.n)
+		array.Generate(x.Index, 0, indices(p.params, stream("indices")))
+		bench.Freeze(p.env, "the indices", x.Index)
 	}
 	return x
 }
 
-func (x Operands[T]) withOutputs(env *bench.Env, c bench.Case) Operands[T] {
-	if has(c, writes) {
-		x.Out = bench.Alloc[T](env, "out", x.N)
+// withOutputs returns the operands with new buffers for the outputs.
+func (p *problem[T]) withOutputs(x Operands[T]) Operands[T] {
+	if p.has.out {
+		x.Out = bench.Alloc[T](p.env, "out", p.n)
 	}
-	if has(c, position) {
-		x.Position = bench.Alloc[int64](env, "the result", 1)
+	if p.has.position {
+		x.Position = bench.Alloc[int64](p.env, "the result", 1)
 	}
-	if has(c, total) {
-		x.Total = bench.Alloc[T](env, "the result", 1)
+	if p.has.total {
+		x.Total = bench.Alloc[T](p.env, "the result", 1)
 	}
 	return x
 }
 
-// reset restores the output that a call reads, or that it leaves in part unwritten.
-func (x Operands[T]) reset(c bench.Case) {
-	if has(c, inPlace) {
+// resetOutput restores an output that the call reads, or that it leaves in part unwritten.
+func (p *problem[T]) resetOutput(x Operands[T]) {
+	if p.has.inPlace {
 		bench.Copy(x.Out, x.In)
-	} else if c.Get("op") == "unique" {
+	} else if p.op == opUnique {
 		bench.Poison(x.Out)
 	}
 }
 
-// outputs returns those of a call whose right result is want.
-func (x Operands[T]) outputs(c bench.Case, want Operands[T]) []bench.Output {
+func (p *problem[T]) reset() {
+	for _, x := range p.slots {
+		p.resetOutput(x)
+	}
+	if p.winner != nil {
+		p.want[0].Position[0] = int64(p.winner.Move())
+	}
+}
+
+// outputs describes the outputs of a slot to the harness.
+func (p *problem[T]) outputs(slot int) []bench.Output {
+	x := p.slots[slot]
 	written := len(x.Out)
-	if has(c, inPlace) {
+	if p.has.inPlace {
 		written = 0
-	} else if c.Get("op") == "unique" {
-		written = int(want.Position[0])
+	} else if p.op == opUnique {
+		written = int(p.want[slot].Position[0])
 	}
 	return []bench.Output{bench.Written(x.Out[:written]), bench.Updated(x.Out[written:]), bench.Written(x.Position), bench.Written(x.Total)}
 }
 
 // trial returns the trial of a kernel that cycles through the slots.
 func (p *problem[T]) trial(kernel bench.Kernel) *bench.Trial {
-	t := &bench.Trial{Kernel: kernel, Verify: p.verify, Reset: func() {
-		for _, x := range p.slots {
-			x.reset(p.c)
-		}
-		if p.rove != nil {
-			p.want[0].Position[0] = int64(p.rove())
-		}
-	}}
-	for slot, x := range p.slots {
-		t.Outputs = append(t.Outputs, x.outputs(p.c, p.want[slot])...)
+	t := &bench.Trial{Kernel: kernel, Verify: p.verify, Reset: p.reset}
+	for slot := range p.slots {
+		t.Outputs = append(t.Outputs, p.outputs(slot)...)
 	}
-	if p.consumes {
+	if p.needsSlots() {
 		t.Slots = len(p.slots)
 	}
 	return t
 }
 
 // A binder returns the call of an operation on some operands.
-type binder[T array.Key] func(op string, threads int, x Operands[T]) func()
+type binder[T array.Key] func(op operation, threads int, x Operands[T]) func()
 
-// inGo returns the Prepare of Go code.
+// inGo returns the Prepare of an implementation in Go.
 func inGo[T array.Key](bind binder[T]) array.Prepare {
 	return func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		p := newProblem[T](env, c)
 		calls := make([]func(), len(p.slots))
 		for i, x := range p.slots {
-			calls[i] = bind(c.Get("op"), env.Threads, x)
+			calls[i] = bind(p.op, env.Threads, x)
 		}
-		if p.consumes {
+		if p.needsSlots() {
 			return p.trial(bench.Loop(func(i int) { calls[i]() })), nil
 		}
 		return p.trial(bench.Loop(func(int) { calls[0]() })), nil

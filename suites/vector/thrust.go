@@ -14,7 +14,7 @@ var thrustAdapters = shim.Suite{
 	Cases:  presets,
 	Supports: func(backend *bench.Implementation, c bench.Case) error {
 		if backend == impl.CUB {
-			return array.Only(c, "op", "copy", "adjacentdifference", "unique", "innerproduct")
+			return array.CheckChoice("op", parse(c).op, opCopy, opAdjacentDifference, opUnique, opInnerProduct)
 		}
 		return nil
 	},
@@ -30,15 +30,15 @@ func onThrust[T array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 			Result: cast.Bytes(x.Position), Scalars: cast.Bytes([]T{x.Value, x.Step}),
 		}
 		switch {
-		case has(c, inPlace):
+		case p.has.inPlace:
 			b.In = b.Out
-		case has(c, indices):
+		case p.has.index:
 			b.In2 = cast.Bytes(x.Index)
-		case has(c, total):
+		case p.has.total:
 			b.Result = cast.Bytes(x.Total)
 		}
 		slots[i] = b
 	}
-	kernel, err := shim.Kernel(env, c, thrust.Vector, c.Get("op"), slots...)
+	kernel, err := shim.Kernel(env, c, thrust.Vector, string(p.op), slots...)
 	return p.trial(kernel), err
 }

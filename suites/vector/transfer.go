@@ -13,8 +13,13 @@ import (
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
 
-// transfers copy from the host to a GPU, and back.
-var transfers = []operation{{"upload", reads | writes | crosses}, {"download", reads | writes | crosses}}
+// A hostMemory is a value of the axis memory.
+type hostMemory string
+
+const (
+	pinned   hostMemory = "pinned"
+	pageable hostMemory = "pageable"
+)
 
 const everyTransfer = "op=upload,download/memory=pinned,pageable"
 
@@ -23,7 +28,7 @@ var transferAdapter = bench.Adapter{
 	Impl: impl.OnGPU("cuda", "the CUDA driver's copies to and from the GPU", func(d *cuda.Device) (impl.Loaded[struct{}], error) {
 		return impl.Loaded[struct{}]{Version: "NVIDIA driver " + d.Driver.String(), Path: d.Driver.Path}, nil
 	}),
-	Axes: []bench.Axis{bench.Option("memory", "whether the host's array is page-locked", "pinned", "pageable").AsNeutral()},
+	Axes: []bench.Axis{bench.Option("memory", "whether the host's array is page-locked", array.Names(pinned, pageable)...).AsNeutral()},
 	Cases: bench.Cases{
 		Timed: func(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
 			return []bench.Sweep{bench.Sweepf("%s/type=u32/n=%s", everyTransfer, bench.Pick(p, "1M", "1K,32M", "1..256M"))}
@@ -37,39 +42,54 @@ var transferAdapter = bench.Adapter{
 		},
 	},
 	Supports: func(c bench.Case) error {
-		return cmp.Or(array.Only(c, "op", names(transfers)...), array.Only(c, "copies", "off"))
+		return cmp.Or(array.CheckChoice("op", parse(c).op, transfers...), array.Only(c, "copies", "off"))
 	},
 	Prepare: array.PerKey(transfer[int32], transfer[uint32], transfer[int64], transfer[uint64], transfer[float32], transfer[float64]),
 }
 
 func transfer[T array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	p := newProblem[T](env, c)
-	x, d := p.slots[0], device.Of(env)
-	up, pinned := c.Get("op") == "upload", c.Get("memory") == "pinned"
-	ours := cast.Bytes(x.Out)
-	if up {
-		ours = cast.Bytes(x.In)
+	d := device.Of(env)
+	x := p.slots[0]
+	// The host's side of the transfer is one of the trial's arrays, or a pinned copy of it.
+	trialArray := cast.Bytes(x.Out)
+	if p.op == opUpload {
+		trialArray = cast.Bytes(x.In)
 	}
-	host := ours
-	if pinned {
-		memory, err := d.AllocPinned(max(len(ours), 1))
+	host := trialArray
+	if p.hostMemory == pinned {
+		memory, err := d.AllocPinned(max(len(trialArray), 1))
 		if err != nil {
 			return nil, device.Fit(err)
 		}
 		env.Defer(func() error { return d.FreePinned(memory) })
-		host = memory[:len(ours)]
+		host = memory[:len(trialArray)]
 	}
-	kernel, err := device.Kernel(env, c, cuda.Mode{Blocking: !pinned, Cold: true}, 1, func(m *device.Mirror, _ int) ([]native.Call, error) {
-		if up {
+	mode := cuda.Mode{Blocking: p.hostMemory == pageable, Cold: true}
+	kernel, err := device.Kernel(env, c, mode, 1, func(m *device.Mirror, _ int) ([]native.Call, error) {
+		if p.op == opUpload {
 			return []native.Call{d.Upload(device.Out(m, "out", x.Out), host)}, nil
 		}
 		return []native.Call{d.Download(host, device.In(m, "in", x.In))}, nil
 	})
-	// The pinned array takes the place of the trial's own, as the device's copies do.
-	if load, store := kernel.Load, kernel.Store; pinned {
-		kernel.Load = func() error { bench.Copy(host, ours); return load() }
-		kernel.Store = func() error { bench.Copy(ours, host); return store() }
-		kernel.Fetch = nil
+	if p.hostMemory == pinned {
+		kernel = withPinnedCopy(kernel, host, trialArray)
 	}
 	return p.trial(kernel), err
+}
+
+// withPinnedCopy returns the kernel that keeps a pinned array in step with the trial's
+// own array, as it does with the copies on the device.
+func withPinnedCopy(kernel bench.Kernel, pinnedArray, trialArray []byte) bench.Kernel {
+	copying := kernel
+	copying.Load = func() error {
+		bench.Copy(pinnedArray, trialArray)
+		return kernel.Load()
+	}
+	copying.Store = func() error {
+		bench.Copy(trialArray, pinnedArray)
+		return kernel.Store()
+	}
+	copying.Fetch = nil
+	return copying
 }

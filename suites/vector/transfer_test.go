@@ -9,6 +9,7 @@ import (
 )
 
 func TestTransfersOnTheStandIn(t *testing.T) {
+	benchtest.Slow(t)
 	cudatest.Load(t)
 	subject := benchtest.Of(Suite, "cuda")
 	subject.Passes(t, subject.Checked(bench.Quick)...)

@@ -23,14 +23,16 @@ func inThreeOrders[E any](in []E, combine func(a, b E) E) []E {
 		}
 		return combine(halves(in[:len(in)/2]), halves(in[len(in)/2:]))
 	}
-	left, right := in[0], in[len(in)-1]
+	left := in[0]
+	right := in[len(in)-1]
 	for i := 1; i < len(in); i++ {
-		left, right = combine(left, in[i]), combine(in[len(in)-1-i], right)
+		left = combine(left, in[i])
+		right = combine(in[len(in)-1-i], right)
 	}
 	return []E{left, right, halves(in)}
 }
 
-func inputs(dist string, f func(Input)) {
+func eachInput(dist Distribution, f func(Input)) {
 	for seed := range uint64(20) {
 		for _, n := range []int{2, 3, 10, 150, 3000, 50000} {
 			f(Input{bench.NewStream(seed, "bounds"), dist, n})
@@ -40,19 +42,22 @@ func inputs(dist string, f func(Input)) {
 
 // Each bound is for two results, so one result is within half of it of the truth.
 func TestBoundsHoldInAnyOrder(t *testing.T) {
-	inputs("uniform", func(in Input) {
-		terms, sum := operandsOf(in.N, addends[float32](in)), 0.0
-		units, product := operandsOf(in.N, factors[complex64](in)), complex128(1)
+	eachInput(DistUniform, func(in Input) {
+		terms := operandsOf(in.N, addends[float32](in))
+		sum := 0.0
+		units := operandsOf(in.N, factors[complex64](in))
+		product := complex128(1)
 		for i := range in.N {
-			sum, product = sum+float64(terms[i]), product*complex128(units[i])
+			sum = sum + float64(terms[i])
+			product = product * complex128(units[i])
 		}
 		for _, got := range inThreeOrders(terms, func(a, b float32) float32 { return a + b }) {
-			if bound := SumBound[float32](in.N) / 2; gap(float64(got), sum) > bound {
+			if bound := SumBound[float32](in.N) / 2; distance(float64(got), sum) > bound {
 				t.Errorf("%+v: the sum is %v, want %v ± %g", in, got, sum, bound)
 			}
 		}
 		for _, got := range inThreeOrders(units, func(a, b complex64) complex64 { return a * b }) {
-			if bound := productBound[float32](in.N) / 2; complexGap(complex128(got), product) > bound {
+			if bound := productError(in.N) * unitRoundoff[float32]() / 2; complexDistance(complex128(got), product) > bound {
 				t.Errorf("%+v: the product is %v, want %v ± %g", in, got, product, bound)
 			}
 		}
@@ -60,8 +65,9 @@ func TestBoundsHoldInAnyOrder(t *testing.T) {
 }
 
 func TestExactSumsAreExactAndShowEachTerm(t *testing.T) {
-	inputs("exact", func(in Input) {
-		terms, sum := operandsOf(in.N, addends[float32](in)), int64(0)
+	eachInput(DistExact, func(in Input) {
+		terms := operandsOf(in.N, addends[float32](in))
+		sum := int64(0)
 		for _, term := range terms {
 			sum += int64(term)
 		}

@@ -2,6 +2,7 @@ package array
 
 import (
 	"github.com/hpcbench/hpcbench/algos"
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/reference"
 )
@@ -16,7 +17,7 @@ type Operands struct {
 	Rounded bool
 }
 
-// Kernels bind an operator's routines to buffers.
+// Kernels bind an operator's routines to buffers, and return the calls to be timed.
 type Kernels interface {
 	// Scan returns the exclusive scan if x has First, the segmented one if it has
 	// Heads, or else the inclusive one.
@@ -29,6 +30,13 @@ type Kernels interface {
 	Identity() []byte
 }
 
+// TunedKernels are the kernels of package algos, which also serve the ranks of a job.
+type TunedKernels interface {
+	Kernels
+	// Distributed returns the kernels on MPI, which last as long as the trial.
+	Distributed(env *bench.Env) (Distributed, error)
+}
+
 // An Elementwise sets inout[i] = in[i] ⊕ inout[i], as MPI wants of a user's operator.
 type Elementwise = func(in, inout []byte)
 
@@ -38,7 +46,8 @@ func (op *Operator) Elementwise() Elementwise { return op.Go.Combine }
 type refKernels[E any] struct{ op reference.Operator[E] }
 
 func (k refKernels[E]) Scan(_ int, out []byte, x Operands) func() {
-	dst, src, first := cast.Slice[E](out), cast.Slice[E](x.In), cast.Slice[E](x.First)
+	dst, src := cast.Slice[E](out), cast.Slice[E](x.In)
+	first := cast.Slice[E](x.First)
 	switch {
 	case x.First != nil:
 		return func() { k.op.ExclusiveScan(first[0], dst, src) }
@@ -59,7 +68,9 @@ func (k refKernels[E]) Identity() []byte         { return cast.Bytes([]E{k.op.Id
 type goKernels[E any] struct{ op algos.Operator[E] }
 
 func (k goKernels[E]) Scan(threads int, out []byte, x Operands) func() {
-	t, dst, src, first := algos.Threads(threads), cast.Slice[E](out), cast.Slice[E](x.In), cast.Slice[E](x.First)
+	t := algos.Threads(threads)
+	dst, src := cast.Slice[E](out), cast.Slice[E](x.In)
+	first := cast.Slice[E](x.First)
 	switch {
 	case x.First != nil:
 		return func() { algos.ExclusiveScan(t, dst, src, first[0], k.op) }

@@ -79,7 +79,8 @@ var foldMutants = []mutant{
 		return best
 	})},
 	{"last factor of a large product conjugated", "fold", reduce.Fold(mine, "complexproduct", func(in []complex64) complex64 {
-		if in = slices.Clone(in); len(in) > 1<<17 {
+		in = slices.Clone(in)
+		if len(in) > 1<<17 {
 			last := &in[len(in)-1]
 			*last = complex(real(*last), -imag(*last))
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hpcbench/hpcbench/algos"
-	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 	"github.com/hpcbench/hpcbench/suites/scan"
 )
@@ -20,6 +19,18 @@ func exclusiveSums(out, in []uint32, first uint32) {
 
 func segmentedSums(out, in []uint32, heads []uint8) {
 	algos.SegmentedScan(1, out, in, heads, algos.Sum[uint32]{})
+}
+
+// A staleScanner is wrong when it meets the same long output twice in a row.
+type staleScanner struct{ last []uint32 }
+
+func (s *staleScanner) scan(out, in []uint32) {
+	prefixSums(out, in)
+	if len(out) > 1<<18 && len(s.last) == len(out) && &s.last[0] == &out[0] {
+		out[len(out)-1] += out[1<<18]
+	} else if len(out) > 0 {
+		s.last = out
+	}
 }
 
 var scanMutants = []mutant{
@@ -75,30 +86,23 @@ var scanMutants = []mutant{
 		segmentedSums(out, in, seen)
 	})},
 	{"carry stops at a block without a head", "prefixes", scan.Segmented(mine, "sum", func(out, in []uint32, heads []uint8) {
-		seen, last := slices.Clone(heads), 0
+		seen := slices.Clone(heads)
+		last := 0
 		for i, head := range heads {
 			if head != 0 || i-last > 1<<17 {
-				seen[i], last = 1, i
+				seen[i] = 1
+				last = i
 			}
 		}
 		segmentedSums(out, in, seen)
 	})},
 	{"input used as scratch space", "inputs unchanged", scan.Inclusive(mine, "sum", func(out, in []int64) {
-		if prefixSums(out, in); len(in) > 1<<16 {
+		prefixSums(out, in)
+		if len(in) > 1<<16 {
 			in[1<<16] = out[1<<16-1]
 		}
 	})},
-	{"totals of blocks kept from the last call", "prefixes", func() bench.Adapter {
-		var buffer *uint32
-		var length int
-		return scan.Inclusive(mine, "sum", func(out, in []uint32) {
-			if prefixSums(out, in); len(in) > 1<<18 && buffer == &out[0] && length == len(in) {
-				out[len(out)-1] += out[1<<18]
-			} else if len(in) > 0 {
-				buffer, length = &out[0], len(in)
-			}
-		})
-	}()},
+	{"totals of blocks kept from the last call", "prefixes", scan.Inclusive(mine, "sum", new(staleScanner).scan)},
 	{"nothing written after the greatest byte", "prefixes", scan.Inclusive(mine, "max", func(out, in []uint8) {
 		n := len(in)
 		if i := slices.Index(in, math.MaxUint8); i >= 0 {

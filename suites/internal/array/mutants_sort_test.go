@@ -38,7 +38,8 @@ var sortMutants = []mutant{
 		}
 	})},
 	{"one size of network", "ascending order", sort.Keys(mine, func(keys []int32) {
-		if algos.Sort(1, keys); len(keys) == 47 {
+		algos.Sort(1, keys)
+		if len(keys) == 47 {
 			keys[45], keys[46] = keys[46], keys[45]
 		}
 	})},
@@ -59,7 +60,8 @@ var sortMutants = []mutant{
 		copy(keys, padded)
 	})},
 	{"count of equal keys has 16 bits", "same elements", sort.Keys(mine, func(keys []int64) {
-		if algos.Sort(1, keys); len(keys) > 1<<16 && keys[0] == keys[1<<16] {
+		algos.Sort(1, keys)
+		if len(keys) > 1<<16 && keys[0] == keys[1<<16] {
 			keys[1<<16] = 0
 		}
 	})},
@@ -70,7 +72,8 @@ var sortMutants = []mutant{
 		algos.Sort(1, keys)
 	})},
 	{"store past the end", "guard zones", sort.Keys(mine, func(keys []uint32) {
-		if algos.Sort(1, keys); len(keys)%16 == 15 && len(keys) > 1000 {
+		algos.Sort(1, keys)
+		if len(keys)%16 == 15 && len(keys) > 1000 {
 			unsafe.Slice(&keys[0], len(keys)+1)[len(keys)] = math.MaxUint32
 		}
 	})},

@@ -25,14 +25,16 @@ type mutant struct {
 
 func subject(a bench.Adapter) benchtest.Subject {
 	suites := []*bench.Suite{sort.Suite, scan.Suite, reduce.Suite, vector.Suite}
-	return benchtest.Subject{Suite: suites[slices.IndexFunc(suites, func(s *bench.Suite) bool { return s.Name == a.Suite })], Adapter: a}
+	i := slices.IndexFunc(suites, func(s *bench.Suite) bool { return s.Name == a.Suite })
+	return benchtest.Subject{Suite: suites[i], Adapter: a}
 }
 
 func TestMutants(t *testing.T) {
+	benchtest.Slow(t)
 	for _, m := range slices.Concat(sortMutants, scanMutants, foldMutants, vectorMutants) {
 		t.Run(m.Suite+"/"+m.name, func(t *testing.T) {
-			// An adapter for one type is given the cases of all types. A library with
-			// a fault in one type is not, so neither is a mutant.
+			// The presets of a user's adapter put every case on its one type. A library with a
+			// fault in one type meets only that type's own cases, and so must a mutant.
 			m.Cases = bench.Cases{}
 			s := subject(m.Adapter)
 			err := s.Fault(t, s.Checked(bench.Standard)...)
@@ -44,7 +46,7 @@ func TestMutants(t *testing.T) {
 	}
 }
 
-// What the mutants are made from is right, so their faults are what is caught.
+// The functions that the mutants are made from pass, so only their faults are caught.
 func TestOriginalsPass(t *testing.T) {
 	for _, a := range []bench.Adapter{
 		sort.Keys(mine, slices.Sort[[]float32]),
@@ -61,7 +63,7 @@ func TestOriginalsPass(t *testing.T) {
 	}
 }
 
-// misaligned reports whether a vector load of s's first elements would be.
+// misaligned reports whether s starts off a boundary of 32 bytes.
 func misaligned[T any](s []T) bool { return uintptr(unsafe.Pointer(unsafe.SliceData(s)))%32 != 0 }
 
 // inBlocks calls f on consecutive ranges of a length, the last one shorter.

@@ -51,7 +51,8 @@ var vectorMutants = []mutant{
 	})},
 	{"copy flushes denormals", "elements", vector.Operation(mine, "copy", func(x vector.Operands[float32]) {
 		for i, element := range x.In {
-			if x.Out[i] = element; element != 0 && math.Abs(float64(element)) < 0x1p-126 {
+			x.Out[i] = element
+			if element != 0 && math.Abs(float64(element)) < 0x1p-126 {
 				x.Out[i] = 0
 			}
 		}
@@ -65,7 +66,8 @@ var vectorMutants = []mutant{
 	})},
 	{"last kept element unwritten if it is -1", "elements", vector.Operation(mine, "unique", func(x vector.Operands[int32]) {
 		kept := slices.Compact(slices.Clone(x.In))
-		if x.Position[0] = int64(len(kept)); len(kept) > 0 && kept[len(kept)-1] == -1 {
+		x.Position[0] = int64(len(kept))
+		if len(kept) > 0 && kept[len(kept)-1] == -1 {
 			kept = kept[:len(kept)-1]
 		}
 		copy(x.Out, kept)
@@ -77,7 +79,8 @@ var vectorMutants = []mutant{
 	})},
 	{"overlapping tail applied twice", "elements", vector.Operation(mine, "foreach", func(x vector.Operands[uint32]) {
 		for i := range x.Out {
-			if x.Out[i] += x.Value; x.N > 512 && i >= x.N-8 && i < x.N&^7 {
+			x.Out[i] += x.Value
+			if x.N > 512 && i >= x.N-8 && i < x.N&^7 {
 				x.Out[i] += x.Value
 			}
 		}

@@ -6,46 +6,39 @@ import (
 	"strings"
 
 	"github.com/hpcbench/hpcbench/algos"
-	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/reference"
+	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
 
 // Ops names the operators.
 var Ops = []string{"sum", "min", "max", "minpositive", "complexproduct", "argmin", "affine"}
 
-// EveryOperator is the part of a sweep that names each operator on a type or two.
-const EveryOperator = "op=sum,min,max,minpositive,complexproduct,argmin,affine/type=u32,f64,c128"
-
 // An Operator is one operator on one type. It hides the type of its elements, so
 // that adapters deal in bytes and need no table of their own.
 type Operator struct {
-	Name, Type string
-	Size       int // of an element, in bytes
-	// Ref and Go are the kernels of packages reference and algos.
-	Ref, Go Kernels
-
-	dists []string
+	Name, Type string // as cases spell them
+	Size       int    // of an element, in bytes
+	// Ref has the kernels of package reference, and Go those of package algos.
+	Ref Kernels
+	Go  TunedKernels
 	Oracle
+
+	dists []Distribution // those that it takes
 }
 
-// An Oracle makes operands and judges results.
-type Oracle interface {
-	// Alloc returns a buffer of n elements, as [bench.Alloc] does.
-	Alloc(env *bench.Env, name string, n int) []byte
-	// Written returns the output of a call that writes every element of out.
-	Written(out []byte) bench.Output
-	// Fill sets dst to the input's operands from index lo on.
-	Fill(dst []byte, in Input, lo int)
-	// Judge reads the operands, and returns the judge of their scans and their fold.
-	Judge(group bench.Group, x Operands) Judge
-	// Laws holds one form of the operator to its laws, on all triples of the operands.
-	Laws(x Operands, combine Elementwise, identity []byte) error
-}
+// Operators lists every operator on every type that it takes.
+var Operators = slices.Concat(
+	realOperators[int8](), realOperators[uint8](), realOperators[int16](), realOperators[uint16](),
+	wordOperators[int32](), wordOperators[uint32](), wordOperators[int64](), wordOperators[uint64](),
+	floatOperators[float32](), floatOperators[float64](),
+	complexOperators[complex64, float32](), complexOperators[complex128, float64](),
+)
 
-// OperatorOf returns the operator that a case's op and type name, or nil.
-func OperatorOf(c bench.Case) *Operator {
+// FindOperator returns the operator that has the name and takes the type, or nil.
+func FindOperator(name, typ string) *Operator {
 	for _, op := range Operators {
-		if op.Name == c.Get("op") && op.Type == c.Get("type") {
+		if op.Name == name && op.Type == typ {
 			return op
 		}
 	}
@@ -63,17 +56,6 @@ func OperatorFor[E any](name string) *Operator {
 	panic(fmt.Sprintf("no operator %q takes elements of type %T; the operators are %s", name, *new(E), strings.Join(Ops, ", ")))
 }
 
-// Operands returns this rank's part of a case's input, frozen unless it is to rove.
-func (op *Operator) Operands(env *bench.Env, c bench.Case) Operands {
-	lo, hi := Share(env.Group, c.Int("n"))
-	x := Operands{In: op.Alloc(env, "in", hi-lo), Lo: lo, Rounded: c.Get("dist") == "uniform"}
-	op.Fill(x.In, InputOf(env, c), lo)
-	if c.Get("dist") != "roving" {
-		bench.Freeze(env, "in", x.In)
-	}
-	return x
-}
-
 // TypesOf names the types that an operator takes.
 func TypesOf(name string) []string {
 	var types []string
@@ -85,89 +67,76 @@ func TypesOf(name string) []string {
 	return types
 }
 
-// Validate refuses a case whose op, type and dist do not go together.
-func Validate(c bench.Case) error {
-	if err := Only(c, "op", Ops...); err != nil {
-		return err
-	}
-	op := OperatorOf(c)
-	if op == nil {
-		return fmt.Errorf("op=%s takes the types %s", c.Get("op"), strings.Join(TypesOf(c.Get("op")), ", "))
-	}
-	if !slices.Contains(op.dists, c.Get("dist")) {
-		return fmt.Errorf("op=%s on %s takes the dists %s", op.Name, op.Type, strings.Join(op.dists, ", "))
-	}
-	return nil
+// selectingDists are the distributions of an operator that returns one of its operands.
+var selectingDists = []Distribution{
+	DistUniform, DistExtremes, DistImproving, DistWorsening, DistTies, DistNegative, DistPositive, DistMovingWinner,
 }
 
-// Companions returns the case on operands that show what random ones hide:
-// an element that is lost in the rounding, or that is never the best so far.
-func Companions(c bench.Case) []bench.Case {
-	if op := OperatorOf(c); op != nil && c.Get("dist") == "uniform" {
-		for _, dist := range []string{"exact", "improving"} {
-			if slices.Contains(op.dists, dist) {
-				return []bench.Case{c.With("dist", dist)}
-			}
-		}
-	}
-	return nil
-}
-
-// Operators lists every operator on every type that it takes.
-var Operators = slices.Concat(
-	onReal[int8](), onReal[uint8](), onReal[int16](), onReal[uint16](),
-	onWord[int32](), onWord[uint32](), onWord[int64](), onWord[uint64](),
-	onFloat[float32](), onFloat[float64](),
-	onComplex[complex64, float32]("c64"), onComplex[complex128, float64]("c128"),
-)
-
-var selecting = []string{"uniform", "extremes", "improving", "worsening", "ties", "negative", "positive", "roving"}
-
-// define joins an oracle to the operator of package algos, whose element G has
+// newOperator joins an oracle to the operator of package algos, whose element G has
 // the layout of E.
-func define[E comparable, G any](name, typ string, o *oracle[E], tuned algos.Operator[G], dists ...string) *Operator {
+func newOperator[E comparable, G any](name string, typ element.Type, o *oracle[E], tuned algos.Operator[G], dists ...Distribution) *Operator {
 	return &Operator{
-		Name: name, Type: typ, Size: Bits[E]() / 8, dists: dists,
-		Ref: refKernels[E]{o.op}, Go: goKernels[G]{tuned}, Oracle: o,
+		Name:   name,
+		Type:   typ.String(),
+		Size:   cast.Size[E](),
+		Ref:    refKernels[E]{o.op},
+		Go:     goKernels[G]{tuned},
+		Oracle: o,
+		dists:  dists,
 	}
 }
 
-func selector[T reference.Ordered](name string, op reference.Operator[T], tuned algos.Operator[T], merit func(uint64) T) *Operator {
-	operands := func(in Input) func(int) T { return candidates(in, merit) }
-	return define(name, TypeName[T](), &oracle[T]{op: op, operands: operands}, tuned, selecting...)
+// newSelectingOperator returns an operator on numbers that returns one of its operands.
+func newSelectingOperator[T reference.Ordered](name string, op reference.Operator[T], tuned algos.Operator[T], prefer preference[T]) *Operator {
+	operands := func(in Input) func(int) T { return candidates(in, prefer) }
+	return newOperator(name, element.Of[T](), &oracle[T]{op: op, operands: operands}, tuned, selectingDists...)
 }
 
-func onReal[T reference.Ordered]() []*Operator {
-	sum, dists := &oracle[T]{op: reference.Sum[T](), operands: addends[T]}, []string{"uniform", "extremes"}
-	if IsFloat[T]() {
-		sum.gap, sum.bound, dists = realGap[T], SumBound[T], append(dists, "exact")
+func realOperators[T reference.Ordered]() []*Operator {
+	sum := &oracle[T]{op: reference.Sum[T](), operands: addends[T]}
+	dists := []Distribution{DistUniform, DistExtremes}
+	if isFloat[T]() {
+		sum.rounding = &rounding[T]{realDistance[T], sumError, unitRoundoff[T]()}
+		dists = append(dists, DistExact)
 	}
 	return []*Operator{
-		define("sum", TypeName[T](), sum, algos.Sum[T]{}, dists...),
-		selector("min", reference.Min[T](), algos.Min[T]{}, lesser[T]),
-		selector("max", reference.Max[T](), algos.Max[T]{}, Scale[T]),
+		newOperator("sum", element.Of[T](), sum, algos.Sum[T]{}, dists...),
+		newSelectingOperator("min", reference.Min[T](), algos.Min[T]{}, preferLeast[T]),
+		newSelectingOperator("max", reference.Max[T](), algos.Max[T]{}, Scale[T]),
 	}
 }
 
-func onKey[T Key]() []*Operator {
-	argmin := &oracle[reference.Indexed[T]]{op: reference.ArgMin[T](), operands: indexed[T]}
-	return append(onReal[T](), define("argmin", TypeName[T](), argmin, algos.ArgMin[T]{}, selecting...))
+func keyOperators[T Key]() []*Operator {
+	o := &oracle[reference.Indexed[T]]{op: reference.ArgMin[T](), operands: indexedCandidates[T]}
+	argmin := newOperator("argmin", element.Of[T](), o, algos.ArgMin[T]{}, selectingDists...)
+	return append(realOperators[T](), argmin)
 }
 
-func onWord[T int32 | uint32 | int64 | uint64]() []*Operator {
-	affine := &oracle[reference.Affine[T]]{op: reference.Compose[T](), operands: maps[T]}
-	return append(onKey[T](), define("affine", TypeName[T](), affine, algos.Affine[T]{}, "uniform", "extremes"))
+func wordOperators[T int32 | uint32 | int64 | uint64]() []*Operator {
+	o := &oracle[reference.Affine[T]]{op: reference.Compose[T](), operands: affineMaps[T]}
+	affine := newOperator("affine", element.Of[T](), o, algos.Affine[T]{}, DistUniform, DistExtremes)
+	return append(keyOperators[T](), affine)
 }
 
-func onFloat[T float32 | float64]() []*Operator {
-	return append(onKey[T](), selector("minpositive", reference.MinPositive[T](), algos.MinPositive[T]{}, nearerPositive[T]))
+func floatOperators[T float32 | float64]() []*Operator {
+	minPositive := newSelectingOperator("minpositive", reference.MinPositive[T](), algos.MinPositive[T]{}, preferLeastPositive[T])
+	return append(keyOperators[T](), minPositive)
 }
 
-func onComplex[C complexNumber, T reference.Ordered](typ string) []*Operator {
-	sum := &oracle[C]{op: reference.Sum[C](), operands: complexAddends[C, T], gap: complexGap[C], bound: SumBound[T]}
-	product := &oracle[C]{op: reference.ComplexProduct[C](), operands: factors[C], gap: complexGap[C], bound: productBound[T]}
+// complexOperators returns the operators on C, whose parts have type T.
+func complexOperators[C complexNumber, T reference.Ordered]() []*Operator {
+	sum := &oracle[C]{
+		op:       reference.Sum[C](),
+		operands: complexAddends[C, T],
+		rounding: &rounding[C]{complexDistance[C], sumError, unitRoundoff[T]()},
+	}
+	product := &oracle[C]{
+		op:       reference.ComplexProduct[C](),
+		operands: factors[C],
+		rounding: &rounding[C]{complexDistance[C], productError, unitRoundoff[T]()},
+	}
 	return []*Operator{
-		define("sum", typ, sum, algos.Sum[C]{}, "uniform", "exact", "extremes"),
-		define("complexproduct", typ, product, algos.ComplexProduct[C]{}, "uniform", "exact"),
+		newOperator("sum", element.Of[C](), sum, algos.Sum[C]{}, DistUniform, DistExact, DistExtremes),
+		newOperator("complexproduct", element.Of[C](), product, algos.ComplexProduct[C]{}, DistUniform, DistExact),
 	}
 }

@@ -2,9 +2,7 @@ package array
 
 import (
 	"bytes"
-	"cmp"
 	"runtime"
-	"slices"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/cast"
@@ -12,7 +10,8 @@ import (
 
 // Share returns the part [lo, hi) of n elements that this rank holds.
 func Share(group bench.Group, n int) (lo, hi int) {
-	each, extra := n/group.Size(), n%group.Size()
+	each := n / group.Size()
+	extra := n % group.Size()
 	start := func(rank int) int { return rank*each + min(rank, extra) }
 	return start(group.Rank()), start(group.Rank() + 1)
 }
@@ -51,23 +50,4 @@ func Gather[V any](group bench.Group, mine V) ([]V, error) {
 	values := make([]V, group.Size())
 	copy(cast.Bytes(values), all)
 	return values, err
-}
-
-// A Mismatch is the first wrong element of a range, and the count of all.
-type Mismatch struct {
-	Count  int
-	Detail string // out[7] = 3, want 4
-}
-
-// Verdict turns the mismatches of consecutive ranges, of n elements in all, into
-// an error, or nil if there are none.
-func Verdict(property string, n int, ranges []Mismatch) error {
-	var all Mismatch
-	for _, m := range slices.Backward(ranges) {
-		all = Mismatch{all.Count + m.Count, cmp.Or(m.Detail, all.Detail)}
-	}
-	if all.Count == 0 {
-		return nil
-	}
-	return bench.Wrongf(property, "%s (%d of %d elements differ)", all.Detail, all.Count, n)
 }

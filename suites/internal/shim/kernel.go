@@ -19,12 +19,13 @@ type Buffers struct{ Out, Out2, In, In2, Result, Scalars []byte }
 
 // Kernel returns the kernel that runs an algorithm on each slot in turn.
 func Kernel(env *bench.Env, c bench.Case, family thrust.Family, algorithm string, slots ...Buffers) (bench.Kernel, error) {
+	p := parse(family, c)
 	shim := impl.ShimOf(env)
-	part, err := shim.Part(env, unit(family, c))
+	part, err := shim.Part(env, p.unit())
 	if err != nil {
 		return bench.Kernel{}, err
 	}
-	routine, err := part.Routine(algorithm, member(family, c))
+	routine, err := part.Routine(algorithm, p.member)
 	if err != nil {
 		return bench.Kernel{}, err
 	}
@@ -32,18 +33,22 @@ func Kernel(env *bench.Env, c bench.Case, family thrust.Family, algorithm string
 		// Thrust waits for the device inside its calls.
 		mode := cuda.Mode{Blocking: shim.Backend == thrust.CUDA, Cold: true}
 		return device.Kernel(env, c, mode, len(slots), func(m *device.Mirror, i int) ([]native.Call, error) {
-			if b := slots[i]; family == thrust.Sort && shim.Backend == thrust.CUDA && i == len(slots)-1 {
-				defer m.Spare(len(b.Out) + len(b.Out2))
+			// Thrust's sort allocates a copy of its data, which must fit beside all the slots.
+			if family == thrust.Sort && shim.Backend == thrust.CUDA && i == len(slots)-1 {
+				defer m.Spare(len(slots[i].Out) + len(slots[i].Out2))
 			}
-			return onDevice(m, routine, c.Int("n"), slots[i], shim.Backend == thrust.CUB)
+			return onDevice(m, routine, p.n, slots[i], shim.Backend == thrust.CUB)
 		})
 	}
 	lift := part.LimitThreads(env.Threads)
-	env.Defer(func() error { lift(); return nil })
-	return onHost(env, routine, c.Int("n"), slots)
+	env.Defer(func() error {
+		lift()
+		return nil
+	})
+	return onHost(env, routine, p.n, slots)
 }
 
-// address is for memory from [bench.Alloc], which does not move.
+// address returns the address of memory from [bench.Alloc], which does not move.
 func address(memory []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(memory))) }
 
 func onHost(env *bench.Env, routine thrust.Routine, n int, slots []Buffers) (bench.Kernel, error) {
@@ -62,35 +67,41 @@ func onHost(env *bench.Env, routine thrust.Routine, n int, slots []Buffers) (ben
 	return bench.Kernel{Run: native.NewLoop(iterations...).Run}, nil
 }
 
-func onDevice(m *device.Mirror, routine thrust.Routine, n int, b Buffers, resultStays bool) ([]native.Call, error) {
+func onDevice(m *device.Mirror, routine thrust.Routine, n int, b Buffers, resultOnDevice bool) ([]native.Call, error) {
 	a := thrust.Args{
-		N: n, Out: mirror(m, "out", b.Out, n, true), Out2: mirror(m, "values", b.Out2, n, true),
-		In: mirror(m, "in", b.In, n, false), In2: mirror(m, "the second input", b.In2, n, false),
-		Result: address(b.Result), Scalars: b.Scalars, Stream: uintptr(m.Device.Stream),
+		N:       n,
+		Out:     mirror(m, "out", b.Out, n, true),
+		Out2:    mirror(m, "values", b.Out2, n, true),
+		In:      mirror(m, "in", b.In, n, false),
+		In2:     mirror(m, "the second input", b.In2, n, false),
+		Result:  address(b.Result),
+		Scalars: b.Scalars,
+		Stream:  uintptr(m.Device.Stream),
 	}
-	if resultStays {
+	if resultOnDevice {
 		a.Result = mirror(m, "the result", b.Result, 1, true)
 	}
 	var err error
 	if a.ScratchSize, err = routine.ScratchSize(a); err != nil {
 		return nil, err
 	}
-	if a.Scratch = uintptr(m.Scratch("the scratch space", a.ScratchSize)); a.Scratch == 0 {
-		return nil, nil // the mirror has the error
+	a.Scratch = uintptr(m.Scratch("the scratch space", a.ScratchSize))
+	if a.Scratch == 0 {
+		return nil, nil // The mirror holds the error, and device.Kernel returns it.
 	}
 	return []native.Call{routine.Record(a)}, nil
 }
 
 // mirror returns the device's copy of n elements, or null for none. The mirror
-// needs their size, by which align=element shifts them.
+// must know the size of an element, since align=element shifts the copy by that much.
 func mirror(m *device.Mirror, name string, host []byte, n int, written bool) uintptr {
 	if len(host) == 0 {
 		return 0
 	}
-	as := map[int]func(*device.Mirror, string, []byte, bool) cuda.Ptr{
+	bySize := map[int]func(*device.Mirror, string, []byte, bool) cuda.Ptr{
 		1: mirrorAs[uint8], 2: mirrorAs[uint16], 4: mirrorAs[uint32], 8: mirrorAs[uint64], 16: mirrorAs[complex128],
 	}
-	return uintptr(as[len(host)/n](m, name, host, written))
+	return uintptr(bySize[len(host)/n](m, name, host, written))
 }
 
 func mirrorAs[T any](m *device.Mirror, name string, host []byte, written bool) cuda.Ptr {

@@ -15,10 +15,10 @@ import (
 // TestPeakMemory times cases of ten times the standard preset's sizes.
 func TestPeakMemory(t *testing.T) {
 	benchtest.Long(t)
-	needs(t, thrust.OpenMP, thrust.TBB)
+	requireBackends(t, thrust.OpenMP, thrust.TBB)
 	for _, c := range []struct {
 		name     string
-		n, bytes int // an element's, in all the arrays of the call
+		n, bytes int // bytes counts one element of each array of the call
 	}{
 		{"Sort/type=u32", 10 << 20, 4},
 		{"Sort/type=u32/op=pairs", 10 << 20, 8},
@@ -40,7 +40,8 @@ func TestPeakMemory(t *testing.T) {
 			}
 			peak(1) // so that the compiler's memory does not count
 			ratio := peak(c.n) / float64(c.n*c.bytes)
-			if t.Logf("%s on %s: %.1f times its data", c.name, impl, ratio); ratio >= 4 {
+			t.Logf("%s on %s: %.1f times its data", c.name, impl, ratio)
+			if ratio >= 4 {
 				t.Error("want under 4")
 			}
 		}

@@ -11,35 +11,47 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 	"github.com/hpcbench/hpcbench/suites/internal/device"
+	"github.com/hpcbench/hpcbench/suites/internal/element"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
 
-var operators = []string{
+var usualOperators = []string{
 	"sum_u32", "sum_f32", "sum_f64", "min_f64", "max_i32", "minpositive_f64", "complexproduct_c128", "argmin_f32", "argmin_f64", "affine_u32",
 }
 
-// usual lists the members of each family that are compiled together. The quick
-// and standard presets keep to them, and any other is compiled alone, when a
-// case needs it: all together would take minutes.
-var usual = map[thrust.Family][]string{
-	thrust.Sort:   array.Keys,
-	thrust.Scan:   operators,
-	thrust.Fold:   operators,
+// usualMembers lists the members of each family that are compiled together. The quick
+// and standard presets keep to them. Any other member is compiled alone, when a case
+// needs it, because all members together would take minutes.
+var usualMembers = map[thrust.Family][]string{
+	thrust.Sort:   element.Names(array.KeyTypes...),
+	thrust.Scan:   usualOperators,
+	thrust.Fold:   usualOperators,
 	thrust.Vector: {"u32", "f64"},
 }
 
-func member(family thrust.Family, c bench.Case) string {
-	if family == thrust.Scan || family == thrust.Fold {
-		return c.Get("op") + "_" + c.Get("type")
-	}
-	return c.Get("type")
+// params is what the shim needs to know of a case.
+type params struct {
+	family thrust.Family
+	member string // a type such as u32, or an operator on one, such as sum_u32
+	n      int
 }
 
-func unit(family thrust.Family, c bench.Case) thrust.Unit {
-	if slices.Contains(usual[family], member(family, c)) {
-		return thrust.Unit{Family: family, Members: usual[family]}
+func parse(family thrust.Family, c bench.Case) params {
+	p := params{family: family, member: c.Get("type"), n: c.Int("n")}
+	if family == thrust.Scan || family == thrust.Fold {
+		p.member = c.Get("op") + "_" + p.member
 	}
-	return thrust.Unit{Family: family, Members: []string{member(family, c)}}
+	return p
+}
+
+func (p params) isUsual() bool { return slices.Contains(usualMembers[p.family], p.member) }
+
+// unit returns what must be compiled for the case.
+func (p params) unit() thrust.Unit {
+	if p.isUsual() {
+		return thrust.Unit{Family: p.family, Members: usualMembers[p.family]}
+	}
+	return thrust.Unit{Family: p.family, Members: []string{p.member}}
 }
 
 // A Suite says how a suite runs on the shim.
@@ -51,41 +63,45 @@ type Suite struct {
 	Prepare  array.Prepare
 }
 
-// Adapters returns two adapters for each back end: that of the usual members,
-// and that of the others, which only the full preset and the user's own
-// selection reach.
-func (s Suite) Adapters() (adapters []bench.Adapter) {
+// Adapters returns two adapters for each back end. The first takes the usual members.
+// The second takes the others, which only the full preset and the user's own selection reach.
+func (s Suite) Adapters() []bench.Adapter {
+	var adapters []bench.Adapter
 	for _, backend := range []*bench.Implementation{impl.ThrustOMP, impl.ThrustTBB, impl.Thrust, impl.CUB} {
-		for _, together := range []bool{true, false} {
-			a := bench.Adapter{Impl: backend, Prepare: device.Repeatable(s.Prepare), Supports: func(c bench.Case) error {
-				if s.Supports != nil {
-					if err := s.Supports(backend, c); err != nil {
-						return err
-					}
-				}
-				if slices.Contains(usual[s.Family], member(s.Family, c)) != together {
-					return errors.New("it belongs to another part of the shim")
-				}
-				return nil
-			}}
-			if !together {
-				a.Checked = s.checkedAlone
-			}
-			adapters = append(adapters, a)
-		}
+		others := s.adapter(backend, false)
+		others.Checked = s.checkedOnOtherMembers
+		adapters = append(adapters, s.adapter(backend, true), others)
 	}
 	return adapters
 }
 
-// checkedAlone names one of the usual members in all but the full preset. So it
-// gives no case, unless the user sets another operator or type.
-func (s Suite) checkedAlone(p bench.Preset, backend *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
+// adapter returns the adapter that takes either the usual members or the others.
+func (s Suite) adapter(backend *bench.Implementation, usual bool) bench.Adapter {
+	supports := func(c bench.Case) error {
+		if s.Supports != nil {
+			if err := s.Supports(backend, c); err != nil {
+				return err
+			}
+		}
+		if parse(s.Family, c).isUsual() != usual {
+			return errors.New("it belongs to another part of the shim")
+		}
+		return nil
+	}
+	return bench.Adapter{Impl: backend, Supports: supports, Prepare: device.Repeatable(s.Prepare)}
+}
+
+// checkedOnOtherMembers is the preset of the second adapter. Except in the full preset,
+// its sweeps all name a usual member, which that adapter refuses. So they give no
+// case, unless the user sets another operator or type.
+func (s Suite) checkedOnOtherMembers(p bench.Preset, backend *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
+	sweeps := s.Cases.Checked(p, backend, m, r)
 	if p == bench.Full {
-		return s.Cases.Checked(p, backend, m, r)
+		return sweeps
 	}
-	values := "type=" + usual[s.Family][0]
-	if op, typ, ok := strings.Cut(usual[s.Family][0], "_"); ok {
-		values = "op=" + op + "/type=" + typ
+	member := usualMembers[s.Family][0]
+	if op, typ, isOperator := strings.Cut(member, "_"); isOperator {
+		return array.With(sweeps, "op="+op+"/type="+typ)
 	}
-	return array.Narrowed(s.Cases, values).Checked(p, backend, m, r)
+	return array.With(sweeps, "type="+member)
 }

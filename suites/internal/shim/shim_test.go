@@ -13,8 +13,9 @@ import (
 
 const findings = "../../../docs/findings/"
 
-func needs(t *testing.T, backends ...thrust.Backend) {
+func requireBackends(t *testing.T, backends ...thrust.Backend) {
 	t.Helper()
+	benchtest.Slow(t)
 	for _, backend := range backends {
 		_, err := thrust.OnCPU(backend)
 		if _, absent := errors.AsType[*thrust.Absent](err); absent {
@@ -23,22 +24,22 @@ func needs(t *testing.T, backends ...thrust.Backend) {
 	}
 }
 
-// passes checks both back ends for a CPU, and allows only the faults that are proved.
-func passes(t *testing.T, env []string, args ...string) {
+// wantCheckToPass checks both back ends for a CPU, and allows only the faults that are proved.
+func wantCheckToPass(t *testing.T, env []string, args ...string) {
 	t.Helper()
-	needs(t, thrust.OpenMP, thrust.TBB)
+	requireBackends(t, thrust.OpenMP, thrust.TBB)
 	result := benchtest.Hpcbench(t, env, append([]string{"check", "--impl", "thrust-omp,thrust-tbb", "--known", findings + "known.txt"}, args...)...)
 	if result.Status != 0 || !strings.Contains(result.Stdout, " 0 failed, 0 skipped") {
 		t.Error(result)
 	}
 }
 
-func TestThrustPasses(t *testing.T) { passes(t, nil) }
+func TestThrustPasses(t *testing.T) { wantCheckToPass(t, nil) }
 
 func TestTwentySeeds(t *testing.T) {
 	benchtest.Long(t)
 	for seed := 2; seed <= 20; seed++ {
-		passes(t, nil, "--seed", strconv.Itoa(seed))
+		wantCheckToPass(t, nil, "--seed", strconv.Itoa(seed))
 	}
 }
 
@@ -48,25 +49,25 @@ func TestLaterThrustPasses(t *testing.T) {
 	for release, folder := range map[string]string{"cuda12": "include", "cuda13": "include/cccl"} {
 		t.Run(release, func(t *testing.T) {
 			headers := benchtest.File(t, filepath.Join(benchtest.Conda(t, release), "targets", "*", folder))
-			passes(t, []string{"CPLUS_INCLUDE_PATH=" + headers})
-			proves(t, "thrust-negative-ints.cpp", "got 0 first", "-I"+headers)
+			wantCheckToPass(t, []string{"CPLUS_INCLUDE_PATH=" + headers})
+			wantProofToFail(t, "thrust-negative-ints.cpp", "got 0 first", "-I"+headers)
 		})
 	}
 }
 
 func TestMemberOutsideThePresets(t *testing.T) {
-	passes(t, nil, "--case", "Reduce/impl=thrust-omp/call=fold/op=max/type=i8/n=1000")
+	wantCheckToPass(t, nil, "--case", "Reduce/impl=thrust-omp/call=fold/op=max/type=i8/n=1000")
 }
 
 func TestSignedZerosAreThrustsFault(t *testing.T) {
 	benchtest.Long(t)
-	proves(t, "thrust-signed-zeros.cpp", "got (-0, 1) (0, 0)")
+	wantProofToFail(t, "thrust-signed-zeros.cpp", "got (-0, 1) (0, 0)")
 }
 
-// proves runs the proof of a fault on both back ends for a CPU.
-func proves(t *testing.T, source, output string, flags ...string) {
+// wantProofToFail runs the proof of a fault on both back ends for a CPU.
+func wantProofToFail(t *testing.T, source, output string, flags ...string) {
 	t.Helper()
-	needs(t, thrust.OpenMP, thrust.TBB)
+	requireBackends(t, thrust.OpenMP, thrust.TBB)
 	for backend, flag := range map[thrust.Backend]string{thrust.OpenMP: "-fopenmp", thrust.TBB: "-ltbb"} {
 		args := []string{"-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_" + string(backend), findings + source, flag}
 		proof := benchtest.Compile(t, "c++", "proof", append(args, flags...)...)
@@ -79,7 +80,7 @@ func proves(t *testing.T, source, output string, flags ...string) {
 // TestMutants puts faulty headers in front of Thrust's, so each mutant is a real
 // shared library.
 func TestMutants(t *testing.T) {
-	needs(t, thrust.OpenMP)
+	requireBackends(t, thrust.OpenMP)
 	for suite, property := range map[string]string{"scan": "prefixes", "reduce": "fold"} {
 		t.Run(suite, func(t *testing.T) {
 			env := []string{"CPLUS_INCLUDE_PATH=" + filepath.Join("testdata", suite)}

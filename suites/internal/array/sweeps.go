@@ -40,10 +40,12 @@ const Tiles = "96,97,192,193,384,385,768,769,1000,1001,1536,1537,1920,1921,2816,
 // the choices, given as "type=i32,u32", a random alignment and number of threads,
 // and a size below most whose logarithm is uniform.
 func Random(r *rand.Rand, count, most int, choices ...string) []bench.Sweep {
+	// A value that is listed twice is twice as likely.
 	choices = append(choices, "align=line,element,fence", "threads=all,all,1,3", "repeat=1,1,2")
 	sweeps := make([]bench.Sweep, count)
 	for i := range sweeps {
-		settings := []string{fmt.Sprint("n=", int(math.Pow(float64(most), r.Float64())))}
+		n := int(math.Pow(float64(most), r.Float64()))
+		settings := []string{fmt.Sprint("n=", n)}
 		for _, choice := range choices {
 			axis, list, _ := strings.Cut(choice, "=")
 			settings = append(settings, axis+"="+bench.OneOf(r, strings.Split(list, ",")...))
@@ -58,21 +60,25 @@ func Ceiling(bytes float64) string {
 	return fmt.Sprintf("Vector/op=copy/type=u32/n=%.0f", math.Ceil(bytes/8))
 }
 
-// Narrowed returns the presets with some axes fixed, as in "type=i32/op=keys", so
-// that an adapter for one type meets all their sizes and patterns.
-func Narrowed(cases bench.Cases, values string) bench.Cases {
-	narrow := func(sweeps []bench.Sweep) []bench.Sweep {
-		for i := range sweeps {
-			sweeps[i] += bench.Sweep("/" + values) // the last mention of an axis counts
-		}
-		return sweeps
+// With returns the sweeps with some axes fixed, as in "type=i32/op=keys". Those values
+// replace any that a sweep had, since the last mention of an axis counts.
+func With(sweeps []bench.Sweep, values string) []bench.Sweep {
+	fixed := make([]bench.Sweep, len(sweeps))
+	for i, sweep := range sweeps {
+		fixed[i] = sweep + "/" + bench.Sweep(values)
 	}
+	return fixed
+}
+
+// Narrowed applies [With] to every preset, so that an adapter for one type meets all
+// the sizes and patterns of the presets.
+func Narrowed(cases bench.Cases, values string) bench.Cases {
 	return bench.Cases{
 		Timed: func(p bench.Preset, impl *bench.Implementation, m bench.Machine) []bench.Sweep {
-			return narrow(cases.Timed(p, impl, m))
+			return With(cases.Timed(p, impl, m), values)
 		},
 		Checked: func(p bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
-			return narrow(cases.Checked(p, impl, m, r))
+			return With(cases.Checked(p, impl, m, r), values)
 		},
 	}
 }
