@@ -3,16 +3,27 @@
 //
 // Each rank folds its part, and one MPI_Exscan or MPI_Allreduce combines the
 // results. The operator is declared not to commute, so operands keep their order.
+//
+// This turns the lengths of each rank's records into their places in one file:
+//
+//	scanner, err := prefix.New[int](world, algos.AllThreads, algos.Sum[int]{})
+//	defer scanner.Close()
+//	err = scanner.ExclusiveScan(offsets, lengths, 0)
+//
+// A slice of the wrong length gives an error, such as "prefix: dst has 3 elements, need 5".
+// The rank then takes no part in the call, so the other ranks wait for it.
 package prefix
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
-	"unsafe"
 
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/datatype"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/mpi"
 )
 
@@ -22,18 +33,19 @@ import (
 // Every rank of the communicator makes the same calls. Parts may have any
 // lengths, 0 included. A scan's dst is as long as its src, and may be src.
 type Scanner[T any] struct {
-	comm      *mpi.Comm
-	threads   algos.Threads
-	op        algos.Operator[T]
-	runType   *mpi.Datatype
-	join      *mpi.Op
-	mine, all [1]run[T]
+	comm     *mpi.Comm
+	threads  algos.Threads
+	op       algos.Operator[T]
+	foldType *mpi.Datatype // of one partialFold
+	join     *mpi.Op
+	// sent and received are the buffers of a reduction.
+	sent, received [1]partialFold[T]
 }
 
-// A run is the fold of consecutive elements, back to the last head among them.
-type run[T any] struct {
-	value  T
-	headed bool
+// A partialFold is the fold of consecutive elements, back to the last head among them.
+type partialFold[T any] struct {
+	value   T
+	hasHead bool
 }
 
 // New returns a scanner whose local work uses that many threads on each rank.
@@ -41,99 +53,123 @@ func New[T any](comm *mpi.Comm, threads algos.Threads, op algos.Operator[T]) (*S
 	if comm.Size() == 0 {
 		return nil, errors.New("prefix: the communicator is nil")
 	}
-	s := &Scanner[T]{comm: comm, threads: threads, op: op}
-	var err error
-	if s.runType, err = comm.Library().Commit(datatype.Contiguous(int(unsafe.Sizeof(s.mine)), datatype.Byte)); err != nil {
+	foldType, err := comm.Library().Commit(datatype.Contiguous(cast.Size[partialFold[T]](), datatype.Byte))
+	if err != nil {
 		return nil, err
 	}
-	s.join, err = mpi.NewOp(comm.Library(), false, func(earlier, later []run[T]) {
-		for i, r := range later {
-			if !r.headed {
-				later[i] = run[T]{op.Combine(earlier[i].value, r.value), earlier[i].headed}
-			}
-		}
-	})
+	s := &Scanner[T]{comm: comm, threads: threads, op: op, foldType: foldType}
+	s.join, err = mpi.NewOp(comm.Library(), false, s.joinFolds)
 	if err != nil {
-		return nil, errors.Join(err, s.runType.Free())
+		return nil, errors.Join(err, foldType.Free())
 	}
 	return s, nil
 }
 
-// Close frees the scanner's datatype and operator.
-func (s *Scanner[T]) Close() error { return errors.Join(s.join.Free(), s.runType.Free()) }
+// joinFolds is the operator that MPI calls. It leaves its results in later.
+func (s *Scanner[T]) joinFolds(earlier, later []partialFold[T]) {
+	for i, fold := range later {
+		if !fold.hasHead {
+			later[i] = partialFold[T]{s.op.Combine(earlier[i].value, fold.value), earlier[i].hasHead}
+		}
+	}
+}
 
-// buffers returns the arguments of a reduction. It wipes the result of the last,
-// which would hide a reduction that writes nothing.
-func (s *Scanner[T]) buffers() (send, recv mpi.Buffer, op *mpi.Op) {
-	clear(s.all[:])
-	return mpi.Typed(s.mine[:], 1, s.runType), mpi.Typed(s.all[:], 1, s.runType), s.join
+// Close frees the scanner's datatype and operator.
+func (s *Scanner[T]) Close() error { return errors.Join(s.join.Free(), s.foldType.Free()) }
+
+// reduce passes this rank's fold to one of MPI's reductions, and returns the result.
+func (s *Scanner[T]) reduce(call func(send, recv mpi.Buffer, op *mpi.Op) error, mine partialFold[T]) (T, error) {
+	s.sent[0] = mine
+	// The result of the last call would hide a reduction that writes nothing.
+	clear(s.received[:])
+	err := call(mpi.Typed(s.sent[:], 1, s.foldType), mpi.Typed(s.received[:], 1, s.foldType), s.join)
+	return s.received[0].value, err
+}
+
+func checkLength(name string, length, need int) error {
+	if length != need {
+		return fmt.Errorf("prefix: %s has %d elements, need %d", name, length, need)
+	}
+	return nil
 }
 
 // Fold returns, on every rank, the fold of the whole array.
 func (s *Scanner[T]) Fold(src []T) (T, error) {
-	s.mine[0] = run[T]{value: algos.Fold(s.threads, src, s.op)}
-	err := s.comm.Allreduce(s.buffers())
-	return s.all[0].value, err
+	return s.reduce(s.comm.Allreduce, partialFold[T]{value: algos.Fold(s.threads, src, s.op)})
 }
 
-// carry returns the fold of what the lower ranks hold, back to the last head.
-// tail is this rank's elements from its own last head, if it is headed.
-func (s *Scanner[T]) carry(tail []T, headed bool) (T, error) {
+// carry returns the fold of what the lower ranks hold, back to their last head.
+// tail is this rank's elements from its own last head on, or all of them if it has none.
+func (s *Scanner[T]) carry(tail []T, hasHead bool) (T, error) {
 	if s.comm.Rank() == s.comm.Size()-1 {
-		tail = nil // no rank needs it
+		tail = nil // No rank needs the fold of the last one.
 	}
-	s.mine[0] = run[T]{algos.Fold(s.threads, tail, s.op), headed}
-	if err := s.comm.Exscan(s.buffers()); err != nil || s.comm.Rank() == 0 {
+	carry, err := s.reduce(s.comm.Exscan, partialFold[T]{algos.Fold(s.threads, tail, s.op), hasHead})
+	if err != nil || s.comm.Rank() == 0 {
 		return s.op.Identity(), err
 	}
-	return s.all[0].value, nil
+	return carry, nil
 }
 
 // InclusiveScan is [algos.InclusiveScan] over all ranks.
 func (s *Scanner[T]) InclusiveScan(dst, src []T) error {
-	carry, err := s.carry(src, false)
-	if err == nil {
-		s.resume(dst, src, carry)
+	if err := checkLength("dst", len(dst), len(src)); err != nil {
+		return err
 	}
-	return err
+	carry, err := s.carry(src, false)
+	if err != nil {
+		return err
+	}
+	s.scanFrom(carry, dst, src)
+	return nil
 }
 
 // ExclusiveScan is [algos.ExclusiveScan] over all ranks, which give the same first.
 func (s *Scanner[T]) ExclusiveScan(dst, src []T, first T) error {
-	carry, err := s.carry(src, false)
-	if err == nil {
-		algos.ExclusiveScan(s.threads, dst, src, s.op.Combine(first, carry), s.op)
+	if err := checkLength("dst", len(dst), len(src)); err != nil {
+		return err
 	}
-	return err
-}
-
-// SegmentedScan is [algos.SegmentedScan] over all ranks. A segment may span many.
-func (s *Scanner[T]) SegmentedScan(dst, src []T, heads []uint8) error {
-	last := len(bytes.TrimRight(heads, "\x00")) - 1
-	carry, err := s.carry(src[max(last, 0):], last >= 0)
+	carry, err := s.carry(src, false)
 	if err != nil {
 		return err
 	}
-	first := len(heads)
-	if last >= 0 {
-		first = slices.IndexFunc(heads, func(head uint8) bool { return head != 0 })
-	}
-	algos.SegmentedScan(s.threads, dst[first:], src[first:], heads[first:], s.op)
-	s.resume(dst[:first], src[:first], carry)
+	algos.ExclusiveScan(s.threads, dst, src, s.op.Combine(first, carry), s.op)
 	return nil
 }
 
-// resume is an inclusive scan that goes on from carry, in one pass.
-func (s *Scanner[T]) resume(dst, src []T, carry T) {
-	n := len(src)
-	switch {
-	case n == 0 || len(dst) != n:
-		algos.InclusiveScan(s.threads, dst, src, s.op) // which refuses unequal lengths
-	case n == 1 || &dst[0] == &src[0]:
-		dst[0] = s.op.Combine(carry, src[0])
-		algos.InclusiveScan(s.threads, dst, dst, s.op)
-	default:
-		algos.ExclusiveScan(s.threads, dst[:n-1], src[1:], s.op.Combine(carry, src[0]), s.op)
-		dst[n-1] = s.op.Combine(dst[n-2], src[n-1])
+// SegmentedScan is [algos.SegmentedScan] over all ranks. A segment may span many ranks.
+func (s *Scanner[T]) SegmentedScan(dst, src []T, heads []uint8) error {
+	if err := cmp.Or(checkLength("dst", len(dst), len(src)), checkLength("heads", len(heads), len(src))); err != nil {
+		return err
 	}
+	lastHead := len(bytes.TrimRight(heads, "\x00")) - 1
+	carry, err := s.carry(src[max(lastHead, 0):], lastHead >= 0)
+	if err != nil {
+		return err
+	}
+	// Only the elements before the first head continue a segment of a lower rank.
+	firstHead := len(heads)
+	if lastHead >= 0 {
+		firstHead = slices.IndexFunc(heads, func(head uint8) bool { return head != 0 })
+	}
+	algos.SegmentedScan(s.threads, dst[firstHead:], src[firstHead:], heads[firstHead:], s.op)
+	s.scanFrom(carry, dst[:firstHead], src[:firstHead])
+	return nil
+}
+
+// scanFrom is an inclusive scan that goes on from carry, in one pass.
+func (s *Scanner[T]) scanFrom(carry T, dst, src []T) {
+	n := len(src)
+	if n == 0 {
+		return
+	}
+	first := s.op.Combine(carry, src[0])
+	if n == 1 || &dst[0] == &src[0] {
+		dst[0] = first
+		algos.InclusiveScan(s.threads, dst, dst, s.op)
+		return
+	}
+	// The exclusive scan of src[1:] is the inclusive scan of src, but for its last element.
+	algos.ExclusiveScan(s.threads, dst[:n-1], src[1:], first, s.op)
+	dst[n-1] = s.op.Combine(dst[n-2], src[n-1])
 }

@@ -1,14 +1,12 @@
 package prefix_test
 
 import (
-	"errors"
-	"fmt"
-	"log"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/hpcbench/hpcbench/algos"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/mpi/prefix"
@@ -17,9 +15,12 @@ import (
 // TestRagged gives ranks parts of unequal lengths, with empty ones anywhere, which
 // the suites never do. The operator does not commute.
 func TestRagged(t *testing.T) {
+	benchtest.Slow(t)
 	type element = algos.AffineMap[uint32]
 	mpitest.Jobs(t, []mpitest.Library{mpitest.OpenMPI4, mpitest.MPICH5}, []int{2, 5}, func(t *testing.T, world *mpi.Comm) {
-		r, op, first := rand.New(rand.NewPCG(1, 2)), algos.Affine[uint32]{}, element{A: 3, B: 5}
+		r := rand.New(rand.NewPCG(1, 2))
+		op := algos.Affine[uint32]{}
+		first := element{A: 3, B: 5}
 		scanner, err := prefix.New[element](world, 1, op)
 		if err != nil {
 			t.Fatal(err)
@@ -31,13 +32,15 @@ func TestRagged(t *testing.T) {
 			for rank := range world.Size() {
 				start := len(all)
 				for range r.IntN(5) {
-					all, heads = append(all, element{A: r.Uint32() | 1, B: r.Uint32()}), append(heads, uint8(r.IntN(6)/5*7))
+					all = append(all, element{A: r.Uint32() | 1, B: r.Uint32()})
+					heads = append(heads, uint8(r.IntN(6)/5*7))
 				}
 				if rank == world.Rank() {
 					lo, hi = start, len(all)
 				}
 			}
-			want, got := make([]element, len(all)), make([]element, hi-lo)
+			want := make([]element, len(all))
+			got := make([]element, hi-lo)
 			compare := func(kind string, err error) {
 				if err != nil || !slices.Equal(got, want[lo:hi]) {
 					t.Fatalf("%s scan = %v, %v, want %v", kind, got, err, want[lo:hi])
@@ -54,26 +57,18 @@ func TestRagged(t *testing.T) {
 				t.Fatalf("fold = %v, %v, want %v", fold, err, algos.Fold(1, all, op))
 			}
 		}
+		const want = "prefix: dst has 3 elements, need 5"
+		if err := scanner.InclusiveScan(make([]element, 3), make([]element, 5)); err == nil || err.Error() != want {
+			t.Errorf("the error is %v, want %s", err, want)
+		}
 		if err := scanner.Close(); err != nil {
 			t.Fatal(err)
 		}
 	})
 }
 
-func Example() {
-	library, err := mpi.Open("")
-	if err != nil {
-		log.Fatal(err)
+func TestNilCommunicator(t *testing.T) {
+	if _, err := prefix.New[int](nil, 1, algos.Sum[int]{}); err == nil {
+		t.Error("a nil communicator has a scanner")
 	}
-	world, err := library.InitThread(mpi.Funneled)
-	if err != nil {
-		log.Fatal(err)
-	}
-	scanner, err := prefix.New[int](world, algos.AllThreads, algos.Sum[int]{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	offsets := []int{3, 1, 4} // the lengths of this rank's records, and then their places in a file
-	err = scanner.ExclusiveScan(offsets, offsets, 0)
-	fmt.Println(world.Rank(), offsets, errors.Join(err, scanner.Close(), library.Finalize()))
 }

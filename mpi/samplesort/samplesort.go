@@ -4,6 +4,8 @@
 // samples every rank picks the same P−1 splitters, sends each rank the keys
 // between two of them, and sorts what arrives. A splitter is a key with its rank
 // and its index, so equal keys divide as evenly as distinct ones.
+//
+//	sorted, err := samplesort.New[float64, int](world, algos.AllThreads).Sort(nil, keys)
 package samplesort
 
 import (
@@ -52,8 +54,11 @@ func (s *Sorter[K, V]) Sort(dst, keys []K) ([]K, error) {
 
 // SortPairs is [Sorter.Sort] in the order of [algos.SortPairs], and moves each
 // value with its key. Pairs with equal keys stay in the order of their ranks, and
-// of their indices there. It panics unless there are as many values as keys.
+// of their indices there. It is an error if values is not as long as keys.
 func (s *Sorter[K, V]) SortPairs(dstKeys []K, dstValues []V, keys []K, values []V) ([]K, []V, error) {
+	if len(values) != len(keys) {
+		return nil, nil, fmt.Errorf("samplesort: values has %d elements, need %d", len(values), len(keys))
+	}
 	algos.SortPairs(s.threads, keys, values)
 	err := s.split(len(keys), func(i int) uint64 {
 		if keys[i] == 0 {

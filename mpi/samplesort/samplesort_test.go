@@ -3,13 +3,13 @@ package samplesort_test
 import (
 	"cmp"
 	"fmt"
-	"log"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/hpcbench/hpcbench/algos"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/mpi/samplesort"
@@ -17,8 +17,10 @@ import (
 
 // TestRagged gives ranks parts of unequal lengths, which the suite Sort never does.
 func TestRagged(t *testing.T) {
+	benchtest.Slow(t)
 	mpitest.Jobs(t, []mpitest.Library{mpitest.OpenMPI4, mpitest.MPICH5}, []int{2, 5}, func(t *testing.T, world *mpi.Comm) {
-		r, sorter := rand.New(rand.NewPCG(1, 2)), samplesort.New[float32, int](world, 1)
+		r := rand.New(rand.NewPCG(1, 2))
+		sorter := samplesort.New[float32, int](world, 1)
 		for range 60 {
 			// Every rank draws the whole input, and keeps its part.
 			var all []float32
@@ -55,25 +57,12 @@ func TestRagged(t *testing.T) {
 func partOf[T any](t *testing.T, world *mpi.Comm, all []T, n int, err error) []T {
 	t.Helper()
 	ends := []int{n}
-	if err = cmp.Or(err, world.Scan(mpi.InPlace, mpi.Slice(ends), mpi.Sum)); err != nil {
+	err = cmp.Or(err, world.Scan(mpi.InPlace, mpi.Slice(ends), mpi.Sum))
+	if err != nil {
 		t.Fatal(err)
 	}
 	if room := samplesort.Room(len(all), world.Size()); n > room || world.Rank() == world.Size()-1 && ends[0] != len(all) {
 		t.Fatalf("the rank has %d keys, up to number %d of %d, and room for %d", n, ends[0], len(all), room)
 	}
 	return all[ends[0]-n : ends[0]]
-}
-
-func Example() {
-	library, err := mpi.Open("")
-	if err != nil {
-		log.Fatal(err)
-	}
-	world, err := library.InitThread(mpi.Funneled)
-	if err != nil {
-		log.Fatal(err)
-	}
-	keys := []float64{rand.Float64(), rand.Float64(), rand.Float64()}
-	sorted, err := samplesort.New[float64, int](world, algos.AllThreads).Sort(nil, keys)
-	fmt.Println(world.Rank(), sorted, err, library.Finalize())
 }
