@@ -33,15 +33,16 @@ type body struct {
 
 // bodyOf returns the range of s that fills whole vectors of width bytes, a power of
 // two. For streaming stores it returns the range that fills whole cache lines.
-func bodyOf[T any](s []T, width int, stream bool) body {
+// It is only just short enough for the compiler to inline, which a short call notices.
+func bodyOf[T any](s []T, width int, stream bool) (b body) {
 	size := cast.Size[T]()
-	lo := 0
 	if stream {
-		lo = min(kernel.Misalignment(s)/size, len(s))
+		b.lo = min(kernel.Misalignment(s)/size, len(s))
 		width = kernel.CacheLine
 	}
-	bytes := (len(s) - lo) * size & -width
-	return body{lo, lo + bytes/size, bytes}
+	b.bytes = (len(s) - b.lo) * size & -width
+	b.hi = b.lo + b.bytes/size
+	return b
 }
 
 // outside yields the indices below n that lie outside the body.
