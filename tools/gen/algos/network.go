@@ -7,8 +7,8 @@ import (
 
 // networkRows lists the sizes of the sorting networks, in vectors. The largest
 // leaves a few registers over; more sizes would crowd the instruction cache.
-func (u unit) networkRows() []int {
-	if u == avx2 {
+func (t target) networkRows() []int {
+	if t == avx2 {
 		return []int{2, 4, 8, 12}
 	}
 	return []int{2, 4, 8, 12, 16, 24}
@@ -18,7 +18,7 @@ func (u unit) networkRows() []int {
 // merges neighbouring columns in rounds, and transposes. With the order running
 // down the columns, most comparisons are between whole registers.
 type network struct {
-	unit
+	target
 	size, rows int
 }
 
@@ -36,7 +36,8 @@ func (w network) emit(full int) string {
 		}
 		w.transpose(rows)
 		w.recode(rows)
-		dst, n := param("dst"), w.broadcast(w.size, param("n"))
+		dst := asm.Parameter("dst")
+		n := w.broadcast(w.size, asm.Parameter("n"))
 		for i, row := range rows {
 			if i < full {
 				w.move(row, at(dst, i*w.bytes))
@@ -54,8 +55,9 @@ func (w network) present(n vec, row int) mask {
 
 // read loads the keys, and pads them with the greatest that there can be.
 func (w network) read(full int) []vec {
-	src, n := param("src"), w.broadcast(w.size, param("n"))
-	pad := w.xor(w.broadcast(w.size, param("sign")), w.splat(w.size, 1<<(8*w.size-1)-1))
+	src := asm.Parameter("src")
+	n := w.broadcast(w.size, asm.Parameter("n"))
+	pad := w.xor(w.broadcast(w.size, asm.Parameter("sign")), w.splat(w.size, 1<<(8*w.size-1)-1))
 	rows := w.loadAll(src, full)
 	for i := full; i < w.rows; i++ {
 		rows = append(rows, w.loadSome(w.size, w.present(n, i), at(src, i*w.bytes), pad))
@@ -65,19 +67,21 @@ func (w network) read(full int) []vec {
 
 // recode maps keys to signed integers of the same order, and those back to keys.
 func (w network) recode(rows []vec) {
-	sign, negative := param("sign"), param("negative")
+	sign, negative := asm.Parameter("sign"), asm.Parameter("negative")
 	asm.TESTQ(sign, sign)
-	unless(asm.JZ, func() {
+	asm.Unless(asm.JZ, func() {
 		flip := w.broadcast(w.size, sign)
 		for _, row := range rows {
 			asm.VXORPS(flip, row, row)
 		}
 	})
 	asm.TESTQ(negative, negative)
-	unless(asm.JZ, func() {
-		flip, zero := w.broadcast(w.size, negative), w.load(w.splat(1, 0))
+	asm.Unless(asm.JZ, func() {
+		flip := w.broadcast(w.size, negative)
+		zero := w.load(w.splat(1, 0))
 		for _, row := range rows {
-			if isNegative := w.greater(w.size, zero, row); w.unit == avx512 {
+			isNegative := w.greater(w.size, zero, row)
+			if w.target == avx512 {
 				sized(w.size, nil, nil, asm.VPXORD, asm.VPXORQ)(flip, row, isNegative, row)
 			} else {
 				asm.VXORPS(w.and(flip, isNegative), row, row)
@@ -88,7 +92,7 @@ func (w network) recode(rows []vec) {
 
 // order returns the lesser and the greater of each pair of lanes.
 func (w network) order(a, b vec) (lo, hi vec) {
-	if w.unit == avx2 && w.size == 8 {
+	if w.target == avx2 && w.size == 8 {
 		swap := w.and(w.xor(a, b), w.greater(8, a, b))
 		return w.xor(a, swap), w.xor(b, swap)
 	}
@@ -112,8 +116,8 @@ func (w network) sortColumns(rows []vec) {
 }
 
 // mergeAcross does, for each row and its mirror image, the steps of a bitonic merge
-// of width columns that compare different columns. Before each step it deals the
-// keys anew between the two registers, so that partners face each other.
+// of width columns that compare different columns. Before each step it shuffles the
+// keys between the two registers, so that partners face each other.
 func (w network) mergeAcross(rows []vec, width int) {
 	eachPair := func(f func(a, b vec) (vec, vec)) {
 		for i, j := 0, len(rows)-1; i < j; i, j = i+1, j-1 {

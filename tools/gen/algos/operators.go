@@ -4,7 +4,7 @@ import "fmt"
 
 // An operator is how to combine two vectors of elements, element by element.
 type operator struct {
-	unit
+	target
 	name    string   // of its kernel.Operation
 	on      number   // the type of an element, or of its parts
 	kinds   []string // the reflect.Kinds that it serves
@@ -15,85 +15,85 @@ type operator struct {
 	// slides says that a scan repays the longer code of [operator.slide]. Floats
 	// do not use it, since each lane would gather a rounding error of its own.
 	slides bool
-	// unless, if set, emits body behind a quick test that skips it when no element
+	// guard, if set, emits body behind a quick test that skips it when no element
 	// of v can change the carry.
-	unless func(carry, v vec, body func())
+	guard func(carry, v vec, body func())
 }
 
-func (u unit) operators() (all []operator) {
+func (t target) operators() (all []operator) {
 	on := func(n number, f func(number, vec, vec) vec) func(a, b vec) vec {
 		return func(a, b vec) vec { return f(n, a, b) }
 	}
 	for _, n := range numbers(1, signed, float) {
-		all = append(all, u.sum(n))
+		all = append(all, t.sum(n))
 	}
 	for _, n := range numbers(1, signed, unsigned, float) {
 		all = append(all,
-			operator{unit: u, name: "Min", on: n, kinds: n.kinds(false), size: n.size, combine: on(n, u.least)},
-			operator{unit: u, name: "Max", on: n, kinds: n.kinds(false), size: n.size, combine: on(n, u.greatest)})
+			operator{target: t, name: "Min", on: n, kinds: n.kinds(false), size: n.size, combine: on(n, t.least)},
+			operator{target: t, name: "Max", on: n, kinds: n.kinds(false), size: n.size, combine: on(n, t.greatest)})
 	}
 	for _, n := range numbers(4, float) {
 		kinds := []string{fmt.Sprint("Complex", 16*n.size)}
 		all = append(all,
-			operator{unit: u, name: "Sum", on: n, kinds: kinds, size: 2 * n.size, combine: on(n, u.add)},
-			operator{unit: u, name: "ComplexProduct", on: n, kinds: kinds, size: 2 * n.size, combine: on(n, u.complexProduct)},
-			operator{unit: u, name: "MinPositive", on: n, kinds: n.kinds(false), size: n.size, combine: on(n, u.minPositive)})
+			operator{target: t, name: "Sum", on: n, kinds: kinds, size: 2 * n.size, combine: on(n, t.add)},
+			operator{target: t, name: "ComplexProduct", on: n, kinds: kinds, size: 2 * n.size, combine: on(n, t.complexProduct)},
+			operator{target: t, name: "MinPositive", on: n, kinds: n.kinds(false), size: n.size, combine: on(n, t.minPositive)})
 	}
 	for _, n := range numbers(4, signed, unsigned, float) {
-		all = append(all, operator{unit: u, name: "ArgMin", on: n, kinds: n.kinds(false), size: 2 * n.size,
-			combine: on(n, u.argMin), unless: func(carry, v vec, body func()) { u.unlessAllGreater(n, carry, v, body) }})
+		all = append(all, operator{target: t, name: "ArgMin", on: n, kinds: n.kinds(false), size: 2 * n.size,
+			combine: on(n, t.argMin), guard: func(carry, v vec, body func()) { t.skipIfAllGreater(n, carry, v, body) }})
 	}
 	for _, n := range numbers(4, signed) {
-		all = append(all, operator{unit: u, name: "Affine", on: n, kinds: n.kinds(true), size: 2 * n.size, combine: on(n, u.compose), ordered: true, slides: u == avx512})
+		all = append(all, operator{target: t, name: "Affine", on: n, kinds: n.kinds(true), size: 2 * n.size, combine: on(n, t.compose), ordered: true, slides: t == avx512})
 	}
 	return all
 }
 
-func (u unit) sum(n number) operator {
-	return operator{unit: u, name: "Sum", on: n, kinds: n.kinds(true), size: n.size, slides: n.kind != float && n.size >= 4,
-		combine: func(a, b vec) vec { return u.add(n, a, b) }}
+func (t target) sum(n number) operator {
+	return operator{target: t, name: "Sum", on: n, kinds: n.kinds(true), size: n.size, slides: n.kind != float && n.size >= 4,
+		combine: func(a, b vec) vec { return t.add(n, a, b) }}
 }
 
 // part copies one of the two parts of each element over both.
-func (u unit) part(n number, v vec, which int) vec {
-	return u.permute(n.size, v, func(i int) int { return i&^1 + which })
+func (t target) part(n number, v vec, which int) vec {
+	return t.permute(n.size, v, func(i int) int { return i&^1 + which })
 }
 
-func (u unit) minPositive(n number, a, b vec) vec {
-	lesser := u.least(n, a, b)
-	return u.choose(n.size, u.less(n, u.load(u.splat(1, 0)), lesser), lesser, u.greatest(n, a, b))
+func (t target) minPositive(n number, a, b vec) vec {
+	lesser := t.least(n, a, b)
+	return t.choose(n.size, t.less(n, t.load(t.splat(1, 0)), lesser), lesser, t.greatest(n, a, b))
 }
 
-func (u unit) complexProduct(n number, a, b vec) vec {
-	product := u.multiply(n, u.permute(n.size, a, func(i int) int { return i ^ 1 }), u.part(n, b, 1))
-	sized(n.size, nil, nil, asm.VFMADDSUB231PS, asm.VFMADDSUB231PD)(u.part(n, b, 0), a, product)
+func (t target) complexProduct(n number, a, b vec) vec {
+	product := t.multiply(n, t.permute(n.size, a, func(i int) int { return i ^ 1 }), t.part(n, b, 1))
+	sized(n.size, nil, nil, asm.VFMADDSUB231PS, asm.VFMADDSUB231PD)(t.part(n, b, 0), a, product)
 	return product
 }
 
 // compose turns (a, b) and (c, d) into (ca, cb + d).
-func (u unit) compose(n number, first, second vec) vec {
-	offsets := u.and(second, u.lanes(n.size, func(i int) int { return -(i % 2) }))
-	return u.add(n, u.multiply(n, first, u.part(n, second, 0)), offsets)
+func (t target) compose(n number, first, second vec) vec {
+	offsets := t.and(second, t.lanes(n.size, func(i int) int { return -(i % 2) }))
+	return t.add(n, t.multiply(n, first, t.part(n, second, 0)), offsets)
 }
 
-func (u unit) argMin(n number, first, second vec) vec {
+func (t target) argMin(n number, first, second vec) vec {
 	// The index is the dword after the value. Copied over the whole element, it
 	// compares the same in lanes of any size.
 	index := func(v vec) vec {
 		dwords := n.size / 2
-		return u.permute(4, v, func(i int) int { return i/dwords*dwords + dwords/2 })
+		return t.permute(4, v, func(i int) int { return i/dwords*dwords + dwords/2 })
 	}
-	a, b := u.part(n, first, 0), u.part(n, second, 0)
-	earlier := u.both(u.equal(n, a, b), u.greater(n.size, index(first), index(second)))
-	return u.choose(n.size, u.differ(u.less(n, b, a), earlier), second, first)
+	a, b := t.part(n, first, 0), t.part(n, second, 0)
+	earlier := t.both(t.equal(n, a, b), t.greater(n.size, index(first), index(second)))
+	return t.choose(n.size, t.differ(t.less(n, b, a), earlier), second, first)
 }
 
-// unlessAllGreater skips body if each value in v is greater than the carry's. A
+// skipIfAllGreater skips body if each value in v is greater than the carry's. A
 // running minimum seldom changes: about ln n times in n random values.
-func (u unit) unlessAllGreater(n number, carry, v vec, body func()) {
-	values := 0x5555 & (1<<(u.bytes/n.size) - 1)
-	set := u.bitsOf(n.size, u.less(n, carry, v))
+func (t target) skipIfAllGreater(n number, carry, v vec, body func()) {
+	values := 0x5555 & (1<<(t.bytes/n.size) - 1)
+	set := t.bitsOf(n.size, t.less(n, carry, v))
 	asm.NOTQ(set)
 	asm.TESTQ(imm(values), set)
-	unless(asm.JZ, body)
+	asm.Unless(asm.JZ, body)
 }

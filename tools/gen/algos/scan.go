@@ -3,12 +3,12 @@ package main
 import "fmt"
 
 // scanners emits the kernels of each kernel.Operator.
-func scanners(u unit) {
-	for _, o := range u.operators() {
-		value := fmt.Sprintf("&Operator{%d, %s, [...]Scan{%s, %s, %s}}", u.bytes, o.fold(),
+func scanners(t target) {
+	for _, o := range t.operators() {
+		value := fmt.Sprintf("&Operator{%d, %s, [...]Scan{%s, %s, %s}}", t.bytes, o.fold(),
 			o.scan("inclusive", o.inclusive), o.scan("exclusive", o.exclusive), o.scan("segmented", o.segmented))
 		for _, kind := range o.kinds {
-			enter("operators[isa.%s][%s][reflect.%s] = %s", u.name, o.name, kind, value)
+			enter("operators[isa.%s][%s][reflect.%s] = %s", t.name, o.name, kind, value)
 		}
 	}
 }
@@ -35,9 +35,9 @@ type scanState struct {
 func (o operator) scan(kind string, step func(s scanState, v vec) vec) string {
 	const signature = "func(dst, src, heads *byte, bytes, ahead int, stream bool, carry, identity Element) Element"
 	return o.function(kind+o.name+o.kinds[0], signature, func() {
-		s := scanState{o.element(o.size, "carry"), o.element(o.size, "identity"), param("heads"), param("ahead")}
-		src := param("src")
-		ahead := address(indexed(src, s.ahead, 1, 0))
+		s := scanState{o.element(o.size, "carry"), o.element(o.size, "identity"), asm.Parameter("heads"), asm.Parameter("ahead")}
+		src := asm.Parameter("src")
+		ahead := asm.Address(indexed(src, s.ahead, 1, 0))
 		if kind == "segmented" {
 			asm.SHRQ(imm8(log2(o.size)), s.ahead)
 		}
@@ -66,23 +66,25 @@ func (o operator) slide(s scanState, exclusive bool, read func(offset word, i in
 	for step := range before {
 		before[step] = o.load(s.identity)
 	}
-	whole := clone(end)
+	whole := asm.Copy(end)
 	asm.ANDQ(imm(-len(group)*o.bytes), whole)
-	countUp(offset, whole, len(group)*o.bytes, func() {
+	asm.CountUp(offset, whole, len(group)*o.bytes, func() {
 		for i := range group {
 			group[i] = read(offset, i)
 		}
 		for step, kept := range before {
 			previous := kept
 			for i, v := range group {
-				group[i], previous = o.combine(o.shiftUp(v, o.size<<step, previous), v), v
+				group[i] = o.combine(o.shiftUp(v, o.size<<step, previous), v)
+				previous = v
 			}
 			o.move(previous, kept)
 		}
 		previous := s.carry
 		for i, window := range group {
 			result := o.combine(previous, window)
-			if to := indexed(dst, offset, 1, i*o.bytes); exclusive {
+			to := indexed(dst, offset, 1, i*o.bytes)
+			if exclusive {
 				o.move(o.shiftUp(result, o.size, previous), to)
 			} else {
 				o.move(result, to)
@@ -103,11 +105,11 @@ func (o operator) inclusive(s scanState, v vec) vec {
 		o.absorb(s.carry, prefixes)
 		return result
 	}
-	if o.unless == nil {
+	if o.guard == nil {
 		return scan()
 	}
 	result := o.load(s.carry)
-	o.unless(s.carry, v, func() { o.move(scan(), result) })
+	o.guard(s.carry, v, func() { o.move(scan(), result) })
 	return result
 }
 
@@ -118,21 +120,23 @@ func (o operator) exclusive(s scanState, v vec) vec {
 
 // segmented takes the short way through a vector that has no head.
 func (o operator) segmented(s scanState, v vec) vec {
-	flags, result := o.loadHeads(s.heads, s.ahead), o.vec()
-	if o.unit == avx512 {
+	flags := o.loadHeads(s.heads, s.ahead)
+	result := o.vec()
+	if o.target == avx512 {
 		set := o.compare(asm.VPTESTMQ, flags, flags)
 		asm.KORTESTB(set, set)
 	} else {
 		asm.VPTEST(flags, flags)
 	}
-	either(asm.JNZ, func() { o.move(o.withHeads(s, v, flags), result) }, func() { o.move(o.inclusive(s, v), result) })
+	asm.Either(asm.JNZ, func() { o.move(o.withHeads(s, v, flags), result) }, func() { o.move(o.inclusive(s, v), result) })
 	return result
 }
 
 // withHeads scans the flags beside the values. An element takes in no more of
 // those before it once it has met a head.
 func (o operator) withHeads(s scanState, v, flags vec) vec {
-	zero, lane := o.load(o.splat(1, 0)), min(o.size, 8)
+	zero := o.load(o.splat(1, 0))
+	lane := min(o.size, 8)
 	extend := func(before vec) vec {
 		return o.choose(lane, o.equal(number{signed, lane}, flags, zero), o.combine(before, v), v)
 	}
@@ -147,7 +151,8 @@ func (o operator) withHeads(s scanState, v, flags vec) vec {
 
 // loadHeads reads a byte for each element into its lanes, and moves on.
 func (o operator) loadHeads(heads, ahead word) (flags vec) {
-	n, from := o.bytes/o.size, at(heads, 0)
+	n := o.bytes / o.size
+	from := at(heads, 0)
 	switch o.size {
 	case 1:
 		flags = o.load(from)
@@ -164,9 +169,11 @@ func (o operator) loadHeads(heads, ahead word) (flags vec) {
 
 func (o operator) fold() string {
 	return o.function("fold"+o.name+o.kinds[0], "func(src *byte, bytes int, carry, identity Element) Element", func() {
-		src, carry, identity := param("src"), o.element(o.size, "carry"), o.element(o.size, "identity")
+		src := asm.Parameter("src")
+		carry := o.element(o.size, "carry")
+		identity := o.element(o.size, "identity")
 		read := func(i int) vec { return o.load(at(src, i*o.bytes)) }
-		if o.ordered || o.unless != nil {
+		if o.ordered || o.guard != nil {
 			o.foldInOrder(carry, identity, src, read)
 		} else {
 			o.foldByLanes(carry, identity, read, src)
@@ -180,14 +187,14 @@ func (o operator) fold() string {
 const foldGroup = 4
 
 // readGroups runs through the bytes of some sources by groups, and then by single vectors.
-func (u unit) readGroups(body func(vectors int), sources ...word) {
-	bytes := param("bytes")
+func (t target) readGroups(body func(vectors int), sources ...word) {
+	bytes := asm.Parameter("bytes")
 	for _, vectors := range []int{foldGroup, 1} {
-		countDown(bytes, vectors*u.bytes, func() {
+		asm.CountDown(bytes, vectors*t.bytes, func() {
 			body(vectors)
 			for _, src := range sources {
-				prefetch(at(src, readAhead), vectors*u.bytes)
-				asm.ADDQ(imm(vectors*u.bytes), src)
+				prefetch(at(src, readAhead), vectors*t.bytes)
+				asm.ADDQ(imm(vectors*t.bytes), src)
 			}
 		})
 	}
@@ -219,20 +226,20 @@ func (o operator) foldInOrder(carry, identity vec, src word, read func(i int) ve
 		for i := range group {
 			group[i] = read(i)
 		}
-		if o.unless == nil {
+		if o.guard == nil {
 			take(o.pairUp(group, neighbours))
 			return
 		}
 		// The test looks at values alone, so their least stand for the group.
 		least := o.pairUp(group, func(a, b vec) vec { return o.least(o.on, a, b) })
-		o.unless(carry, least, func() { take(o.pairUp(group, o.combine)) })
+		o.guard(carry, least, func() { take(o.pairUp(group, o.combine)) })
 	}, src)
 }
 
 // pairUp joins a power of two of vectors into one, as a balanced tree.
-func (u unit) pairUp(vectors []vec, join func(a, b vec) vec) vec {
+func (t target) pairUp(vectors []vec, join func(a, b vec) vec) vec {
 	if half := len(vectors) / 2; half > 0 {
-		return join(u.pairUp(vectors[:half], join), u.pairUp(vectors[half:], join))
+		return join(t.pairUp(vectors[:half], join), t.pairUp(vectors[half:], join))
 	}
 	return vectors[0]
 }

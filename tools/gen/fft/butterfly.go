@@ -46,13 +46,16 @@ func (g *graph) sum(a, b term) term {
 		a, b = b, a
 	}
 	if math.Abs(a.scale) != 1 && math.Abs(a.scale) != math.Abs(b.scale) {
-		a.node, a.scale = g.value(term{node: a.node, scale: math.Abs(a.scale)}), math.Copysign(1, a.scale)
+		a.node = g.value(term{node: a.node, scale: math.Abs(a.scale)})
+		a.scale = math.Copysign(1, a.scale)
 	}
 	// The sum keeps a's factor, so b is divided by it.
-	if b.scale /= a.scale; a.turned {
+	b.scale /= a.scale
+	if a.turned {
 		b = b.turn().times(-1)
 	}
-	fused, c := plus, math.Abs(b.scale)
+	fused := plus
+	c := math.Abs(b.scale)
 	if b.scale < 0 {
 		fused = minus
 	}
@@ -126,7 +129,8 @@ func coprime(a, b int) bool {
 // composite does b transforms of length a, then a of length b: by the algorithm
 // of Good and Thomas if it can, and else by that of Cooley and Tukey.
 func (g *graph) composite(x []term, a, b int) []term {
-	n, good := a*b, coprime(a, b)
+	n := a * b
+	good := coprime(a, b)
 	inner := make([][]term, b)
 	for j := range inner {
 		first := j
@@ -142,13 +146,15 @@ func (g *graph) composite(x []term, a, b int) []term {
 	for i := range a {
 		outer := make([]term, b)
 		for j := range outer {
-			if outer[j] = inner[j][i]; !good {
+			outer[j] = inner[j][i]
+			if !good {
 				outer[j] = g.rotate(outer[j], i*j, n)
 			}
 		}
 		outer = g.transform(outer)
 		for k := i; k < n; k += a {
-			if y[k] = outer[k/a]; good {
+			y[k] = outer[k/a]
+			if good {
 				y[k] = outer[k%b]
 			}
 		}
@@ -159,7 +165,8 @@ func (g *graph) composite(x []term, a, b int) []term {
 // prime pairs opposite elements, whose sums meet only cosines and whose
 // differences only sines.
 func (g *graph) prime(x []term) []term {
-	n, w := len(x), roots.New(len(x))
+	n := len(x)
+	w := roots.New(len(x))
 	sums, differences := make([]term, n/2+1), make([]term, n/2+1)
 	y := make([]term, n)
 	for j := 1; j <= n/2; j++ {

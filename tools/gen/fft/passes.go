@@ -3,11 +3,11 @@ package main
 import (
 	"math/bits"
 
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/hpcbench/hpcbench/internal/kernel/abi"
+	"github.com/hpcbench/hpcbench/tools/gen/internal/amd64"
 )
 
 // twiddle returns the factor at from, and the bytes that it takes in a table.
@@ -25,7 +25,7 @@ func (f *function) legs(radix int, kind abi.Kind, combine func(*graph, []*node) 
 	factor, factorBytes := f.twiddle(kind)
 	if kind == abi.NextOfRow || kind == abi.NextOfColumns {
 		for j := 1; j < radix; j++ {
-			legs[j] = g.times(legs[j], factor(at(f.entry).Offset((j-1)*factorBytes)))
+			legs[j] = g.times(legs[j], factor(amd64.At(f.entry).Offset((j-1)*factorBytes)))
 		}
 	}
 	outputs := combine(&g, legs)
@@ -44,11 +44,11 @@ func (f *function) legs(radix int, kind abi.Kind, combine func(*graph, []*node) 
 			f.prefetch(radix)
 		}
 		inputs := f.takeMany(radix)
-		second := addressOf(at(f.src).Idx(f.at, 1))
-		build.ADDQ(f.field("InFirst"), second)
+		second := asm.Address(amd64.At(f.src).Idx(f.at, 1))
+		asm.ADDQ(f.field("InFirst"), second)
 		rest := walk(second, f.field("InStep"), inputs[1:])
 		f.either(func(load, _ access) {
-			load(at(f.src).Idx(f.at, 1), inputs[0])
+			load(amd64.At(f.src).Idx(f.at, 1), inputs[0])
 			rest(load)
 		})
 		results := f.run(&g, inputs, outputs)
@@ -56,14 +56,14 @@ func (f *function) legs(radix int, kind abi.Kind, combine func(*graph, []*node) 
 			f.scatter(runs, results)
 			return
 		}
-		first := addressOf(at(f.dst).Idx(f.at, 1))
+		first := asm.Address(amd64.At(f.dst).Idx(f.at, 1))
 		if kind == abi.FirstOfColumns {
-			build.ADDQ(at(f.entry), first)
+			asm.ADDQ(amd64.At(f.entry), first)
 		}
 		all := walk(first, f.field("OutStep"), results)
 		f.either(func(_, store access) { all(store) })
 		if kind == abi.NextOfRow {
-			build.ADDQ(operand.U32((radix-1)*factorBytes), f.entry)
+			asm.ADDQ(operand.U32((radix-1)*factorBytes), f.entry)
 		}
 	}, nil)
 }
@@ -71,15 +71,16 @@ func (f *function) legs(radix int, kind abi.Kind, combine func(*graph, []*node) 
 // prefetch asks for the lines of a later butterfly. Loads alone keep too few
 // misses in flight, since the arithmetic that waits for them fills the core.
 func (f *function) prefetch(radix int) {
-	done, first := f.label("fetched"), copyOf(f.field("Ahead"))
-	build.TESTQ(first, first)
-	build.JE(done)
-	build.ADDQ(f.src, first)
-	build.PREFETCHT1(at(first).Idx(f.at, 1))
-	build.ADDQ(f.at, first)
-	build.ADDQ(f.field("InFirst"), first)
-	walk(first, f.field("InStep"), make([]int, radix-1))(func(m operand.Mem, _ int) { build.PREFETCHT1(m) })
-	place(done)
+	done := asm.NewLabel("fetched")
+	first := asm.Copy(f.field("Ahead"))
+	asm.TESTQ(first, first)
+	asm.JE(done)
+	asm.ADDQ(f.src, first)
+	asm.PREFETCHT1(amd64.At(first).Idx(f.at, 1))
+	asm.ADDQ(f.at, first)
+	asm.ADDQ(f.field("InFirst"), first)
+	walk(first, f.field("InStep"), make([]int, radix-1))(func(m operand.Mem, _ int) { asm.PREFETCHT1(m) })
+	asm.Place(done)
 }
 
 // A run is adjacent outputs of a butterfly that one store writes.
@@ -99,53 +100,53 @@ func (t *target) runs(radix int) []run {
 
 // scatter stores the transposed runs of each lane where the table says.
 func (f *function) scatter(runs []run, results []int) {
-	done := f.label("stored")
+	done := asm.NewLabel("stored")
 	for lane := range f.width() {
 		if lane > 0 {
-			build.CMPQ(f.left, operand.U8(lane))
-			build.JLE(done)
+			asm.CMPQ(f.left, operand.U8(lane))
+			asm.JLE(done)
 		}
-		offset := copyOf(at(f.entry).Offset(8 * lane))
+		offset := asm.Copy(amd64.At(f.entry).Offset(8 * lane))
 		for i, run := range runs {
-			f.storeLow(results[i*f.width()+lane], run.length*f.size, at(f.dst).Idx(offset, 1).Offset(run.first*f.size))
+			f.storeLow(results[i*f.width()+lane], run.length*f.size, amd64.At(f.dst).Idx(offset, 1).Offset(run.first*f.size))
 		}
 	}
-	place(done)
-	build.ADDQ(operand.U8(8*f.width()), f.entry)
+	asm.Place(done)
+	asm.ADDQ(operand.U8(8*f.width()), f.entry)
 }
 
 // odd emits the kernel for any odd radix. It keeps the sums and differences of
 // opposite legs on the stack, then multiplies them by the cosines and sines.
 func (f *function) odd(kind abi.Kind) {
-	frame := build.AllocLocal((abi.MaxOdd + 2) * f.bytes)
+	frame := asm.AllocLocal((abi.MaxOdd + 2) * f.bytes)
 	stack := func() reg.Register {
-		aligned := addressOf(frame.Offset(f.bytes - 1))
-		build.ANDQ(operand.I8(-f.bytes), aligned)
+		aligned := asm.Address(frame.Offset(f.bytes - 1))
+		asm.ANDQ(operand.I8(-f.bytes), aligned)
 		return aligned
 	}
 	pairs := func() reg.Register {
-		half := copyOf(f.field("Radix"))
-		build.SHRQ(operand.U8(1), half)
+		half := asm.Copy(f.field("Radix"))
+		asm.SHRQ(operand.U8(1), half)
 		return half
 	}
-	// The inner loops need the registers of the outer ones.
-	aside := func(inner func()) {
+	// The inner loops need the registers of the outer ones, which wait on the stack.
+	spilled := func(inner func()) {
 		saved := []reg.Register{f.src, f.dst, f.table, f.count, f.at}
-		room := build.AllocLocal(8 * len(saved))
+		room := asm.AllocLocal(8 * len(saved))
 		for i, r := range saved {
-			build.MOVQ(r, room.Offset(8*i))
+			asm.MOVQ(r, room.Offset(8*i))
 		}
 		inner()
 		for i, r := range saved {
-			build.MOVQ(room.Offset(8*i), r)
+			asm.MOVQ(room.Offset(8*i), r)
 		}
 	}
 	f.loop(func() {
-		aside(func() {
-			build.ADDQ(f.at, f.src)
-			build.ADDQ(f.at, f.dst)
-			first := f.read(at(f.src))
-			f.write(at(f.dst), f.fold(kind, first, stack(), pairs()))
+		spilled(func() {
+			asm.ADDQ(f.at, f.src)
+			asm.ADDQ(f.at, f.dst)
+			first := f.read(amd64.At(f.src))
+			f.write(amd64.At(f.dst), f.fold(kind, first, stack(), pairs()))
 			f.unfold(first, stack, pairs)
 		})
 		if kind == abi.NextOfRow {
@@ -156,68 +157,76 @@ func (f *function) odd(kind abi.Kind) {
 
 // advance adds (Radix + more)·step to a pointer.
 func (f *function) advance(pointer reg.Register, more int, step operand.Op) {
-	distance := copyOf(f.field("Radix"))
-	build.ADDQ(operand.I8(more), distance)
+	distance := asm.Copy(f.field("Radix"))
+	asm.ADDQ(operand.I8(more), distance)
 	if _, fixed := step.(operand.Constant); fixed {
-		build.IMUL3Q(step, distance, distance)
+		asm.IMUL3Q(step, distance, distance)
 	} else {
-		build.IMULQ(step, distance)
+		asm.IMULQ(step, distance)
 	}
-	build.ADDQ(distance, pointer)
+	asm.ADDQ(distance, pointer)
 }
 
 // fold stores the sums and differences, and returns the sum of all legs.
 func (f *function) fold(kind abi.Kind, first int, stack, pairs reg.Register) int {
 	factor, factorBytes := f.twiddle(kind)
-	front, frontFactor, backFactor := f.src, copyOf(f.entry), copyOf(f.entry)
-	build.ADDQ(f.field("InFirst"), front)
-	back := copyOf(front)
+	front := f.src
+	frontFactor := asm.Copy(f.entry)
+	backFactor := asm.Copy(f.entry)
+	asm.ADDQ(f.field("InFirst"), front)
+	back := asm.Copy(front)
 	f.advance(back, -2, f.field("InStep"))
 	f.advance(backFactor, -2, operand.U8(factorBytes))
 	total := f.take()
-	build.VMOVAPS(f.vector(first), f.vector(total))
+	asm.VMOVAPS(f.vector(first), f.vector(total))
 
-	pair := f.here("pair")
+	pair := asm.Here("pair")
 	var g graph
 	legs := g.inputs(2)
-	a, b := g.times(legs[0], factor(at(frontFactor))), g.times(legs[1], factor(at(backFactor)))
-	results := f.run(&g, []int{f.read(at(front)), f.read(at(back))}, []*node{g.do(add, a, b), g.do(subtract, a, b)})
+	a, b := g.times(legs[0], factor(amd64.At(frontFactor))), g.times(legs[1], factor(amd64.At(backFactor)))
+	results := f.run(&g, []int{f.read(amd64.At(front)), f.read(amd64.At(back))}, []*node{g.do(add, a, b), g.do(subtract, a, b)})
 	f.emit("VADD", f.vector(results[0]), f.vector(total), f.vector(total))
 	for i, r := range results {
-		build.VMOVAPD(f.vector(r), at(stack).Offset(i*f.bytes))
+		asm.VMOVAPD(f.vector(r), amd64.At(stack).Offset(i*f.bytes))
 	}
 	f.free(results...)
-	build.ADDQ(operand.U32(2*f.bytes), stack)
-	build.ADDQ(f.field("InStep"), front)
-	build.SUBQ(f.field("InStep"), back)
-	build.ADDQ(operand.U8(factorBytes), frontFactor)
-	build.SUBQ(operand.U8(factorBytes), backFactor)
-	build.DECQ(pairs)
-	build.JG(pair)
+	asm.ADDQ(operand.U32(2*f.bytes), stack)
+	asm.ADDQ(f.field("InStep"), front)
+	asm.SUBQ(f.field("InStep"), back)
+	asm.ADDQ(operand.U8(factorBytes), frontFactor)
+	asm.SUBQ(operand.U8(factorBytes), backFactor)
+	asm.DECQ(pairs)
+	asm.JG(pair)
 	return total
 }
 
 // unfold computes and stores all outputs but the first, a block of pairs at a time.
 func (f *function) unfold(first int, stack, pairs func() reg.Register) {
-	front, back, coefficients, outputs := f.dst, copyOf(f.dst), copyOf(f.field("Coefficients")), pairs()
+	front := f.dst
+	back := asm.Copy(f.dst)
+	coefficients := asm.Copy(f.field("Coefficients"))
+	outputs := pairs()
 	f.advance(back, 0, f.field("OutStep"))
-	done := f.label("unfolded")
+	done := asm.NewLabel("unfolded")
 
-	block := f.here("block")
-	totals, folded, coefficient := f.zeros(2*abi.OddBlock), f.takeMany(2), f.take()
-	from, terms := stack(), pairs()
-	term := f.here("term")
+	block := asm.Here("block")
+	totals := f.zeros(2 * abi.OddBlock)
+	folded := f.takeMany(2)
+	coefficient := f.take()
+	from := stack()
+	terms := pairs()
+	term := asm.Here("term")
 	for i, r := range folded {
-		build.VMOVAPD(at(from).Offset(i*f.bytes), f.vector(r))
+		asm.VMOVAPD(amd64.At(from).Offset(i*f.bytes), f.vector(r))
 	}
 	for i, r := range totals {
-		f.allLanes(at(coefficients).Offset(i/2*f.size))(i%2 == 1, coefficient)
+		f.allLanes(amd64.At(coefficients).Offset(i/2*f.size))(i%2 == 1, coefficient)
 		f.emit("VFMADD231", f.vector(coefficient), f.vector(folded[i%2]), f.vector(r))
 	}
-	build.ADDQ(operand.U32(2*f.bytes), from)
-	build.ADDQ(operand.U8(abi.OddBlock*f.size), coefficients)
-	build.DECQ(terms)
-	build.JG(term)
+	asm.ADDQ(operand.U32(2*f.bytes), from)
+	asm.ADDQ(operand.U8(abi.OddBlock*f.size), coefficients)
+	asm.DECQ(terms)
+	asm.JG(term)
 	f.free(folded[0], folded[1], coefficient)
 
 	for k := range abi.OddBlock {
@@ -226,13 +235,13 @@ func (f *function) unfold(first int, stack, pairs func() reg.Register) {
 		in := g.inputs(2)
 		turned := g.swap(in[1])
 		results := f.run(&g, totals[2*k:], []*node{g.do(plus, turned, g.constant(1, -1), in[0]), g.do(minus, turned, g.constant(1, -1), in[0])})
-		build.ADDQ(f.field("OutStep"), front)
-		build.SUBQ(f.field("OutStep"), back)
-		f.write(at(front), results[0])
-		f.write(at(back), results[1])
-		build.DECQ(outputs)
-		build.JE(done)
+		asm.ADDQ(f.field("OutStep"), front)
+		asm.SUBQ(f.field("OutStep"), back)
+		f.write(amd64.At(front), results[0])
+		f.write(amd64.At(back), results[1])
+		asm.DECQ(outputs)
+		asm.JE(done)
 	}
-	build.JMP(block)
-	place(done)
+	asm.JMP(block)
+	asm.Place(done)
 }

@@ -51,7 +51,8 @@ func portableButterflies(radices []int) string {
 
 // expression spells one part of a node. The second factor of a product is a constant.
 func expression(n *node, parts map[*node][2]string, part int) string {
-	a, b := parts[n.args[0]][part], parts[n.args[1]][part]
+	a := parts[n.args[0]][part]
+	b := parts[n.args[1]][part]
 	switch n.op {
 	case add:
 		return a + " + " + b

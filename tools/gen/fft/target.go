@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
-	"github.com/mmcloughlin/avo/x86"
+
+	"github.com/hpcbench/hpcbench/tools/gen/internal/amd64"
 )
 
 // A target is an instruction set and a precision. It hands out the vector
@@ -39,33 +38,30 @@ func pick[T any](t *target, single, double T) T {
 
 // emit adds an instruction whose name ends in PS or PD, by the precision.
 func (t *target) emit(stem string, operands ...operand.Op) {
-	instruction, err := instructions[stem+pick(t, "PS", "PD")](operands...)
-	if err != nil {
-		panic(err)
-	}
-	build.Instruction(instruction)
+	forms := instructions[stem]
+	pick(t, forms[0], forms[1])(operands...)
 }
 
-var instructions = map[string]func(...operand.Op) (*ir.Instruction, error){
-	"VADDPS": x86.VADDPS, "VADDPD": x86.VADDPD, "VSUBPS": x86.VSUBPS, "VSUBPD": x86.VSUBPD,
-	"VMULPS": x86.VMULPS, "VMULPD": x86.VMULPD, "VPERMILPS": x86.VPERMILPS, "VPERMILPD": x86.VPERMILPD,
-	"VFMADD213PS": x86.VFMADD213PS, "VFMADD213PD": x86.VFMADD213PD, "VFMADD231PS": x86.VFMADD231PS, "VFMADD231PD": x86.VFMADD231PD,
-	"VFNMADD213PS": x86.VFNMADD213PS, "VFNMADD213PD": x86.VFNMADD213PD, "VFNMADD231PS": x86.VFNMADD231PS, "VFNMADD231PD": x86.VFNMADD231PD,
-	"VFMADDSUB213PS": x86.VFMADDSUB213PS, "VFMADDSUB213PD": x86.VFMADDSUB213PD,
-	"VFMADDSUB231PS": x86.VFMADDSUB231PS, "VFMADDSUB231PD": x86.VFMADDSUB231PD,
+// instructions holds the forms of each stem, for single and for double precision.
+var instructions = map[string][2]func(...operand.Op){
+	"VADD":         {asm.VADDPS, asm.VADDPD},
+	"VSUB":         {asm.VSUBPS, asm.VSUBPD},
+	"VMUL":         {asm.VMULPS, asm.VMULPD},
+	"VPERMIL":      {asm.VPERMILPS, asm.VPERMILPD},
+	"VFMADD213":    {asm.VFMADD213PS, asm.VFMADD213PD},
+	"VFMADD231":    {asm.VFMADD231PS, asm.VFMADD231PD},
+	"VFNMADD213":   {asm.VFNMADD213PS, asm.VFNMADD213PD},
+	"VFNMADD231":   {asm.VFNMADD231PS, asm.VFNMADD231PD},
+	"VFMADDSUB213": {asm.VFMADDSUB213PS, asm.VFMADDSUB213PD},
+	"VFMADDSUB231": {asm.VFMADDSUB231PS, asm.VFMADDSUB231PD},
 }
 
-// narrow returns the low bytes of vector register r: 16, 32 or 64 of them.
-func narrow(r, bytes int) reg.Register {
-	spec := map[int]reg.Spec{16: reg.S128, 32: reg.S256, 64: reg.S512}[bytes]
-	return reg.Vector.Lookup(reg.Index(r), spec)
-}
-
-func (t *target) vector(r int) reg.Register { return narrow(r, t.bytes) }
+func (t *target) vector(r int) reg.Register { return amd64.Vector(r, t.bytes) }
 
 // reset frees all registers, for a new function.
 func (t *target) reset() {
-	t.taken, t.hoisted = make([]bool, t.bytes/2), map[[2]float64]int{}
+	t.taken = make([]bool, t.bytes/2)
+	t.hoisted = map[[2]float64]int{}
 }
 
 func (t *target) take() int {
@@ -137,17 +133,20 @@ func (t *target) run(g *graph, inputs []int, outputs []*node) []int {
 	}
 	for _, n := range g.nodes {
 		if r, hoisted := t.hoisted[[2]float64{n.re, n.im}]; n.op == constant && hoisted {
-			home[n], uses[n] = r, uses[n]+1
+			home[n] = r
+			uses[n] = uses[n] + 1
 			continue
 		}
 		if n.op == given {
-			home[n], inputs = inputs[0], inputs[1:]
+			home[n] = inputs[0]
+			inputs = inputs[1:]
 			continue
 		}
 		args := make([]int, len(n.args))
 		for i, arg := range n.args {
 			args[i] = home[arg]
-			if uses[arg]--; uses[arg] == 0 {
+			uses[arg]--
+			if uses[arg] == 0 {
 				t.free(args[i])
 			}
 		}
@@ -209,7 +208,7 @@ func (t *target) fused(stem string, a, b, c int) int {
 	default:
 		kept := c
 		c = t.take()
-		build.VMOVAPS(t.vector(kept), t.vector(c))
+		asm.VMOVAPS(t.vector(kept), t.vector(c))
 	}
 	t.taken[c] = true
 	t.emit(stem+"231", t.vector(b), t.vector(a), t.vector(c))
@@ -218,12 +217,12 @@ func (t *target) fused(stem string, a, b, c int) int {
 
 func (t *target) reverse(a, to reg.Register) {
 	if !t.wide() {
-		build.VPERMPD(pick[operand.U8](t, 0x1b, 0x4e), a, to)
+		asm.VPERMPD(pick[operand.U8](t, 0x1b, 0x4e), a, to)
 		return
 	}
-	build.VSHUFF64X2(operand.U8(0x1b), a, a, to)
+	asm.VSHUFF64X2(operand.U8(0x1b), a, a, to)
 	if t.size == 8 {
-		build.VPERMILPD(operand.U8(0x55), to, to)
+		asm.VPERMILPD(operand.U8(0x55), to, to)
 	}
 }
 
@@ -231,19 +230,19 @@ func (t *target) reverse(a, to reg.Register) {
 func (t *target) parts(second bool, a, b, to reg.Register) {
 	switch {
 	case t.size == 8:
-		build.VSHUFPS(map[bool]operand.U8{false: 0x88, true: 0xdd}[second], b, a, to)
-		build.VPERMILPS(operand.U8(0xd8), to, to)
+		asm.VSHUFPS(map[bool]operand.U8{false: 0x88, true: 0xdd}[second], b, a, to)
+		asm.VPERMILPS(operand.U8(0xd8), to, to)
 	case second:
-		build.VUNPCKHPD(b, a, to)
+		asm.VUNPCKHPD(b, a, to)
 	default:
-		build.VUNPCKLPD(b, a, to)
+		asm.VUNPCKLPD(b, a, to)
 	}
 }
 
 // broadcast loads one element into every lane.
 func (t *target) broadcast(from operand.Mem, r int) {
 	if t.size == 8 {
-		build.VBROADCASTSD(from, t.vector(r))
+		asm.VBROADCASTSD(from, t.vector(r))
 	} else {
 		t.broadcast16(from, r)
 	}
@@ -251,18 +250,18 @@ func (t *target) broadcast(from operand.Mem, r int) {
 
 func (t *target) broadcast16(from operand.Mem, r int) {
 	if t.wide() {
-		build.VBROADCASTF32X4(from, t.vector(r))
+		asm.VBROADCASTF32X4(from, t.vector(r))
 	} else {
-		build.VBROADCASTF128(from, t.vector(r))
+		asm.VBROADCASTF128(from, t.vector(r))
 	}
 }
 
 // storeLow stores the first bytes of a register: a power of two, at least 8.
 func (t *target) storeLow(r, bytes int, to operand.Mem) {
 	if bytes == 8 {
-		build.VMOVSD(narrow(r, 16), to)
+		asm.VMOVSD(amd64.Vector(r, 16), to)
 	} else {
-		build.VMOVUPD(narrow(r, bytes), to)
+		asm.VMOVUPD(amd64.Vector(r, bytes), to)
 	}
 }
 
@@ -270,7 +269,7 @@ func (t *target) storeLow(r, bytes int, to operand.Mem) {
 func (t *target) zeros(n int) []int {
 	registers := t.takeMany(n)
 	for _, r := range registers {
-		build.VXORPD(narrow(r, 16), narrow(r, 16), narrow(r, 16))
+		asm.VXORPD(amd64.Vector(r, 16), amd64.Vector(r, 16), amd64.Vector(r, 16))
 	}
 	return registers
 }
@@ -280,13 +279,13 @@ func (t *target) zeros(n int) []int {
 func (t *target) unzip(odd bool, round int, a, b, to reg.Register) {
 	switch pairs := t.size == 8 && round == 0; {
 	case pairs && odd:
-		build.VUNPCKHPD(b, a, to)
+		asm.VUNPCKHPD(b, a, to)
 	case pairs:
-		build.VUNPCKLPD(b, a, to)
+		asm.VUNPCKLPD(b, a, to)
 	case t.wide():
-		build.VSHUFF64X2(map[bool]operand.U8{false: 0x88, true: 0xdd}[odd], b, a, to)
+		asm.VSHUFF64X2(map[bool]operand.U8{false: 0x88, true: 0xdd}[odd], b, a, to)
 	default:
-		build.VPERM2F128(map[bool]operand.U8{false: 0x20, true: 0x31}[odd], b, a, to)
+		asm.VPERM2F128(map[bool]operand.U8{false: 0x20, true: 0x31}[odd], b, a, to)
 	}
 }
 
@@ -295,13 +294,13 @@ func (t *target) eachLane(from operand.Mem) factor {
 	return func(imaginary bool, r int) {
 		switch {
 		case t.size == 8 && imaginary:
-			build.VMOVSHDUP(from, t.vector(r))
+			asm.VMOVSHDUP(from, t.vector(r))
 		case t.size == 8:
-			build.VMOVSLDUP(from, t.vector(r))
+			asm.VMOVSLDUP(from, t.vector(r))
 		case imaginary:
-			build.VMOVDDUP(from.Offset(8), t.vector(r))
+			asm.VMOVDDUP(from.Offset(8), t.vector(r))
 		default:
-			build.VMOVDDUP(from, t.vector(r))
+			asm.VMOVDDUP(from, t.vector(r))
 		}
 	}
 }
@@ -313,6 +312,6 @@ func (t *target) allLanes(from operand.Mem) factor {
 		if imaginary {
 			part = from.Offset(t.size / 2)
 		}
-		pick(t, build.VBROADCASTSS, build.VBROADCASTSD)(part, t.vector(r))
+		pick(t, asm.VBROADCASTSS, asm.VBROADCASTSD)(part, t.vector(r))
 	}
 }

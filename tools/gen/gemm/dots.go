@@ -1,53 +1,57 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/hpcbench/hpcbench/internal/kernel/tile"
+	"github.com/hpcbench/hpcbench/tools/gen/internal/amd64"
 )
 
 var dots = field[tile.Dots]
 
 // The registers of the kernel of dot products.
 var (
-	xRuns            = [tile.DotLines]reg.Register{reg.R8, reg.R9, reg.R10, reg.R11}
-	ySteps           = strided{reg.R12, reg.R13}
-	yAt, offset, end = reg.RSI, reg.RCX, reg.RDX
-	runsLeft, dotsAt = reg.RBX, reg.RDI
+	xRuns    = [tile.DotLines]reg.Register{reg.R8, reg.R9, reg.R10, reg.R11}
+	ySteps   = strided{reg.R12, reg.R13}
+	yAt      = reg.RSI
+	offset   = reg.RCX // within the runs
+	end      = reg.RDX // of their whole vectors
+	runsLeft = reg.RBX // of X
+	dotsAt   = reg.RDI // where the next results go
 )
 
 // dots emits the kernel of [tile.Dots].
 func (t target) dots() {
 	t.begin("dots" + t.name)
-	build.MOVQ(dots("Bytes"), end)
+	asm.MOVQ(dots("Bytes"), end)
 	t.setMask(end, offset)
-	build.MOVQ(dots("Bytes"), end)
-	build.ANDQ(operand.I8(-t.VectorBytes), end) // of the whole vectors
-	build.MOVQ(dots("X"), xRuns[0])
-	build.MOVQ(dots("To"), dotsAt)
-	build.MOVQ(dots("Lines"), runsLeft)
+	asm.MOVQ(dots("Bytes"), end)
+	asm.ANDQ(operand.I8(-t.VectorBytes), end) // of the whole vectors
+	asm.MOVQ(dots("X"), xRuns[0])
+	asm.MOVQ(dots("To"), dotsAt)
+	asm.MOVQ(dots("Lines"), runsLeft)
 
-	group, next := here("group"), newLabel("next")
+	group := asm.Here("group")
+	next := asm.NewLabel("next")
 	for i := 1; i < tile.DotLines; i++ { // runs past the last repeat the first
-		build.MOVQ(xRuns[i-1], xRuns[i])
-		build.ADDQ(dots("XStep"), xRuns[i])
-		build.CMPQ(runsLeft, imm(i))
-		build.CMOVQLE(xRuns[0], xRuns[i])
+		asm.MOVQ(xRuns[i-1], xRuns[i])
+		asm.ADDQ(dots("XStep"), xRuns[i])
+		asm.CMPQ(runsLeft, imm(i))
+		asm.CMOVQLE(xRuns[0], xRuns[i])
 	}
-	build.MOVQ(dots("Width"), offset)
+	asm.MOVQ(dots("Width"), offset)
 	choose(offset, 1, 1, t.DotWidth/t.parts, func(width int) {
 		dotTile{t, width}.emit()
-		build.JMP(next.ref())
+		asm.JMP(next)
 	})
-	next.place()
-	build.MOVQ(xRuns[tile.DotLines-1], xRuns[0])
-	build.ADDQ(dots("XStep"), xRuns[0])
-	build.ADDQ(imm(tile.DotLines*t.size()), dotsAt)
-	build.SUBQ(imm(tile.DotLines), runsLeft)
-	build.JGT(group.ref())
-	finish()
+	asm.Place(next)
+	asm.MOVQ(xRuns[tile.DotLines-1], xRuns[0])
+	asm.ADDQ(dots("XStep"), xRuns[0])
+	asm.ADDQ(imm(tile.DotLines*t.size()), dotsAt)
+	asm.SUBQ(imm(tile.DotLines), runsLeft)
+	asm.JGT(group)
+	asm.Leave()
 }
 
 // A dotTile is the sums of a group of runs of X with each run of Y.
@@ -66,36 +70,36 @@ func (d dotTile) emit() {
 		d.zero(i)
 	}
 	ySteps.load(dots("YStep"), d.runs)
-	build.MOVQ(dots("Y"), yAt)
-	build.XORL(offset.As32(), offset.As32())
-	tail, reduce := newLabel("tail"), newLabel("reduce")
-	build.TESTQ(end, end)
-	build.JEQ(tail.ref())
-	loop := here("k")
+	asm.MOVQ(dots("Y"), yAt)
+	asm.XORL(offset.As32(), offset.As32())
+	tail, reduce := asm.NewLabel("tail"), asm.NewLabel("reduce")
+	asm.TESTQ(end, end)
+	asm.JEQ(tail)
+	loop := asm.Here("k")
 	d.accumulate(false)
-	build.ADDQ(imm(d.VectorBytes), yAt)
-	build.ADDQ(imm(d.VectorBytes), offset)
-	build.CMPQ(offset, end)
-	build.JLT(loop.ref())
-	tail.place()
-	build.CMPQ(offset, dots("Bytes"))
-	build.JEQ(reduce.ref())
+	asm.ADDQ(imm(d.VectorBytes), yAt)
+	asm.ADDQ(imm(d.VectorBytes), offset)
+	asm.CMPQ(offset, end)
+	asm.JLT(loop)
+	asm.Place(tail)
+	asm.CMPQ(offset, dots("Bytes"))
+	asm.JEQ(reduce)
 	d.accumulate(true)
-	reduce.place()
-	build.MOVQ(dotsAt, yAt)
+	asm.Place(reduce)
+	asm.MOVQ(dotsAt, yAt)
 	for y := range d.runs {
 		for x := range xRuns {
-			d.reduce(x, y, at(yAt).Offset(x*d.size()))
+			d.reduce(x, y, amd64.At(yAt).Offset(x*d.size()))
 		}
-		build.ADDQ(dots("ToStep"), yAt)
+		asm.ADDQ(dots("ToStep"), yAt)
 	}
 }
 
 func (d dotTile) accumulate(masked bool) {
 	for x, run := range xRuns {
-		d.load(at(run).Idx(offset, 1), d.vector(x), masked)
+		d.load(amd64.At(run).Idx(offset, 1), d.vector(x), masked)
 		if !masked {
-			build.PREFETCHT0(at(run).Idx(offset, 1).Offset(512))
+			asm.PREFETCHT0(amd64.At(run).Idx(offset, 1).Offset(512))
 		}
 	}
 	for y := range d.runs {
@@ -105,7 +109,7 @@ func (d dotTile) accumulate(masked bool) {
 			if d.parts == 2 {
 				factor = d.vector(yPart)
 				control := by(d.target, []operand.U8{0xa0, 0xf5}, []operand.U8{0x00, 0xff})[part]
-				by(d.target, build.VPERMILPS, build.VPERMILPD)(control, d.vector(yVector), factor)
+				by(d.target, asm.VPERMILPS, asm.VPERMILPD)(control, d.vector(yVector), factor)
 			}
 			for x := range xRuns {
 				d.fma(factor, d.vector(x), d.vector(d.sum(x, y, part)))
@@ -124,18 +128,18 @@ func (d dotTile) reduce(x, y int, to operand.Mem) {
 		d.fma(d.vector(half), d.vector(total), d.vector(sum))
 	}
 	for bytes := d.VectorBytes / 2; bytes >= d.size(); bytes, sum = bytes/2, total {
-		from, upper := vectorOf(sum, max(2*bytes, 16)), vectorOf(half, max(bytes, 16))
+		from, upper := amd64.Vector(sum, max(2*bytes, 16)), amd64.Vector(half, max(bytes, 16))
 		switch bytes {
 		case 32:
-			build.VEXTRACTF64X4(operand.U8(1), from, upper)
+			asm.VEXTRACTF64X4(operand.U8(1), from, upper)
 		case 16:
-			build.VEXTRACTF128(operand.U8(1), from, upper)
+			asm.VEXTRACTF128(operand.U8(1), from, upper)
 		case 8:
-			build.VUNPCKHPD(from, from, upper)
+			asm.VUNPCKHPD(from, from, upper)
 		default:
-			build.VMOVSHDUP(from, upper)
+			asm.VMOVSHDUP(from, upper)
 		}
-		d.add(upper, vectorOf(sum, max(bytes, 16)), vectorOf(total, max(bytes, 16)))
+		d.add(upper, amd64.Vector(sum, max(bytes, 16)), amd64.Vector(total, max(bytes, 16)))
 	}
-	map[int]func(...operand.Op){4: build.VMOVSS, 8: build.VMOVSD, 16: build.VMOVUPS}[d.size()](vectorOf(total, 16), to)
+	map[int]func(...operand.Op){4: asm.VMOVSS, 8: asm.VMOVSD, 16: asm.VMOVUPS}[d.size()](amd64.Vector(total, 16), to)
 }

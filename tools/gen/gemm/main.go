@@ -1,20 +1,23 @@
-// Command gen writes the assembly of package blas, for every instruction set
+// Command gemm writes the assembly of the gemm kernels, for every instruction set
 // and type of element from one description of each kernel.
 package main
 
 import (
-	"fmt"
-	"reflect"
+	"log"
 
-	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/hpcbench/hpcbench/internal/kernel/tile"
+	"github.com/hpcbench/hpcbench/tools/gen/internal/amd64"
 )
 
+// asm is the file that is being generated.
+var asm = amd64.NewFile("tools/gen/gemm")
+
 func main() {
-	masks := maskTable()
+	masks := asm.MaskTable("masks")
 	for _, geometry := range []tile.Geometry{tile.AVX2, tile.AVX512} {
 		for _, e := range []element{{"F32", 4, 1}, {"F64", 8, 1}, {"C64", 4, 2}, {"C128", 8, 2}} {
 			t := target{geometry, e, geometry == tile.AVX512, masks}
@@ -26,12 +29,14 @@ func main() {
 			if e.name == "F32" {
 				t.gather()
 			}
-			if e.name != "C64" { // which moves as F64 does
+			if e.name != "C64" { // C64 is transposed by the kernel of F64, which has its size.
 				t.transpose()
 			}
 		}
 	}
-	build.Generate()
+	if _, err := asm.Write("kernels_amd64.s"); err != nil {
+		log.Fatal(err)
+	}
 }
 
 // args holds the address of a kernel's one argument.
@@ -43,48 +48,14 @@ func (t target) begin(name string) {
 	if t.avx512 {
 		set = "AVX512"
 	}
-	build.TEXT(name+set, build.NOSPLIT, "func(args *byte)")
-	build.Load(build.Param("args"), args)
-}
-
-func finish() {
-	build.VZEROUPPER()
-	build.RET()
+	asm.Begin(name+set, attr.NOSPLIT, "func(args *byte)")
+	asm.Load(asm.Param("args"), args)
 }
 
 // field returns the named field of the argument, which is a T.
-func field[T any](name string) operand.Mem {
-	t, offset := reflect.TypeFor[T](), 0
-	f, _ := t.FieldByName(name)
-	for i := range f.Index {
-		offset += int(t.FieldByIndex(f.Index[:i+1]).Offset)
-	}
-	return operand.Mem{Base: args, Disp: offset}
-}
-
-func at(base reg.Register) operand.Mem { return operand.Mem{Base: base} }
+func field[T any](name string) operand.Mem { return amd64.Field[T](args, name) }
 
 func imm(v int) operand.Constant { return operand.U32(v) }
-
-// A label is a place in a kernel.
-type label string
-
-var labels int
-
-func newLabel(name string) label {
-	labels++
-	return label(fmt.Sprint(name, labels))
-}
-
-// here returns a new label at the present place.
-func here(name string) label {
-	l := newLabel(name)
-	l.place()
-	return l
-}
-
-func (l label) place()                { build.Label(string(l)) }
-func (l label) ref() operand.LabelRef { return operand.LabelRef(l) }
 
 // choose emits body(v) for each v from lo to hi, behind a binary search for the
 // v at which the register is above (v-1)·unit. No body may run past its end.
@@ -93,11 +64,12 @@ func choose(r reg.Register, unit, lo, hi int, body func(v int)) {
 		body(lo)
 		return
 	}
-	middle, above := (lo+hi)/2, newLabel("above")
-	build.CMPQ(r, imm(middle*unit))
-	build.JGT(above.ref())
+	middle := (lo + hi) / 2
+	above := asm.NewLabel("above")
+	asm.CMPQ(r, imm(middle*unit))
+	asm.JGT(above)
 	choose(r, unit, lo, middle, body)
-	above.place()
+	asm.Place(above)
 	choose(r, unit, middle+1, hi, body)
 }
 
@@ -108,17 +80,17 @@ type strided [4]reg.Register
 // load prepares for n lines.
 func (s strided) load(step operand.Mem, n int) {
 	if n > 1 {
-		build.MOVQ(step, s[0])
+		asm.MOVQ(step, s[0])
 	}
 	for i := 1; 2*i+1 < n; i++ {
-		build.LEAQ(operand.Mem{Base: s[i-1], Index: s[0], Scale: 2}, s[i])
+		asm.LEAQ(operand.Mem{Base: s[i-1], Index: s[0], Scale: 2}, s[i])
 	}
 }
 
 // line returns the address of line j.
 func (s strided) line(base reg.Register, j int) operand.Mem {
 	if j == 0 {
-		return at(base)
+		return amd64.At(base)
 	}
 	scale := j & -j
 	return operand.Mem{Base: base, Index: s[j/scale/2], Scale: uint8(scale)}

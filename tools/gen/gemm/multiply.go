@@ -1,23 +1,24 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/hpcbench/hpcbench/internal/kernel/tile"
+	"github.com/hpcbench/hpcbench/tools/gen/internal/amd64"
 )
 
 var block = field[tile.Block]
 
 // The registers of the multiplying kernel.
 var (
-	aAt, bAt, count = reg.RSI, reg.RDI, reg.RCX
-	aStep, bStep    = reg.R11, reg.R12
-	columnsOf       = strided{reg.R8, reg.R9, reg.R10, reg.RBX} // B, and then C
-	// Where the tile is: the bytes of C's column from it on, and its corners.
-	bytesLeft, aTile, cTile = reg.R13, reg.R14, reg.R15
-	width                   = reg.RDX // its columns
+	aAt, bAt     = reg.RSI, reg.RDI
+	aStep, bStep = reg.R11, reg.R12
+	count        = reg.RCX
+	columnsOf    = strided{reg.R8, reg.R9, reg.R10, reg.RBX} // B, and then C
+	aTile, cTile = reg.R14, reg.R15                          // the tile's corners
+	bytesLeft    = reg.R13                                   // of C's column, from the tile on
+	width        = reg.RDX                                   // the tile's columns
 	// A tile of the full height has too few columns to need their last register. It
 	// holds the distance to a column of the next panel of B, another for each tile.
 	bAhead = columnsOf[3]
@@ -27,36 +28,37 @@ var (
 // and has straight code for every shape that a tile can have at the edges.
 func (t target) multiply() {
 	t.begin("multiply" + t.name)
-	columnsLeft, bPanel, cPanel, ahead := build.AllocLocal(8), build.AllocLocal(8), build.AllocLocal(8), build.AllocLocal(8)
+	columnsLeft, bPanel, cPanel, ahead := asm.AllocLocal(8), asm.AllocLocal(8), asm.AllocLocal(8), asm.AllocLocal(8)
 	tileBytes := t.Vectors * t.VectorBytes
 
-	build.IMUL3Q(imm(t.size()), block("M"), count)
+	asm.IMUL3Q(imm(t.size()), block("M"), count)
 	t.setMask(count, width)
-	build.MOVQ(block("AStep"), aStep)
-	build.MOVQ(block("BStep"), bStep)
-	build.MOVQ(block("N"), width)
-	build.MOVQ(block("B"), bAt)
-	build.MOVQ(block("C"), cTile)
+	asm.MOVQ(block("AStep"), aStep)
+	asm.MOVQ(block("BStep"), bStep)
+	asm.MOVQ(block("N"), width)
+	asm.MOVQ(block("B"), bAt)
+	asm.MOVQ(block("C"), cTile)
 
-	panel := here("panel")
-	build.MOVQ(width, columnsLeft)
-	build.MOVQ(bAt, bPanel)
-	build.MOVQ(cTile, cPanel)
-	build.CMPQ(width, block("Columns"))
-	build.CMOVQGT(block("Columns"), width)
-	build.IMUL3Q(imm(t.size()), block("M"), bytesLeft)
-	build.MOVQ(block("A"), aTile)
-	build.MOVQ(block("BPanel"), count)
-	build.MOVQ(count, ahead)
+	panel := asm.Here("panel")
+	asm.MOVQ(width, columnsLeft)
+	asm.MOVQ(bAt, bPanel)
+	asm.MOVQ(cTile, cPanel)
+	asm.CMPQ(width, block("Columns"))
+	asm.CMOVQGT(block("Columns"), width)
+	asm.IMUL3Q(imm(t.size()), block("M"), bytesLeft)
+	asm.MOVQ(block("A"), aTile)
+	asm.MOVQ(block("BPanel"), count)
+	asm.MOVQ(count, ahead)
 
-	down, next := here("tile"), newLabel("next")
-	build.MOVQ(aTile, aAt)
-	build.MOVQ(bPanel, bAt)
+	down := asm.Here("tile")
+	next := asm.NewLabel("next")
+	asm.MOVQ(aTile, aAt)
+	asm.MOVQ(bPanel, bAt)
 	t.prefetchC()
-	build.MOVQ(ahead, bAhead)
-	build.MOVQ(block("BColumn"), count)
-	build.ADDQ(count, ahead)
-	build.MOVQ(block("K"), count)
+	asm.MOVQ(ahead, bAhead)
+	asm.MOVQ(block("BColumn"), count)
+	asm.ADDQ(count, ahead)
+	asm.MOVQ(block("K"), count)
 	choose(bytesLeft, t.VectorBytes, 1, t.Vectors, func(vectors int) {
 		columns := tile.MostColumns
 		if vectors == t.Vectors {
@@ -66,40 +68,41 @@ func (t target) multiply() {
 			registerTile{t, vectors, columns, block}.emit(next)
 		})
 	})
-	next.place()
-	build.ADDQ(block("APanel"), aTile)
-	build.ADDQ(imm(tileBytes), cTile)
-	build.SUBQ(imm(tileBytes), bytesLeft)
-	build.JGT(down.ref())
+	asm.Place(next)
+	asm.ADDQ(block("APanel"), aTile)
+	asm.ADDQ(imm(tileBytes), cTile)
+	asm.SUBQ(imm(tileBytes), bytesLeft)
+	asm.JGT(down)
 
-	build.MOVQ(block("CColumn"), cTile)
-	build.IMULQ(width, cTile)
-	build.ADDQ(cPanel, cTile)
-	build.MOVQ(bPanel, bAt)
-	build.ADDQ(block("BPanel"), bAt)
-	build.NEGQ(width)
-	build.ADDQ(columnsLeft, width)
-	build.JGT(panel.ref())
-	finish()
+	asm.MOVQ(block("CColumn"), cTile)
+	asm.IMULQ(width, cTile)
+	asm.ADDQ(cPanel, cTile)
+	asm.MOVQ(bPanel, bAt)
+	asm.ADDQ(block("BPanel"), bAt)
+	asm.NEGQ(width)
+	asm.ADDQ(columnsLeft, width)
+	asm.JGT(panel)
+	asm.Leave()
 }
 
 // prefetchC fetches the tile of C while the sums are made, if they take long enough.
 func (t target) prefetchC() {
 	const leastK = 48
-	skip, column := newLabel("fetched"), columnsOf[0]
-	build.CMPQ(block("K"), imm(leastK))
-	build.JLT(skip.ref())
-	build.MOVQ(width, count)
-	build.MOVQ(cTile, column)
-	loop := here("fetch")
+	skip := asm.NewLabel("fetched")
+	column := columnsOf[0]
+	asm.CMPQ(block("K"), imm(leastK))
+	asm.JLT(skip)
+	asm.MOVQ(width, count)
+	asm.MOVQ(cTile, column)
+	loop := asm.Here("fetch")
 	tileBytes := t.Vectors * t.VectorBytes
 	for offset := 0; offset <= tileBytes; offset += 64 {
-		build.PREFETCHT0(at(column).Offset(min(offset, tileBytes-1)))
+		asm.PREFETCHT0(amd64.At(column).Offset(min(offset, tileBytes-1)))
 	}
-	build.ADDQ(block("CColumn"), column)
-	build.DECQ(count)
-	build.JNE(loop.ref())
-	skip.place()
+	asm.ADDQ(block("CColumn"), column)
+	asm.DECQ(count)
+	asm.JNE(loop)
+	asm.Place(skip)
 }
 
 // A registerTile is a part of C whose sums stay in registers.
@@ -132,19 +135,19 @@ func (r registerTile) start() {
 
 // emit has the tile twice, since masks are slow on some CPUs: for whole vectors,
 // and with the last one partial.
-func (r registerTile) emit(next label) {
+func (r registerTile) emit(next operand.LabelRef) {
 	r.start()
-	partial := newLabel("partial")
-	build.CMPQ(bytesLeft, imm(r.vectors*r.VectorBytes))
-	build.JLT(partial.ref())
+	partial := asm.NewLabel("partial")
+	asm.CMPQ(bytesLeft, imm(r.vectors*r.VectorBytes))
+	asm.JLT(partial)
 	for _, masked := range []bool{false, true} {
 		if masked {
-			partial.place()
+			asm.Place(partial)
 		}
-		r.headStart(masked)
+		r.fastLoop(masked)
 		r.accumulate(masked)
 		r.update(masked)
-		build.JMP(next.ref())
+		asm.JMP(next)
 	}
 }
 
@@ -152,21 +155,18 @@ func (r registerTile) sums() int { return r.vectors * r.columns * r.parts }
 
 // accumulate adds the products of the remaining columns of A with rows of B.
 func (r registerTile) accumulate(masked bool) {
-	loop := here("k")
+	loop := asm.Here("k")
 	r.step(masked, 0)
-	build.DECQ(count)
-	build.JNE(loop.ref())
+	asm.DECQ(count)
+	asm.JNE(loop)
 }
 
-// headStart takes all but the last terms of long sums, in the tiles for which
-// there is a better loop than the plain one.
-func (r registerTile) headStart(masked bool) {
+// fastLoop adds all but the last terms of a long sum, in the tiles that have a
+// faster loop than that of accumulate.
+func (r registerTile) fastLoop(masked bool) {
 	from := func(terms int, loop func()) {
-		short := newLabel("short")
-		build.CMPQ(count, imm(terms))
-		build.JLT(short.ref())
-		loop()
-		short.place()
+		asm.CMPQ(count, imm(terms))
+		asm.Unless(asm.JLT, loop)
 	}
 	switch {
 	case r.sums() <= 4: // it takes eight to keep two multipliers busy
@@ -178,16 +178,17 @@ func (r registerTile) headStart(masked bool) {
 
 // alternate gives every second term to a second set of sums.
 func (r registerTile) alternate(masked bool) {
-	first, second := r.sum(0, 0, 0), r.sum(0, 0, 0)+r.sums()
+	first := r.sum(0, 0, 0)
+	second := r.sum(0, 0, 0) + r.sums()
 	for i := range r.sums() {
 		r.zero(second + i)
 	}
-	loop := here("pair")
+	loop := asm.Here("pair")
 	r.step(masked, 0)
 	r.step(masked, r.sums())
-	build.SUBQ(imm(2), count)
-	build.CMPQ(count, imm(2))
-	build.JGT(loop.ref())
+	asm.SUBQ(imm(2), count)
+	asm.CMPQ(count, imm(2))
+	asm.JGT(loop)
 	for i := range r.sums() {
 		r.add(r.vector(second+i), r.vector(first+i), r.vector(first+i))
 	}
@@ -196,16 +197,16 @@ func (r registerTile) alternate(masked bool) {
 // prefetching fetches A from the second-level cache, and the next panel of B to it.
 func (r registerTile) prefetching() {
 	const stepsAhead = 8
-	build.DECQ(count)
-	loop := here("ahead")
-	build.PREFETCHT1(at(bAt).Idx(bAhead, 1))
+	asm.DECQ(count)
+	loop := asm.Here("ahead")
+	asm.PREFETCHT1(amd64.At(bAt).Idx(bAhead, 1))
 	for v := range r.vectors {
-		build.PREFETCHT0(at(aAt).Idx(aStep, stepsAhead).Offset(v * r.VectorBytes))
+		asm.PREFETCHT0(amd64.At(aAt).Idx(aStep, stepsAhead).Offset(v * r.VectorBytes))
 	}
 	r.step(false, 0)
-	build.DECQ(count)
-	build.JNE(loop.ref())
-	build.INCQ(count)
+	asm.DECQ(count)
+	asm.JNE(loop)
+	asm.INCQ(count)
 }
 
 // step adds the product of one column of A with one row of B, to the sums that lie
@@ -213,13 +214,13 @@ func (r registerTile) prefetching() {
 func (r registerTile) step(masked bool, shift int) {
 	b := r.vector(r.vectors)
 	for v := range r.vectors {
-		r.load(at(aAt).Offset(v*r.VectorBytes), r.vector(v), masked && v == r.vectors-1)
+		r.load(amd64.At(aAt).Offset(v*r.VectorBytes), r.vector(v), masked && v == r.vectors-1)
 	}
 	for j := range r.columns {
 		for part := range r.parts {
 			from := columnsOf.line(bAt, j).Offset(part * r.width)
 			if r.vectors == 1 && r.avx512 {
-				by(r.target, build.VFMADD231PS_BCST, build.VFMADD231PD_BCST)(from, r.vector(0), r.vector(r.sum(0, j, part)+shift))
+				by(r.target, asm.VFMADD231PS_BCST, asm.VFMADD231PD_BCST)(from, r.vector(0), r.vector(r.sum(0, j, part)+shift))
 				continue
 			}
 			r.broadcast(from, b)
@@ -228,14 +229,15 @@ func (r registerTile) step(masked bool, shift int) {
 			}
 		}
 	}
-	build.ADDQ(aStep, aAt)
-	build.ADDQ(bStep, bAt)
+	asm.ADDQ(aStep, aAt)
+	asm.ADDQ(bStep, bAt)
 }
 
 // update sets C to α times the sums plus β·C.
 func (r registerTile) update(masked bool) {
 	factor, swapped, scratch := r.vector(0), r.vector(1), r.vector(2)
-	complexTile, scaled := r.parts == 2, newLabel("scaled")
+	complexTile := r.parts == 2
+	scaled := asm.NewLabel("scaled")
 	if complexTile {
 		r.broadcastElement(r.field("Cross"), factor)
 		r.each(func(v, j int, sum reg.Register) {
@@ -244,8 +246,8 @@ func (r registerTile) update(masked bool) {
 		})
 		r.broadcastElement(r.field("AlphaSwapped"), swapped)
 	} else {
-		build.CMPB(r.field("AlphaIsOne"), operand.U8(0))
-		build.JNE(scaled.ref())
+		asm.CMPB(r.field("AlphaIsOne"), operand.U8(0))
+		asm.JNE(scaled)
 	}
 	r.broadcastElement(r.field("Alpha"), factor)
 	r.each(func(_, _ int, sum reg.Register) {
@@ -258,14 +260,14 @@ func (r registerTile) update(masked bool) {
 		}
 	})
 
-	scaled.place()
+	asm.Place(scaled)
 	columnsOf.load(r.field("CColumn"), r.columns)
 	place := func(v, j int) (operand.Mem, bool) {
 		return columnsOf.line(cTile, j).Offset(v * r.VectorBytes), masked && v == r.vectors-1
 	}
-	store := newLabel("store")
-	build.CMPB(r.field("ReadC"), operand.U8(0))
-	build.JEQ(store.ref())
+	store := asm.NewLabel("store")
+	asm.CMPB(r.field("ReadC"), operand.U8(0))
+	asm.JEQ(store)
 	r.broadcastElement(r.field("Beta"), factor)
 	if complexTile {
 		r.broadcastElement(r.field("BetaSwapped"), swapped)
@@ -283,7 +285,7 @@ func (r registerTile) update(masked bool) {
 			r.fma(scratch, swapped, sum)
 		}
 	})
-	store.place()
+	asm.Place(store)
 	r.each(func(v, j int, sum reg.Register) {
 		c, masked := place(v, j)
 		r.store(sum, c, masked)

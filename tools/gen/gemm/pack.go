@@ -1,11 +1,11 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/hpcbench/hpcbench/internal/kernel/tile"
+	"github.com/hpcbench/hpcbench/tools/gen/internal/amd64"
 )
 
 var pack = field[tile.Pack]
@@ -20,60 +20,62 @@ func (t target) gather() {
 	band, row, lines := reg.RSI, reg.RDI, reg.RCX
 	piece, panel, left, offset, step := reg.R8, reg.R9, reg.R10, reg.R11, reg.R12
 	from, to, count, fromStep := reg.R13, reg.R14, reg.RDX, reg.R15
-	build.MOVQ(pack("From"), band)
-	build.MOVQ(pack("To"), row)
-	build.MOVQ(pack("Lines"), lines)
-	build.MOVQ(pack("ToStep"), step)
-	build.MOVQ(pack("FromStep"), fromStep)
+	asm.MOVQ(pack("From"), band)
+	asm.MOVQ(pack("To"), row)
+	asm.MOVQ(pack("Lines"), lines)
+	asm.MOVQ(pack("ToStep"), step)
+	asm.MOVQ(pack("FromStep"), fromStep)
 	copyVectors := func(masked bool) {
-		build.LEAQ(at(piece).Idx(offset, 1), from)
-		build.LEAQ(at(panel).Idx(offset, 1), to)
-		build.MOVQ(imm(bandLines), count)
-		build.CMPQ(lines, count)
-		build.CMOVQLT(lines, count)
-		line := here("line")
-		t.load(at(from), t.vector(0), masked)
-		build.PREFETCHT0(at(from).Idx(fromStep, bandLines))
-		t.store(t.vector(0), at(to), false)
-		build.ADDQ(fromStep, from)
-		build.ADDQ(step, to)
-		build.DECQ(count)
-		build.JNE(line.ref())
+		asm.LEAQ(amd64.At(piece).Idx(offset, 1), from)
+		asm.LEAQ(amd64.At(panel).Idx(offset, 1), to)
+		asm.MOVQ(imm(bandLines), count)
+		asm.CMPQ(lines, count)
+		asm.CMOVQLT(lines, count)
+		line := asm.Here("line")
+		t.load(amd64.At(from), t.vector(0), masked)
+		asm.PREFETCHT0(amd64.At(from).Idx(fromStep, bandLines))
+		t.store(t.vector(0), amd64.At(to), false)
+		asm.ADDQ(fromStep, from)
+		asm.ADDQ(step, to)
+		asm.DECQ(count)
+		asm.JNE(line)
 	}
 
-	bands := here("band")
-	build.MOVQ(band, piece)
-	build.MOVQ(row, panel)
-	build.MOVQ(pack("Bytes"), left)
-	pieces := here("piece")
-	build.MOVQ(step, offset)
-	build.CMPQ(left, offset)
-	build.CMOVQLT(left, offset)
-	build.DECQ(offset)
-	build.ANDQ(operand.I8(-t.VectorBytes), offset)
-	vectors, partial, copied := here("vector"), newLabel("partial"), newLabel("copied")
-	build.MOVQ(left, count)
-	build.SUBQ(offset, count)
-	build.CMPQ(count, imm(t.VectorBytes))
-	build.JLT(partial.ref())
+	bands := asm.Here("band")
+	asm.MOVQ(band, piece)
+	asm.MOVQ(row, panel)
+	asm.MOVQ(pack("Bytes"), left)
+	pieces := asm.Here("piece")
+	asm.MOVQ(step, offset)
+	asm.CMPQ(left, offset)
+	asm.CMOVQLT(left, offset)
+	asm.DECQ(offset)
+	asm.ANDQ(operand.I8(-t.VectorBytes), offset)
+	vectors := asm.Here("vector")
+	partial := asm.NewLabel("partial")
+	copied := asm.NewLabel("copied")
+	asm.MOVQ(left, count)
+	asm.SUBQ(offset, count)
+	asm.CMPQ(count, imm(t.VectorBytes))
+	asm.JLT(partial)
 	copyVectors(false)
-	copied.place()
-	build.SUBQ(imm(t.VectorBytes), offset)
-	build.JGE(vectors.ref())
-	build.ADDQ(step, piece)
-	build.ADDQ(pack("ToPanel"), panel)
-	build.SUBQ(step, left)
-	build.JGT(pieces.ref())
-	build.LEAQ(at(band).Idx(fromStep, bandLines), band)
-	build.LEAQ(at(row).Idx(step, bandLines), row)
-	build.SUBQ(imm(bandLines), lines)
-	build.JGT(bands.ref())
-	finish()
+	asm.Place(copied)
+	asm.SUBQ(imm(t.VectorBytes), offset)
+	asm.JGE(vectors)
+	asm.ADDQ(step, piece)
+	asm.ADDQ(pack("ToPanel"), panel)
+	asm.SUBQ(step, left)
+	asm.JGT(pieces)
+	asm.LEAQ(amd64.At(band).Idx(fromStep, bandLines), band)
+	asm.LEAQ(amd64.At(row).Idx(step, bandLines), row)
+	asm.SUBQ(imm(bandLines), lines)
+	asm.JGT(bands)
+	asm.Leave()
 
-	partial.place()
+	asm.Place(partial)
 	t.setMask(count, reg.RBX)
 	copyVectors(true)
-	build.JMP(copied.ref())
+	asm.JMP(copied)
 }
 
 // transpose emits the kernel that makes the runs of a [tile.Pack] the rows of
@@ -83,60 +85,63 @@ func (t target) transpose() {
 	side := t.VectorBytes / t.size()
 	band, corner, lines := reg.RSI, reg.RDI, reg.RCX
 	square, to, left, from, fromStep, toStep := reg.R8, reg.R9, reg.R10, reg.R11, reg.R12, reg.R13
-	build.MOVQ(pack("Bytes"), left)
+	asm.MOVQ(pack("Bytes"), left)
 	t.setMask(left, from)
-	build.MOVQ(pack("From"), band)
-	build.MOVQ(pack("To"), corner)
-	build.MOVQ(pack("Lines"), lines)
-	build.MOVQ(pack("FromStep"), fromStep)
-	build.MOVQ(pack("ToStep"), toStep)
+	asm.MOVQ(pack("From"), band)
+	asm.MOVQ(pack("To"), corner)
+	asm.MOVQ(pack("Lines"), lines)
+	asm.MOVQ(pack("FromStep"), fromStep)
+	asm.MOVQ(pack("ToStep"), toStep)
 
-	bands := here("band")
-	build.MOVQ(band, square)
-	build.MOVQ(corner, to)
-	build.MOVQ(pack("Bytes"), left)
-	squares, partial, loaded := here("square"), newLabel("partial"), newLabel("loaded")
-	build.MOVQ(square, from)
-	build.CMPQ(left, imm(t.VectorBytes))
-	build.JLT(partial.ref())
+	bands := asm.Here("band")
+	asm.MOVQ(band, square)
+	asm.MOVQ(corner, to)
+	asm.MOVQ(pack("Bytes"), left)
+	squares := asm.Here("square")
+	partial := asm.NewLabel("partial")
+	loaded := asm.NewLabel("loaded")
+	asm.MOVQ(square, from)
+	asm.CMPQ(left, imm(t.VectorBytes))
+	asm.JLT(partial)
 	for _, masked := range []bool{false, true} {
 		if masked {
-			build.JMP(loaded.ref())
-			partial.place()
+			asm.JMP(loaded)
+			asm.Place(partial)
 		}
 		// Rows past the last keep what their registers held, which no one reads.
 		for row := range side {
 			if row > 0 {
-				build.CMPQ(lines, imm(row))
-				build.JLE(loaded.ref())
-				build.ADDQ(fromStep, from)
+				asm.CMPQ(lines, imm(row))
+				asm.JLE(loaded)
+				asm.ADDQ(fromStep, from)
 			}
-			t.load(at(from), t.vector(row), masked)
+			t.load(amd64.At(from), t.vector(row), masked)
 			if !masked {
-				build.PREFETCHT0(at(from).Offset(256))
+				asm.PREFETCHT0(amd64.At(from).Offset(256))
 			}
 		}
 	}
-	loaded.place()
+	asm.Place(loaded)
 	for _, column := range t.transposeRegisters(side) {
-		t.store(column, at(to), false)
-		build.ADDQ(toStep, to)
+		t.store(column, amd64.At(to), false)
+		asm.ADDQ(toStep, to)
 	}
-	build.ADDQ(imm(t.VectorBytes), square)
-	build.SUBQ(imm(t.VectorBytes), left)
-	build.JGT(squares.ref())
-	build.IMUL3Q(imm(side), fromStep, from)
-	build.ADDQ(from, band)
-	build.ADDQ(imm(t.VectorBytes), corner)
-	build.SUBQ(imm(side), lines)
-	build.JGT(bands.ref())
-	finish()
+	asm.ADDQ(imm(t.VectorBytes), square)
+	asm.SUBQ(imm(t.VectorBytes), left)
+	asm.JGT(squares)
+	asm.IMUL3Q(imm(side), fromStep, from)
+	asm.ADDQ(from, band)
+	asm.ADDQ(imm(t.VectorBytes), corner)
+	asm.SUBQ(imm(side), lines)
+	asm.JGT(bands)
+	asm.Leave()
 }
 
 // transposeRegisters transposes the square whose rows are in the first
 // registers, and returns the registers that hold its columns.
 func (t target) transposeRegisters(side int) []reg.Register {
-	rows, spare := make([]reg.Register, side), t.vector(side)
+	rows := make([]reg.Register, side)
+	spare := t.vector(side)
 	for i := range rows {
 		rows[i] = t.vector(i)
 	}
@@ -170,17 +175,17 @@ func (t target) interleavers(unit int) (low, high shuffle) {
 	lanes := func(wide, narrow operand.U8) shuffle {
 		return func(second, first, dst operand.Op) {
 			if t.avx512 {
-				build.VSHUFF64X2(wide, second, first, dst)
+				asm.VSHUFF64X2(wide, second, first, dst)
 			} else {
-				build.VPERM2F128(narrow, second, first, dst)
+				asm.VPERM2F128(narrow, second, first, dst)
 			}
 		}
 	}
 	switch unit {
 	case 4:
-		return plain(build.VUNPCKLPS), plain(build.VUNPCKHPS)
+		return plain(asm.VUNPCKLPS), plain(asm.VUNPCKHPS)
 	case 8:
-		return plain(build.VUNPCKLPD), plain(build.VUNPCKHPD)
+		return plain(asm.VUNPCKLPD), plain(asm.VUNPCKHPD)
 	}
 	return lanes(0x88, 0x20), lanes(0xdd, 0x31)
 }

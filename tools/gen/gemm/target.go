@@ -1,11 +1,11 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/hpcbench/hpcbench/internal/kernel/tile"
+	"github.com/hpcbench/hpcbench/tools/gen/internal/amd64"
 )
 
 // An element is one number, or two if it is complex.
@@ -26,11 +26,7 @@ type target struct {
 }
 
 // vector returns vector register i.
-func (t target) vector(i int) reg.Register { return vectorOf(i, t.VectorBytes) }
-
-func vectorOf(i, bytes int) reg.Register {
-	return reg.Vector.Lookup(reg.Index(i), map[int]reg.Spec{16: reg.S128, 32: reg.S256, 64: reg.S512}[bytes])
-}
+func (t target) vector(i int) reg.Register { return amd64.Vector(i, t.VectorBytes) }
 
 // by returns the form of an instruction for the width of the target's numbers.
 func by[F any](t target, single, double F) F {
@@ -40,26 +36,26 @@ func by[F any](t target, single, double F) F {
 	return double
 }
 
-func (t target) mul(x, y, dst operand.Op) { by(t, build.VMULPS, build.VMULPD)(x, y, dst) }
-func (t target) add(x, y, dst operand.Op) { by(t, build.VADDPS, build.VADDPD)(x, y, dst) }
+func (t target) mul(x, y, dst operand.Op) { by(t, asm.VMULPS, asm.VMULPD)(x, y, dst) }
+func (t target) add(x, y, dst operand.Op) { by(t, asm.VADDPS, asm.VADDPD)(x, y, dst) }
 
 // fma adds x·y to dst.
-func (t target) fma(x, y, dst operand.Op) { by(t, build.VFMADD231PS, build.VFMADD231PD)(x, y, dst) }
+func (t target) fma(x, y, dst operand.Op) { by(t, asm.VFMADD231PS, asm.VFMADD231PD)(x, y, dst) }
 
 func (t target) zero(i int) {
-	x := vectorOf(i, 16)
-	build.VXORPS(x, x, x)
+	x := amd64.Vector(i, 16)
+	asm.VXORPS(x, x, x)
 }
 
 // broadcast fills a vector with one number.
 func (t target) broadcast(from operand.Mem, dst reg.Register) {
 	switch {
 	case t.width == 4:
-		build.VBROADCASTSS(from, dst)
+		asm.VBROADCASTSS(from, dst)
 	case t.VectorBytes == 16:
-		build.VMOVDDUP(from, dst)
+		asm.VMOVDDUP(from, dst)
 	default:
-		build.VBROADCASTSD(from, dst)
+		asm.VBROADCASTSD(from, dst)
 	}
 }
 
@@ -69,17 +65,17 @@ func (t target) broadcastElement(from operand.Mem, dst reg.Register) {
 	case t.parts == 1:
 		t.broadcast(from, dst)
 	case t.size() == 8:
-		build.VBROADCASTSD(from, dst)
+		asm.VBROADCASTSD(from, dst)
 	case t.avx512:
-		build.VBROADCASTF32X4(from, dst)
+		asm.VBROADCASTF32X4(from, dst)
 	default:
-		build.VBROADCASTF128(from, dst)
+		asm.VBROADCASTF128(from, dst)
 	}
 }
 
 // swap exchanges the parts of each complex element.
 func (t target) swap(src, dst reg.Register) {
-	by(t, build.VPERMILPS, build.VPERMILPD)(by[operand.U8](t, 0xb1, 0x55), src, dst)
+	by(t, asm.VPERMILPS, asm.VPERMILPD)(by[operand.U8](t, 0xb1, 0x55), src, dst)
 }
 
 // The mask of a partial vector has one lane for every four bytes, whatever the type.
@@ -88,51 +84,41 @@ var (
 	vectorMask = reg.Y15
 )
 
-// maskTable has a vector of ones, then one of zeros. AVX2 reads its masks from
-// across the middle, which is the address returned.
-func maskTable() operand.Mem {
-	table := build.GLOBL("masks", build.RODATA|build.NOPTR)
-	for offset := 0; offset < 64; offset += 8 {
-		build.DATA(offset, operand.I64(offset/32-1))
-	}
-	return table.Offset(32)
-}
-
 // setMask makes the mask of the last vector of a run of bytes. It overwrites
 // that register, and the spare one.
 func (t target) setMask(bytes, spare reg.GPPhysical) {
-	build.NEGQ(bytes)
-	build.ANDQ(imm(t.VectorBytes-1), bytes) // those that the vector lacks
+	asm.NEGQ(bytes)
+	asm.ANDQ(imm(t.VectorBytes-1), bytes) // those that the vector lacks
 	if t.avx512 {
-		build.SHRQ(operand.U8(2), bytes)
-		build.MOVL(imm(1<<(t.VectorBytes/4)-1), spare.As32())
-		build.SHRXL(bytes.As32(), spare.As32(), spare.As32())
-		build.KMOVW(spare.As32(), opmask)
+		asm.SHRQ(operand.U8(2), bytes)
+		asm.MOVL(imm(1<<(t.VectorBytes/4)-1), spare.As32())
+		asm.SHRXL(bytes.As32(), spare.As32(), spare.As32())
+		asm.KMOVW(spare.As32(), opmask)
 		return
 	}
-	build.LEAQ(t.masks.Offset(-t.VectorBytes), spare)
-	build.VMOVUPS(at(spare).Idx(bytes, 1), vectorMask)
+	asm.LEAQ(t.masks.Offset(-t.VectorBytes), spare)
+	asm.VMOVUPS(amd64.At(spare).Idx(bytes, 1), vectorMask)
 }
 
 // load reads a vector. A masked one touches no memory past the mask, and has zeros there.
 func (t target) load(from operand.Mem, dst reg.Register, masked bool) {
 	switch {
 	case !masked:
-		build.VMOVUPS(from, dst)
+		asm.VMOVUPS(from, dst)
 	case t.avx512:
-		build.VMOVUPS_Z(from, opmask, dst)
+		asm.VMOVUPS_Z(from, opmask, dst)
 	default:
-		build.VMASKMOVPS(from, vectorMask, dst)
+		asm.VMASKMOVPS(from, vectorMask, dst)
 	}
 }
 
 func (t target) store(src reg.Register, to operand.Mem, masked bool) {
 	switch {
 	case !masked:
-		build.VMOVUPS(src, to)
+		asm.VMOVUPS(src, to)
 	case t.avx512:
-		build.VMOVUPS(src, opmask, to)
+		asm.VMOVUPS(src, opmask, to)
 	default:
-		build.VMASKMOVPS(src, vectorMask, to)
+		asm.VMASKMOVPS(src, vectorMask, to)
 	}
 }

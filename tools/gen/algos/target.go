@@ -5,14 +5,14 @@ import (
 	"math/bits"
 )
 
-// A unit is a vector instruction set. Its methods emit an operation and return
+// A target is a vector instruction set. Its methods emit an operation and return
 // the new register that holds the result.
-type unit struct {
+type target struct {
 	name  string // as package isa has it
 	bytes int    // in a vector
 }
 
-var avx2, avx512 = unit{"AVX2", 32}, unit{"AVX512", 64}
+var avx2, avx512 = target{"AVX2", 32}, target{"AVX512", 64}
 
 // A number is the type of a vector's lanes.
 type number struct {
@@ -54,62 +54,62 @@ func log2(n int) int { return bits.Len(uint(n)) - 1 }
 // sized picks among the forms of an instruction for lanes of 1, 2, 4 and 8 bytes.
 func sized(size int, forms ...instruction) instruction { return forms[log2(size)] }
 
-func (u unit) vec() vec {
-	if u == avx2 {
+func (t target) vec() vec {
+	if t == avx2 {
 		return asm.YMM()
 	}
 	return asm.ZMM()
 }
 
 // do emits an instruction whose destination is a new vector.
-func (u unit) do(i instruction, sources ...op) vec {
-	v := u.vec()
+func (t target) do(i instruction, sources ...op) vec {
+	v := t.vec()
 	i(append(sources, v)...)
 	return v
 }
 
-func (u unit) move(from, to op) {
-	if u == avx2 {
+func (t target) move(from, to op) {
+	if t == avx2 {
 		asm.VMOVDQU(from, to)
 	} else {
 		asm.VMOVDQU64(from, to)
 	}
 }
 
-func (u unit) load(from op) vec {
-	v := u.vec()
-	u.move(from, v)
+func (t target) load(from op) vec {
+	v := t.vec()
+	t.move(from, v)
 	return v
 }
 
 // lanes returns a constant vector whose lane i holds f(i).
-func (u unit) lanes(size int, f func(i int) int) mem {
-	data := make([]byte, u.bytes)
+func (t target) lanes(size int, f func(i int) int) mem {
+	data := make([]byte, t.bytes)
 	for i := range data {
 		data[i] = byte(f(i/size) >> (8 * (i % size)))
 	}
 	return constant(data)
 }
 
-func (u unit) splat(size, value int) mem { return u.lanes(size, func(int) int { return value }) }
+func (t target) splat(size, value int) mem { return t.lanes(size, func(int) int { return value }) }
 
-func (u unit) broadcast(size int, w word) vec {
+func (t target) broadcast(size int, w word) vec {
 	x := asm.XMM()
 	asm.VMOVQ(w, x)
-	return u.do(sized(size, asm.VPBROADCASTB, asm.VPBROADCASTW, asm.VPBROADCASTD, asm.VPBROADCASTQ), x)
+	return t.do(sized(size, asm.VPBROADCASTB, asm.VPBROADCASTW, asm.VPBROADCASTD, asm.VPBROADCASTQ), x)
 }
 
 // element broadcasts a parameter of type kernel.Element.
-func (u unit) element(size int, name string) vec {
+func (t target) element(size int, name string) vec {
 	half := func(field string) vec {
 		w := asm.GP64()
 		asm.Load(asm.Param(name).Field(field), w)
-		return u.broadcast(min(size, 8), w)
+		return t.broadcast(min(size, 8), w)
 	}
 	if size < 16 {
 		return half("Lo")
 	}
-	return u.do(asm.VPUNPCKLQDQ, half("Hi"), half("Lo"))
+	return t.do(asm.VPUNPCKLQDQ, half("Hi"), half("Lo"))
 }
 
 // resultElement returns the start of v as a kernel.Element.
@@ -123,33 +123,36 @@ func resultElement(v vec) {
 
 // writeVectors emits the loop of a kernel with the parameters dst, bytes and
 // stream: next makes the vector that belongs at an offset.
-func (u unit) writeVectors(next func(offset word) vec) { u.writeAfter(func(_, _, _ word) {}, next) }
+func (t target) writeVectors(next func(offset word) vec) { t.writeAfter(func(_, _, _ word) {}, next) }
 
 // writeAfter is writeVectors with a faster way to start, unless it streams: lead
 // writes some of dst up to end, and advances the offset.
-func (u unit) writeAfter(lead func(dst, offset, end word), next func(offset word) vec) {
-	dst, end, offset, stream := param("dst"), param("bytes"), clone(imm(0)), asm.GP8()
+func (t target) writeAfter(lead func(dst, offset, end word), next func(offset word) vec) {
+	dst := asm.Parameter("dst")
+	end := asm.Parameter("bytes")
+	offset := asm.Copy(imm(0))
+	stream := asm.GP8()
 	loop := func(store func(from, to op)) {
-		countUp(offset, end, u.bytes, func() { store(next(offset), indexed(dst, offset, 1, 0)) })
+		asm.CountUp(offset, end, t.bytes, func() { store(next(offset), indexed(dst, offset, 1, 0)) })
 	}
 	asm.Load(asm.Param("stream"), stream)
 	asm.TESTB(stream, stream)
-	either(asm.JNZ, func() { loop(asm.VMOVNTDQ) }, func() {
+	asm.Either(asm.JNZ, func() { loop(asm.VMOVNTDQ) }, func() {
 		lead(dst, offset, end)
-		loop(u.move)
+		loop(t.move)
 	})
 }
 
-func (u unit) xor(a vec, b op) vec { return u.do(asm.VXORPS, b, a) }
-func (u unit) and(a vec, b op) vec { return u.do(asm.VANDPS, b, a) }
+func (t target) xor(a vec, b op) vec { return t.do(asm.VXORPS, b, a) }
+func (t target) and(a vec, b op) vec { return t.do(asm.VANDPS, b, a) }
 
 // A mask says which lanes meet a condition. It is a mask register on AVX-512,
 // and on AVX2 a vector whose lanes are all ones or all zeros.
 type mask = op
 
-func (u unit) compare(i instruction, sources ...op) mask {
-	if u == avx2 {
-		return u.do(i, sources...)
+func (t target) compare(i instruction, sources ...op) mask {
+	if t == avx2 {
+		return t.do(i, sources...)
 	}
 	k := asm.K()
 	i(append(sources, k)...)
@@ -157,25 +160,25 @@ func (u unit) compare(i instruction, sources ...op) mask {
 }
 
 // greater compares signed integers.
-func (u unit) greater(size int, a vec, b op) mask {
-	return u.compare(sized(size, nil, nil, asm.VPCMPGTD, asm.VPCMPGTQ), b, a)
+func (t target) greater(size int, a vec, b op) mask {
+	return t.compare(sized(size, nil, nil, asm.VPCMPGTD, asm.VPCMPGTQ), b, a)
 }
 
 // choose takes each lane from yes or from no.
-func (u unit) choose(size int, m mask, yes, no vec) vec {
-	if u == avx512 {
-		return u.do(sized(size, asm.VPBLENDMB, asm.VPBLENDMW, asm.VPBLENDMD, asm.VPBLENDMQ), yes, no, m)
+func (t target) choose(size int, m mask, yes, no vec) vec {
+	if t == avx512 {
+		return t.do(sized(size, asm.VPBLENDMB, asm.VPBLENDMW, asm.VPBLENDMD, asm.VPBLENDMQ), yes, no, m)
 	}
-	v := u.vec()
+	v := t.vec()
 	asm.VPBLENDVB(m, yes, no, v)
 	return v
 }
 
 // bitsOf returns a bit for each lane of 4 or 8 bytes.
-func (u unit) bitsOf(size int, m mask) word {
+func (t target) bitsOf(size int, m mask) word {
 	w := asm.GP64()
 	switch {
-	case u == avx512:
+	case t == avx512:
 		asm.KMOVW(m, w.As32())
 	case size == 4:
 		asm.VMOVMSKPS(m, w.As32())
@@ -193,41 +196,41 @@ func count(w word) word {
 
 // loadSome reads the masked lanes of 4 or 8 bytes, touches no other memory, and
 // takes the other lanes from rest.
-func (u unit) loadSome(size int, m mask, from mem, rest vec) vec {
-	if u == avx512 {
-		return u.do(sized(size, nil, nil, asm.VPBLENDMD, asm.VPBLENDMQ), from, rest, m)
+func (t target) loadSome(size int, m mask, from mem, rest vec) vec {
+	if t == avx512 {
+		return t.do(sized(size, nil, nil, asm.VPBLENDMD, asm.VPBLENDMQ), from, rest, m)
 	}
-	v := u.vec()
+	v := t.vec()
 	asm.VPMASKMOVD(from, m, v)
-	return u.choose(size, m, v, rest)
+	return t.choose(size, m, v, rest)
 }
 
 // storeSome writes the masked lanes of 4 or 8 bytes.
-func (u unit) storeSome(size int, m mask, v vec, to mem) {
-	if u == avx512 {
+func (t target) storeSome(size int, m mask, v vec, to mem) {
+	if t == avx512 {
 		sized(size, nil, nil, asm.VMOVDQU32, asm.VMOVDQU64)(v, m, to)
 	} else {
 		asm.VPMASKMOVD(v, m, to)
 	}
 }
 
-func (u unit) logic(onVectors instruction, onMasks func(a, b, to op), a, b mask) mask {
-	if u == avx2 {
-		return u.do(onVectors, a, b)
+func (t target) logic(onVectors instruction, onMasks func(a, b, to op), a, b mask) mask {
+	if t == avx2 {
+		return t.do(onVectors, a, b)
 	}
 	k := asm.K()
 	onMasks(a, b, k)
 	return k
 }
 
-func (u unit) both(a, b mask) mask   { return u.logic(asm.VANDPS, asm.KANDW, a, b) }
-func (u unit) differ(a, b mask) mask { return u.logic(asm.VXORPS, asm.KXORW, a, b) }
+func (t target) both(a, b mask) mask   { return t.logic(asm.VANDPS, asm.KANDW, a, b) }
+func (t target) differ(a, b mask) mask { return t.logic(asm.VXORPS, asm.KXORW, a, b) }
 
 // not inverts a mask of at most 16 lanes. In a mask register it sets the bits
 // past the last lane too.
-func (u unit) not(m mask) mask {
-	if u == avx2 {
-		return u.do(asm.VXORPS, u.splat(1, -1), m)
+func (t target) not(m mask) mask {
+	if t == avx2 {
+		return t.do(asm.VXORPS, t.splat(1, -1), m)
 	}
 	k := asm.K()
 	asm.KNOTW(m, k)
