@@ -22,16 +22,17 @@ var abis = [...]struct {
 	sonames     []string
 	handleBytes int
 	// statusSource is the index of MPI_SOURCE among the ints of an MPI_Status.
-	// MPI_TAG follows it.
+	// MPI_TAG and MPI_ERROR follow it.
 	statusSource int
+	statusInts   int // the size of an MPI_Status
 	// leavesAtExit is set if the library signs off with the launcher only in an
 	// exit handler, as later versions of MPICH do. Unless that handler runs, Hydra
 	// takes the rank for dead and kills the others.
 	leavesAtExit bool
 }{
-	OpenMPI:  {name: "Open MPI", sonames: []string{"libmpi.so.40"}, handleBytes: 8},
-	MPICH:    {name: "MPICH", sonames: []string{"libmpi.so.12", "libmpich.so.12", "libmpi.so.0"}, handleBytes: 4, statusSource: 2, leavesAtExit: true},
-	Standard: {name: "standard", sonames: []string{"libmpi_abi.so.1"}, handleBytes: 8, leavesAtExit: true},
+	OpenMPI:  {name: "Open MPI", sonames: []string{"libmpi.so.40"}, handleBytes: 8, statusInts: 6},
+	MPICH:    {name: "MPICH", sonames: []string{"libmpi.so.12", "libmpich.so.12", "libmpi.so.0"}, handleBytes: 4, statusSource: 2, statusInts: 5, leavesAtExit: true},
+	Standard: {name: "standard", sonames: []string{"libmpi_abi.so.1"}, handleBytes: 8, statusInts: 8, leavesAtExit: true},
 }
 
 func (a ABI) String() string { return abis[a].name }
@@ -93,6 +94,10 @@ var integers = map[string][len(abis)]int64{
 	"MPI_UNDEFINED":            {-32766, -32766, -32766},
 	"MPI_IN_PLACE":             {1, -1, 1},
 	"MPI_STATUS_IGNORE":        {0, 1, 0},
+	"MPI_STATUSES_IGNORE":      {0, 1, 0},
+	"MPI_LOCK_EXCLUSIVE":       {1, 234, 301},
+	"MPI_LOCK_SHARED":          {2, 235, 302},
+	"MPI_MODE_NOCHECK":         {1, 1024, 1024},
 	"MPI_ORDER_C":              {0, 56, 12},
 	"MPI_ORDER_FORTRAN":        {1, 57, 15},
 	"MPI_DISTRIBUTE_BLOCK":     {0, 121, 17},
@@ -113,6 +118,9 @@ var handles = map[string]struct {
 	"MPI_COMM_SELF":     {"ompi_mpi_comm_self", 0x44000001, 0x102},
 	"MPI_COMM_NULL":     {"ompi_mpi_comm_null", 0x04000000, 0x100},
 	"MPI_ERRORS_RETURN": {"ompi_mpi_errors_return", 0x54000001, 0x143},
+	"MPI_INFO_NULL":     {"ompi_mpi_info_null", 0x1c000000, 0x130},
+	"MPI_DATATYPE_NULL": {"ompi_mpi_datatype_null", 0x0c000000, 0x200},
+	"MPI_REPLACE":       {"ompi_mpi_op_replace", 0x5800000d, 0x3c},
 
 	"MPI_MAX":    {"ompi_mpi_op_max", 0x58000001, 0x23},
 	"MPI_MIN":    {"ompi_mpi_op_min", 0x58000002, 0x22},

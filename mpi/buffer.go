@@ -54,6 +54,13 @@ func (b Buffer) address() int {
 // and the step to the next element. It is empty for a type without data.
 type span struct{ low, high, extent int }
 
+// reach returns the bytes [low, high) that count elements touch, from the origin of
+// the first. Floating point cannot wrap around, and is exact up to any real size.
+func (s span) reach(firstOrigin float64, count int) (low, high float64) {
+	lastOrigin := firstOrigin + float64(count-1)*float64(s.extent)
+	return min(firstOrigin, lastOrigin) + float64(s.low), max(firstOrigin, lastOrigin) + float64(s.high)
+}
+
 // within requires that count elements of b, from element first, lie in its slice.
 func (k *call) within(b Buffer, first, count int) *call {
 	if count < 0 {
@@ -66,11 +73,7 @@ func (k *call) within(b Buffer, first, count int) *call {
 	if count == 0 || element.low == element.high {
 		return k
 	}
-	// Floating point cannot wrap around, and is exact up to any real size.
-	firstOrigin := float64(b.origin) + float64(first)*float64(element.extent)
-	lastOrigin := firstOrigin + float64(count-1)*float64(element.extent)
-	low := min(firstOrigin, lastOrigin) + float64(element.low)
-	high := max(firstOrigin, lastOrigin) + float64(element.high)
+	low, high := element.reach(float64(b.origin)+float64(first)*float64(element.extent), count)
 	if low < 0 {
 		return k.require(false, "%d elements of %s start %.0f bytes before their slice", count, b.typ, -low)
 	}
@@ -117,7 +120,7 @@ func (k *call) shares(b Buffer, n int) *call {
 	if b.count%n != 0 {
 		k.require(false, "%d elements do not divide among %d ranks", b.count, n)
 	}
-	return k.within(b, 0, b.count).pointer(b).ints(b.count / n).datatypeOf(b)
+	return k.within(b, 0, b.count).pointer(b).count(b.count / n).datatypeOf(b)
 }
 
 // Parts divides a buffer among the ranks. The buffer's own count is not used.
@@ -145,7 +148,7 @@ func (k *call) parts(b Buffer, p Parts, ranks int) *call {
 	for i, count := range p.Counts {
 		k.within(b, p.Displacements[i], count)
 	}
-	return k.pointer(b).array(p.Counts).array(p.Displacements).datatypeOf(b)
+	return k.pointer(b).counts(p.Counts).counts(p.Displacements).datatypeOf(b)
 }
 
 // perRank passes a buffer for each rank, as MPI_Alltoallw takes them: one address,
@@ -154,7 +157,7 @@ func (k *call) perRank(buffers []Buffer, ranks int) *call {
 	k.require(len(buffers) == ranks, "%d buffers for %d ranks", len(buffers), ranks)
 	lowest := Buffer{typ: Byte}
 	for _, b := range buffers {
-		k.require(!b.inPlace, "InPlace is not supported")
+		k.require(!b.inPlace, "InPlace must be the only send buffer")
 		seenHeap.admit(b.memory)
 		k.kept = append(k.kept, native.Slice(b.memory))
 		if b.hasData() && (!lowest.hasData() || b.address() < lowest.address()) {
@@ -173,5 +176,5 @@ func (k *call) perRank(buffers []Buffer, ranks int) *call {
 			types[i] = k.handleOf(&b.typ.object)
 		}
 	}
-	return k.pointer(lowest).array(counts).array(displacements).handles(types)
+	return k.pointer(lowest).counts(counts).counts(displacements).handles(types)
 }

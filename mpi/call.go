@@ -3,7 +3,6 @@ package mpi
 import (
 	"bytes"
 	"fmt"
-	"math"
 	"strings"
 	"time"
 
@@ -38,6 +37,8 @@ type call struct {
 	kept      []native.Arg   // memory that the arguments reach but do not point to
 	before    []native.Call  // what a replay does first
 	spent     *time.Duration // if set, gains the time of the call
+	large     bool           // whether it goes to the large-count function
+	garbage   bool           // whether it passes garbage for ignored arguments
 	err       error
 }
 
@@ -83,7 +84,7 @@ func (k *call) tooShort(format string, args ...any) *call {
 
 // narrow returns n as a C int, which it must fit.
 func (k *call) narrow(n int) int32 {
-	if n < math.MinInt32 || n > math.MaxInt32 {
+	if exceedsInt(n) {
 		k.require(false, "%d does not fit a C int", n)
 	}
 	return int32(n)
@@ -179,9 +180,9 @@ func (k *call) invoke() error {
 	if k.err != nil {
 		return k.err
 	}
-	function := k.lib.function(k.name)
+	function := k.lib.function(k.symbol())
 	if function == 0 {
-		return fmt.Errorf("%s: the library does not define it", k.name)
+		return fmt.Errorf("%s: the library does not define it", k.symbol())
 	}
 	// The bound method keeps k, and so its memory, alive as long as the call.
 	c := function.Record(k.args...).Checked(k.failure)

@@ -14,6 +14,11 @@ func (c *Cart) Allgatherv(send, recv Buffer, parts Parts) error {
 	return c.orZero().Comm.Allgatherv(send, recv, parts)
 }
 
+// AllocateWindow is [Comm.AllocateWindow].
+func (c *Cart) AllocateWindow(size, unit int) (*Window, error) {
+	return c.orZero().Comm.AllocateWindow(size, unit)
+}
+
 // Allreduce is [Comm.Allreduce].
 func (c *Cart) Allreduce(send, recv Buffer, op *Op) error {
 	return c.orZero().Comm.Allreduce(send, recv, op)
@@ -40,6 +45,14 @@ func (c *Cart) Bcast(b Buffer, root int) error { return c.orZero().Comm.Bcast(b,
 func (c *Cart) Cart(dims []int, periodic []bool) (*Cart, error) {
 	return c.orZero().Comm.Cart(dims, periodic)
 }
+
+// CreateWindow is [Comm.CreateWindow].
+func (c *Cart) CreateWindow(memory []byte, unit int) (*Window, error) {
+	return c.orZero().Comm.CreateWindow(memory, unit)
+}
+
+// Do is [Comm.Do].
+func (c *Cart) Do(op Operation) (*Status, error) { return c.orZero().Comm.Do(op) }
 
 // Dup is [Comm.Dup].
 func (c *Cart) Dup() (*Comm, error) { return c.orZero().Comm.Dup() }
@@ -68,6 +81,11 @@ func (c *Cart) Iallreduce(send, recv Buffer, op *Op) (*Request, error) {
 // Iexscan is [Comm.Iexscan].
 func (c *Cart) Iexscan(send, recv Buffer, op *Op) (*Request, error) {
 	return c.orZero().Comm.Iexscan(send, recv, op)
+}
+
+// InitBatch is [Comm.InitBatch].
+func (c *Cart) InitBatch(operations ...Operation) (*Batch, error) {
+	return c.orZero().Comm.InitBatch(operations...)
 }
 
 // Iprobe is [Comm.Iprobe].
@@ -110,6 +128,11 @@ func (c *Cart) Issend(b Buffer, dest, tag int) (*Request, error) {
 
 // Library is [Comm.Library].
 func (c *Cart) Library() *Library { return c.orZero().Comm.Library() }
+
+// NewBatch is [Comm.NewBatch].
+func (c *Cart) NewBatch(operations ...Operation) (*Batch, error) {
+	return c.orZero().Comm.NewBatch(operations...)
+}
 
 // Pack is [Comm.Pack].
 func (c *Cart) Pack(b Buffer, packed []byte, position int) (int, error) {
@@ -185,7 +208,16 @@ func (c *Cart) Split(color, key int) (*Comm, error) { return c.orZero().Comm.Spl
 // Ssend is [Comm.Ssend].
 func (c *Cart) Ssend(b Buffer, dest, tag int) error { return c.orZero().Comm.Ssend(b, dest, tag) }
 
+// Start is [Comm.Start].
+func (c *Cart) Start(b *Batch) error { return c.orZero().Comm.Start(b) }
+
+// Test is [Comm.Test].
+func (c *Cart) Test(b *Batch) (done bool, err error) { return c.orZero().Comm.Test(b) }
+
 // Unpack is [Comm.Unpack].
 func (c *Cart) Unpack(packed []byte, position int, b Buffer) (int, error) {
 	return c.orZero().Comm.Unpack(packed, position, b)
 }
+
+// Wait is [Comm.Wait].
+func (c *Cart) Wait(b *Batch) ([]*Status, error) { return c.orZero().Comm.Wait(b) }

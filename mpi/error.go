@@ -20,7 +20,7 @@ func errNil(function, kind string) error { return refusal(function, kind).err }
 
 // failure returns the error for a code that the call's function has returned.
 func (k *call) failure(code int32) error {
-	e := &Error{Function: k.name, Code: int(code), Text: "unknown error"}
+	e := &Error{Function: k.symbol(), Code: int(code), Text: "unknown error"}
 	if k.lib.world == nil || k.name == "MPI_Error_string" {
 		return e
 	}

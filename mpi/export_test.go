@@ -12,13 +12,15 @@ func Assumptions(abi ABI) []string {
 	all := []string{
 		"MPI_SUCCESS == 0", "sizeof(MPI_Aint) == 8", "sizeof(MPI_Count) == 8",
 		fmt.Sprintf("sizeof(MPI_Status) <= %d", statusBytes),
+		fmt.Sprintf("sizeof(MPI_Status) == 4 * %d", a.statusInts),
+		fmt.Sprintf("offsetof(MPI_Status, MPI_ERROR) == 4 * %d + 8", a.statusSource),
 		fmt.Sprintf("offsetof(MPI_Status, MPI_SOURCE) == 4 * %d", a.statusSource),
 		fmt.Sprintf("offsetof(MPI_Status, MPI_TAG) == 4 * %d + 4", a.statusSource),
 	}
 	for _, text := range []string{"LIBRARY_VERSION_STRING", "ERROR_STRING", "PROCESSOR_NAME"} {
 		all = append(all, fmt.Sprintf("MPI_MAX_%s <= %d", text, textBytes))
 	}
-	for _, kind := range []string{"Comm", "Datatype", "Op", "Request", "Errhandler"} {
+	for _, kind := range []string{"Comm", "Datatype", "Op", "Request", "Errhandler", "Win", "Info"} {
 		all = append(all, fmt.Sprintf("sizeof(MPI_%s) == %d", kind, a.handleBytes))
 	}
 	for name, value := range integers {

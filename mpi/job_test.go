@@ -17,6 +17,7 @@ func TestJobs(t *testing.T) {
 			testRing, testProbe, testProcNull, testRooted, testAllToAll, testSplit, testCart,
 			testReductions, testOperatorOrder, testManyOperators, testRecording,
 			testPredefined, testConstructors, testStruct, testErrors,
+			testForms, testBatches, testWaitAll, testLargeCounts, testWindows,
 		} {
 			part(t, world)
 		}
@@ -75,7 +76,7 @@ func testErrors(t *testing.T, world *mpi.Comm) {
 	untyped := mpi.Typed(make([]byte, 1), 8, nil)
 	refused(t, world.Bcast(untyped, 0), "no datatype")
 	refused(t, world.Alltoallw(slices.Repeat([]mpi.Buffer{untyped}, world.Size()), make([]mpi.Buffer, world.Size())), "no datatype")
-	refused(t, world.Alltoallw(slices.Repeat([]mpi.Buffer{mpi.InPlace}, world.Size()), slices.Repeat([]mpi.Buffer{two}, world.Size())), "InPlace is not supported")
+	refused(t, world.Alltoallw(slices.Repeat([]mpi.Buffer{two}, world.Size()), slices.Repeat([]mpi.Buffer{mpi.InPlace}, world.Size())), "InPlace must be the only send buffer")
 	refused(t, world.Send(two, 1<<32, 0), "does not fit a C int")
 	refused(t, world.Send(mpi.InPlace, 0, 0), "InPlace is for collectives")
 	refused(t, world.Allreduce(two, mpi.Slice(make([]int32, 1)), mpi.Sum), "mpi: recv has 1 elements, need 2")

@@ -21,7 +21,7 @@ type Library struct {
 	version   string
 	constants map[string]int64
 	functions sync.Map // of native.Symbol, by name
-	pending   sync.Map // the set of each *Request whose buffers MPI still uses
+	pending   sync.Map // the set of the requests, batches and windows whose memory MPI still uses
 
 	world, self *Comm
 	finalized   bool

@@ -34,9 +34,14 @@ func (l *Library) peer(rank int) int {
 	return rank
 }
 
+// message passes a buffer, a rank and a tag.
+func (k *call) message(b Buffer, rank, tag int) *call {
+	return k.require(!b.inPlace, "InPlace is for collectives").buffer(b).envelope(rank, tag)
+}
+
 // message starts a call that takes a buffer, a rank, a tag and the communicator.
 func (c *Comm) message(function string, b Buffer, rank, tag int) *call {
-	return c.begin(function).require(!b.inPlace, "InPlace is for collectives").buffer(b).envelope(rank, tag).comm(c)
+	return c.begin(function).message(b, rank, tag).comm(c)
 }
 
 // Send sends a message. It may wait until the message is received.
@@ -67,9 +72,7 @@ func (c *Comm) Irecv(b Buffer, source, tag int) (*Request, error) {
 
 // Sendrecv sends one message and receives another, with no risk of deadlock.
 func (c *Comm) Sendrecv(send Buffer, dest, sendTag int, recv Buffer, source, recvTag int) (*Status, error) {
-	k := c.begin("MPI_Sendrecv")
-	k.require(!send.inPlace && !recv.inPlace, "InPlace is for collectives")
-	return k.buffer(send).envelope(dest, sendTag).buffer(recv).envelope(source, recvTag).comm(c).status()
+	return c.begin("MPI_Sendrecv").message(send, dest, sendTag).message(recv, source, recvTag).comm(c).status()
 }
 
 // Probe waits for a message and describes it, without receiving it.

@@ -28,6 +28,8 @@ func TestNilHandles(t *testing.T) {
 			library, world, must(world.Cart([]int{1}, nil)), mpi.Int32, mpi.Sum, request, must(request.Wait()),
 			one, []mpi.Buffer{one}, mpi.Parts{Counts: []int{1}}, []int{1}, make([]byte, 8), datatype.Int32, mpi.Funneled,
 			func(*mpi.Comm) error { return nil },
+			mpi.Barrier(), must(world.NewBatch(mpi.Barrier())), must(world.AllocateWindow(4, 1)),
+			mpi.Target{Count: 1, Type: mpi.Int32}, mpi.Shared, func(*mpi.Window) error { return nil },
 		} {
 			valid[reflect.TypeOf(value)] = reflect.ValueOf(value)
 		}

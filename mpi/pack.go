@@ -40,6 +40,7 @@ func (k *call) packed(b Buffer, packed []byte, position int) *int32 {
 			k.tooShort("packed has %d bytes, need %.0f for %d elements of %s from position %d", len(packed), end, b.count, b.typ, position)
 		}
 	}
+	k.narrow(b.count) // The large-count functions take a wider position.
 	start := k.narrow(position)
 	current := start
 	if k.recording != nil {

@@ -12,8 +12,8 @@ import (
 type Recording []native.Call
 
 // Record gives f a copy of the communicator that checks calls and keeps them,
-// without making them. Point-to-point calls, collectives, Pack, Unpack and
-// [Request.Wait] can be recorded; the statuses that they return are empty.
+// without making them. Point-to-point calls, collectives, Pack, Unpack,
+// [Comm.Start] and the waits can be recorded; the statuses that they return are empty.
 func (c *Comm) Record(f func(*Comm) error) (Recording, error) {
 	if c.missing() {
 		return nil, errNil("Record", "communicator")

@@ -1,8 +1,11 @@
 package mpi
 
 import (
+	"encoding/binary"
 	"errors"
+	"slices"
 
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/native"
 )
 
@@ -25,9 +28,11 @@ func (k *call) start() (*Request, error) {
 	return r, nil
 }
 
+func (r *Request) missing() bool { return r == nil || r.call == nil }
+
 // begin starts a call whose first argument is the address of the request's handle.
 func (r *Request) begin(name string) *call {
-	if r == nil || r.call == nil {
+	if r.missing() {
 		return refusal(name, "request")
 	}
 	k := r.call.lib.begin(name)
@@ -51,8 +56,37 @@ func (r *Request) Test() (*Status, error) {
 	return s, err
 }
 
-// WaitAll waits until all the operations are complete.
+// WaitAll waits until all the operations are complete, by MPI_Waitall. Recorded
+// requests do not lie in one array, so each gets an MPI_Wait; a [Batch] has no such limit.
 func WaitAll(requests ...*Request) error {
+	if len(requests) == 0 {
+		return nil
+	}
+	if slices.ContainsFunc(requests, (*Request).missing) {
+		return errNil("MPI_Waitall", "request")
+	}
+	if slices.ContainsFunc(requests, func(r *Request) bool { return r.call.recording != nil }) {
+		return waitEach(requests)
+	}
+	l := requests[0].call.lib
+	width := abis[l.abi].handleBytes
+	array := newRequestArray(l, len(requests))
+	memory := cast.Bytes(array.storage)
+	for i, r := range requests {
+		binary.LittleEndian.PutUint64(memory[i*width:], uint64(r.handle))
+	}
+	_, err := l.begin("MPI_Waitall").requests(array).statuses(len(requests))
+	for i, r := range requests {
+		// The library has set the request to MPI_REQUEST_NULL, for which one may wait again.
+		var word [8]byte
+		copy(word[:width], memory[i*width:])
+		r.handle = handle(binary.LittleEndian.Uint64(word[:]))
+		l.pending.Delete(r)
+	}
+	return err
+}
+
+func waitEach(requests []*Request) error {
 	var all error
 	for _, r := range requests {
 		_, err := r.Wait()
