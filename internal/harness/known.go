@@ -50,7 +50,7 @@ func (k *Known) covers(r *Result, version string) bool {
 }
 
 // expects returns the first expected failure that covers a case, or nil.
-func (c *crew) expects(r *Result) *Known {
+func (c *pool) expects(r *Result) *Known {
 	for _, k := range c.Known {
 		if k.covers(r, c.outcome.Library(r).Version) {
 			return k

@@ -41,7 +41,7 @@ func (s Schedule) request(round int, seed uint64) worker.Request {
 // Run takes a sample of each case in each of some rounds, with fresh workers
 // for every round. With an error comes what was found up to it, if anything was.
 func (h *Harness) Run(ctx context.Context, selected *sweep.Selected, schedule Schedule) (*Outcome, error) {
-	return h.conduct(ctx, selected, schedule.Rounds, func(c *crew) error {
+	return h.conduct(ctx, selected, schedule.Rounds, func(c *pool) error {
 		for round := range schedule.Rounds {
 			title := fmt.Sprintf("round %d of %d: ", round+1, schedule.Rounds)
 			if err := c.round(ctx, selected, schedule.request(round, h.Seed), title); err != nil {
@@ -53,7 +53,7 @@ func (h *Harness) Run(ctx context.Context, selected *sweep.Selected, schedule Sc
 	})
 }
 
-func (c *crew) checkpoint() {
+func (c *pool) checkpoint() {
 	if c.Checkpoint != nil {
 		c.Checkpoint(c.outcome)
 	}
@@ -62,19 +62,19 @@ func (c *crew) checkpoint() {
 // Check verifies each case once, untimed, and shrinks a failure of each cause.
 // With an error comes what was found up to it, if anything was.
 func (h *Harness) Check(ctx context.Context, selected *sweep.Selected) (*Outcome, error) {
-	o, err := h.conduct(ctx, selected, 1, func(c *crew) error {
+	o, err := h.conduct(ctx, selected, 1, func(c *pool) error {
 		return c.round(ctx, selected, worker.Request{Seed: h.Seed}, "")
 	})
 	if err == nil {
 		start := time.Now()
 		o.Stale = stale(h.Known, o.Results)
-		err = h.crew(o).shrinkAll(ctx)
+		err = h.pool(o).shrinkAll(ctx)
 		o.Elapsed += time.Since(start)
 	}
 	return o, err
 }
 
-func (h *Harness) conduct(ctx context.Context, selected *sweep.Selected, rounds int, work func(*crew) error) (*Outcome, error) {
+func (h *Harness) conduct(ctx context.Context, selected *sweep.Selected, rounds int, work func(*pool) error) (*Outcome, error) {
 	start := time.Now()
 	o, err := h.Admit(ctx, selected)
 	if err != nil {
@@ -86,7 +86,7 @@ func (h *Harness) conduct(ctx context.Context, selected *sweep.Selected, rounds 
 		}
 	}
 	h.Progress.Begin(rounds * len(o.Results))
-	c := h.crew(o)
+	c := h.pool(o)
 	for _, r := range o.Results {
 		if r.Status != "" {
 			c.decided(r)
@@ -101,10 +101,10 @@ func (h *Harness) conduct(ctx context.Context, selected *sweep.Selected, rounds 
 }
 
 // round runs once each case that has not failed.
-func (c *crew) round(ctx context.Context, selected *sweep.Selected, request worker.Request, title string) error {
-	defer c.dismiss(ctx)
+func (c *pool) round(ctx context.Context, selected *sweep.Selected, request worker.Request, title string) error {
+	defer c.stopWorker(ctx)
 	var unfit error
-	for _, results := range byPost(c.outcome.Results) {
+	for _, results := range byWorker(c.outcome.Results) {
 		err := c.serve(ctx, results, request, func(r *Result, reply worker.Reply) {
 			c.judge(r, reply)
 			if r.Property == worker.UnfitProperty && selected.Sized {
@@ -115,7 +115,7 @@ func (c *crew) round(ctx context.Context, selected *sweep.Selected, request work
 		if err := cmp.Or(err, unfit); err != nil {
 			return err
 		}
-		if err := c.conclude(ctx, results, request); err != nil {
+		if err := c.shutDown(ctx, results, request); err != nil {
 			return err
 		}
 	}
@@ -124,7 +124,7 @@ func (c *crew) round(ctx context.Context, selected *sweep.Selected, request work
 }
 
 // judge adds a reply to a result of the outcome, and tells those who keep a record.
-func (c *crew) judge(r *Result, reply worker.Reply) {
+func (c *pool) judge(r *Result, reply worker.Reply) {
 	hadSamples := len(r.Samples) > 0
 	r.take(reply)
 	if reply.Sample.Iterations == 0 { // no later round can confirm a doubt
@@ -136,7 +136,7 @@ func (c *crew) judge(r *Result, reply worker.Reply) {
 	}
 }
 
-func (c *crew) decided(r *Result) {
+func (c *pool) decided(r *Result) {
 	if c.Decided != nil {
 		c.Decided(c.outcome, r)
 	}

@@ -16,8 +16,8 @@ const (
 	totalBudget = 10 * time.Second
 )
 
-func (c *crew) shrinkAll(ctx context.Context) error {
-	defer c.dismiss(ctx)
+func (c *pool) shrinkAll(ctx context.Context) error {
+	defer c.stopWorker(ctx)
 	end := time.Now().Add(totalBudget)
 	for i, g := range c.outcome.Groups {
 		// Each step of shrinking a hang would cost a time-out, and a bad ending has been narrowed.
@@ -33,7 +33,7 @@ func (c *crew) shrinkAll(ctx context.Context) error {
 }
 
 // shrink takes the first simpler case that fails as the group does, again and again.
-func (c *crew) shrink(ctx context.Context, g *Group, end time.Time) error {
+func (c *pool) shrink(ctx context.Context, g *Group, end time.Time) error {
 	try := func(item sweep.Item) (*Result, bool, error) {
 		r := &Result{Item: item, Name: item.Name()}
 		c.breakers[item.Binding] = &breaker{hasty: true}
@@ -41,7 +41,7 @@ func (c *crew) shrink(ctx context.Context, g *Group, end time.Time) error {
 		return r, r.Status == g.Example.Status && r.Property == g.Example.Property, err
 	}
 	// The report's command runs the case alone, so try that.
-	c.dismiss(ctx)
+	c.stopWorker(ctx)
 	again, _, err := try(g.Example.Item)
 	if g.Unrepeatable = again.Status == worker.Pass; err != nil || g.Unrepeatable {
 		return err
@@ -71,7 +71,7 @@ func (c *crew) shrink(ctx context.Context, g *Group, end time.Time) error {
 
 // simpler yields the cases that differ from one in a single axis: first with a
 // default in place of another value, then with a smaller size.
-func (c *crew) simpler(item sweep.Item) iter.Seq[sweep.Item] {
+func (c *pool) simpler(item sweep.Item) iter.Seq[sweep.Item] {
 	var defaults, sizes [][2]string
 	for _, axis := range item.Axes() {
 		value := item.Get(axis.Name)

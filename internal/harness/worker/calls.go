@@ -28,7 +28,7 @@ const (
 // verifyCalls follows the verification of a batch. It verifies consecutive calls:
 // the required ones whatever that costs, and others while the budget lasts. It
 // returns their number, with those of the batch that had outputs of their own.
-func (s *stopwatch) verifyCalls(required int, budget time.Duration) int {
+func (s *sampler) verifyCalls(required int, budget time.Duration) int {
 	const enough = 100 // calls of a sample that are not required
 	n, verified := 1, 0
 	if s.trial.Slots > 0 || s.n == 1 {
@@ -72,7 +72,7 @@ func (s *stopwatch) verifyCalls(required int, budget time.Duration) int {
 }
 
 // call runs n iterations from a reset, and compares their outputs with those that last passed.
-func (s *stopwatch) call(n int) (mine progress) {
+func (s *sampler) call(n int) (mine progress) {
 	s.must(s.env.Reset(s.trial))
 	_, err := s.trial.Run(n)
 	s.must(err)
@@ -92,7 +92,7 @@ func (s *stopwatch) call(n int) (mine progress) {
 
 // combine returns all that any rank has to tell.
 func (r *Rank) combine(mine progress) progress {
-	defer r.dog.enter(r.dog.enter(waiting))
+	defer r.watchdog.enter(r.watchdog.enter(waiting))
 	all, err := bench.Reduce(r.group, mine, func(lower, higher progress) progress { return lower | higher })
 	if err != nil {
 		r.giveUp(Verdict{Fail, messagesProperty, err.Error()})

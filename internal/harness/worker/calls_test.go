@@ -59,9 +59,9 @@ func sampleOn(t *testing.T, name string, each time.Duration, idle func(call int)
 	}
 	r := &Rank{catalog: catalog, group: bench.Alone{}, threads: 1}
 	r.abort = func(a abort) { t.Fatalf("%+v", a) }
-	r.dog.arm(func(phase) {})
-	r.dog.start(Task{Limit: time.Hour})
-	defer r.dog.stop()
+	r.watchdog.arm(func(phase) {})
+	r.watchdog.start(Task{Limit: time.Hour})
+	defer r.watchdog.stop()
 	return r.execute(Request{Tasks: []Task{{Name: name}}, Seed: 1, Sample: 2 * time.Millisecond, Calls: 100}, func(string) {})
 }
 

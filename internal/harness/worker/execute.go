@@ -90,11 +90,11 @@ func (a attempt) env(item sweep.Item) *bench.Env {
 	env.Library, env.Group = a.library, a.group
 	env.Threads = cmp.Or(item.Threads(), a.threads)
 	env.Preparing = func(what string) func() {
-		a.dog.stop()
+		a.watchdog.stop()
 		a.announce(what)
 		return func() {
 			a.announce("")
-			a.dog.resume()
+			a.watchdog.resume()
 		}
 	}
 	return env
@@ -115,7 +115,7 @@ func (a attempt) check(item sweep.Item) Verdict {
 		if verdict.Status != Pass {
 			return verdict
 		}
-		a.dog.enter(waiting)
+		a.watchdog.enter(waiting)
 		again, err := env.Repoison()
 		if err != nil {
 			a.giveUp(Verdict{Fail, messagesProperty, err.Error()})
@@ -129,7 +129,7 @@ func (a attempt) check(item sweep.Item) Verdict {
 
 // with prepares a case, uses its trial, frees it, and returns the verdict of all ranks.
 func (a attempt) with(env *bench.Env, item sweep.Item, use func(*bench.Trial) error) Verdict {
-	a.dog.enter(preparing)
+	a.watchdog.enter(preparing)
 	trial, err := prepare(env, item)
 	ready := a.agree(err)
 	if ready.Status == Pass {
@@ -137,7 +137,7 @@ func (a attempt) with(env *bench.Env, item sweep.Item, use func(*bench.Trial) er
 			return a.agree(err)
 		}
 	}
-	a.dog.enter(releasing)
+	a.watchdog.enter(releasing)
 	if closed := env.Close(); closed != nil && (err == nil || !recoverable(closed)) {
 		err = closed
 	}
@@ -164,8 +164,8 @@ func prepare(env *bench.Env, item sweep.Item) (trial *bench.Trial, err error) {
 func (r *Rank) watched(t bench.Trial) *bench.Trial {
 	run := t.Run
 	t.Run = func(n int) (time.Duration, error) {
-		r.dog.enter(running)
-		defer r.dog.enter(verifying)
+		r.watchdog.enter(running)
+		defer r.watchdog.enter(verifying)
 		return run(n)
 	}
 	return &t

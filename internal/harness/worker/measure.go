@@ -22,9 +22,9 @@ type lap struct {
 	Whole time.Duration // with the reset before it
 }
 
-// A stopwatch times the batches of one trial. Its every choice follows from
+// A sampler times the batches of one trial. Its every choice follows from
 // the laps of all ranks, so that they stay in step.
-type stopwatch struct {
+type sampler struct {
 	*Rank
 	env   *bench.Env
 	trial *bench.Trial
@@ -51,7 +51,7 @@ type tally struct {
 // from poisoned outputs and is verified, and so are single calls after it. If the
 // order is thorough, so is the first call.
 func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, order Request) (Sample, error) {
-	s := stopwatch{Rank: r, env: env, trial: trial, n: 1, fastest: math.MaxInt64, length: order.Sample}
+	s := sampler{Rank: r, env: env, trial: trial, n: 1, fastest: math.MaxInt64, length: order.Sample}
 	verified := 0
 	if order.Thorough && c.Repeat() > 1 {
 		s.must(env.Check(trial))
@@ -80,7 +80,7 @@ func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, order R
 	verified += s.verifyCalls(required, s.length/4)
 
 	sample := Sample{Iterations: s.n * len(s.times), Nanoseconds: stats.Median(s.times), Plan: trial.Plan, Measured: s.measured, Verified: verified}
-	sample.Laggard = r.hello.name(s.laggards(time.Duration(sample.Nanoseconds), s.length)...)
+	sample.Laggard = r.hello.name(s.slowRanks(time.Duration(sample.Nanoseconds), s.length)...)
 	if sample.Nanoseconds <= 0 && s.wrong == nil {
 		return sample, &bench.Obstacle{Err: errors.New("the clock measured no time")}
 	}
@@ -89,7 +89,7 @@ func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, order R
 
 // fill times batches until one more would use up the length. Whenever a batch
 // turns out short, it starts again with more iterations.
-func (s *stopwatch) fill() {
+func (s *sampler) fill() {
 	target, most := s.length/batches, cmp.Or(s.trial.Slots, 1<<30)
 	for {
 		if s.worst.Run < target/2 && s.n < most {
@@ -105,7 +105,7 @@ func (s *stopwatch) fill() {
 	}
 }
 
-func (s *stopwatch) batch(reset bool) {
+func (s *sampler) batch(reset bool) {
 	start := time.Now()
 	if reset || s.trial.Slots > 0 {
 		s.must(s.env.Reset(s.trial))
@@ -125,13 +125,13 @@ func (s *stopwatch) batch(reset bool) {
 // charge returns how much of the sample's length the last batch has used. One that
 // was preempted counts as two usual ones, or the sample would end with too few
 // batches for their median to ignore it.
-func (s *stopwatch) charge() time.Duration {
+func (s *sampler) charge() time.Duration {
 	usual := max(s.length/batches, s.fastest*time.Duration(s.n))
 	return min(s.worst.Run, 2*usual)
 }
 
 // count adds the last batch to the tally.
-func (s *stopwatch) count() {
+func (s *sampler) count() {
 	s.times = append(s.times, float64(s.worst.Timed)/float64(s.n))
 	if s.byRank == nil {
 		s.byRank = make([][]float64, len(s.laps))
@@ -146,7 +146,7 @@ func (s *stopwatch) count() {
 }
 
 // must keeps the first wrong result, and gives up on any other error.
-func (s *stopwatch) must(err error) {
+func (s *sampler) must(err error) {
 	if !recoverable(err) {
 		s.agree(err)
 	}

@@ -18,21 +18,21 @@ import (
 )
 
 const (
-	// gathering is how long the ranks have to say what they are doing, once one has.
-	gathering = 500 * time.Millisecond
+	// abortGrace is how long the ranks have to say what they are doing, once one has.
+	abortGrace = 500 * time.Millisecond
 	// ending is how long a launcher has to end its ranks.
 	ending = 5 * time.Second
 )
 
 // A Process is a worker as its coordinator sees it.
 type Process struct {
-	cmd      *exec.Cmd
-	launched bool
-	stdin    io.WriteCloser
-	frames   chan frame    // closed when the process has ended
-	ended    chan struct{} // closed after frames
-	hello    Hello
-	noise    noise
+	cmd        *exec.Cmd
+	launched   bool
+	stdin      io.WriteCloser
+	frames     chan frame    // closed when the process has ended
+	ended      chan struct{} // closed after frames
+	hello      Hello
+	transcript transcript
 	// spent is set once a request has ended the worker.
 	spent bool
 	// earlierKills is the host's count of deaths for want of memory, as the worker started.
@@ -48,13 +48,13 @@ func Start(ctx context.Context, spec Spec, launch bench.Launch, limit time.Durat
 		return nil, err
 	}
 	words := slices.Concat(launch.Command, []string{self, Command, spec.encode()})
-	p := &Process{cmd: exec.Command(words[0], words[1:]...), launched: len(launch.Command) > 0, noise: noise{echo: echo}}
+	p := &Process{cmd: exec.Command(words[0], words[1:]...), launched: len(launch.Command) > 0, transcript: transcript{echo: echo}}
 	p.earlierKills = machine.OutOfMemoryKills()
 	p.cmd.Env = append(machine.EnvironOutsideJob(), launch.Env...)
 	if err := p.start(); err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", words[0], err)
 	}
-	if err := p.greet(ctx, limit); err != nil {
+	if err := p.awaitHello(ctx, limit); err != nil {
 		p.kill()
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (p *Process) start() (err error) {
 	return nil
 }
 
-// read sorts a stream into frames and noise. A line too long for a frame comes in pieces.
+// read sorts a stream into frames and transcript. A line too long for a frame comes in pieces.
 func (p *Process) read(stream io.Reader) {
 	lines := bufio.NewReaderSize(stream, 64<<10)
 	for {
@@ -99,12 +99,12 @@ func (p *Process) read(stream io.Reader) {
 		if f, ok := receive[frame](line, frameMarker); ok {
 			p.frames <- f
 		} else {
-			p.noise.add(string(line))
+			p.transcript.add(string(line))
 		}
 	}
 }
 
-func (p *Process) greet(ctx context.Context, limit time.Duration) error {
+func (p *Process) awaitHello(ctx context.Context, limit time.Duration) error {
 	alarm, rings := newAlarm()
 	alarm.set(limit)
 	defer alarm.stop()
@@ -114,11 +114,11 @@ func (p *Process) greet(ctx context.Context, limit time.Duration) error {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case <-rings:
-			return fmt.Errorf("the worker did not start within %v%s%s", limit, indented(p.noise.summary()), limitsNote())
+			return fmt.Errorf("the worker did not start within %v%s%s", limit, indented(p.transcript.summary()), limitsNote())
 		case f, alive := <-p.frames:
 			switch {
 			case !alive:
-				return fmt.Errorf("the worker ended as it started (%v)%s%s", p.cmd.ProcessState, indented(p.noise.summary()), limitsNote())
+				return fmt.Errorf("the worker ended as it started (%v)%s%s", p.cmd.ProcessState, indented(p.transcript.summary()), limitsNote())
 			case f.Place != nil:
 				places = append(places, *f.Place)
 			case f.Hello == nil:
@@ -167,7 +167,7 @@ func (p *Process) await(ctx context.Context, task Task, listener Listener) (Repl
 		alarm.set(limit)
 	}
 	// The ranks' own watchdogs go first, since they can say more.
-	limit := task.Limit + gathering
+	limit := task.Limit + abortGrace
 	wait(limit)
 	var aborts []abort
 	for {
@@ -189,8 +189,8 @@ func (p *Process) await(ctx context.Context, task Task, listener Listener) (Repl
 			return reply, nil
 		case f, alive := <-p.frames:
 			switch {
-			case !alive && aborts == nil, !alive && p.hello.mayHaveLostPeer(aborts[0]) && outsideSignal.MatchString(p.noise.text()):
-				return p.autopsy(), nil
+			case !alive && aborts == nil, !alive && p.hello.mayHaveLostPeer(aborts[0]) && outsideSignal.MatchString(p.transcript.text()):
+				return p.crashReport(), nil
 			case !alive:
 				return p.hello.explain(task, aborts), nil
 			case f.Abort != nil:
@@ -202,14 +202,14 @@ func (p *Process) await(ctx context.Context, task Task, listener Listener) (Repl
 					return p.hello.explain(task, aborts), nil
 				}
 				if len(aborts) == 1 {
-					wait(gathering)
+					wait(abortGrace)
 				}
 			case aborts != nil: // too late: the worker is on its way out
 			case f.Reply != nil:
 				return *f.Reply, nil
 			case f.Preparing != nil:
 				listener.Preparing(*f.Preparing)
-				limit = task.Limit + gathering
+				limit = task.Limit + abortGrace
 				if *f.Preparing != "" {
 					limit = task.Limit + longestPreparation
 				}
@@ -233,14 +233,14 @@ const longestPreparation = 15 * time.Minute
 // The error is a *[BadEnding] if the worker dies of that, or does not end within
 // the limit. Of a worker whose last reply has come, Close only removes what it left behind.
 func (p *Process) Close(ctx context.Context, limit time.Duration) error {
-	defer p.hello.tidy()
+	defer p.hello.removeLeftovers()
 	if p.spent {
 		return nil
 	}
 	_ = send(p.stdin, requestMarker, Request{Quit: true})
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	alarm := alarm{ring: func() { cancel(&BadEnding{Hung: true, limit: limit, said: p.noise.summary()}) }}
+	alarm := alarm{ring: func() { cancel(&BadEnding{Hung: true, limit: limit, said: p.transcript.summary()}) }}
 	alarm.set(limit)
 	defer alarm.stop()
 	if !p.drain(ctx.Done()) {
@@ -248,7 +248,7 @@ func (p *Process) Close(ctx context.Context, limit time.Duration) error {
 		return context.Cause(ctx)
 	}
 	if !p.cmd.ProcessState.Success() {
-		return &BadEnding{state: p.cmd.ProcessState, said: p.noise.summary()}
+		return &BadEnding{state: p.cmd.ProcessState, said: p.transcript.summary()}
 	}
 	return nil
 }
@@ -274,7 +274,7 @@ func (p *Process) Printed() []string {
 	if <-p.ended; !p.cmd.ProcessState.Success() {
 		return nil
 	}
-	return p.noise.first
+	return p.transcript.first
 }
 
 // drain discards frames up to the end of the process, or up to stop.

@@ -61,8 +61,8 @@ type Hello struct {
 	Oversubscribed bool `json:",omitempty"`
 	// SlurmJob is the number of the job that rank 0 runs in, if it does.
 	SlurmJob string `json:",omitempty"`
-	// Litter lists the files that rank 0 may leave behind.
-	Litter []string `json:",omitempty"`
+	// Leftovers lists the files that rank 0 may leave behind.
+	Leftovers []string `json:",omitempty"`
 	// Missing or Error says why the worker cannot serve.
 	Missing *bench.Missing `json:",omitempty"`
 	Error   string         `json:",omitempty"`
@@ -195,7 +195,7 @@ type abort struct {
 	Rank int
 }
 
-// The markers differ so that a terminal's echo of a request is noise.
+// The markers differ so that a terminal's echo of a request is transcript.
 const (
 	requestMarker = "@hpcbench-request "
 	frameMarker   = "@hpcbench-frame "

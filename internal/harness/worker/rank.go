@@ -33,14 +33,14 @@ type Rank struct {
 	// Trace, if set, gets the name of each case as [Rank.Do] starts it.
 	Trace io.Writer
 
-	catalog *sweep.Catalog
-	library bench.Library
-	group   bench.Group
-	hello   Hello
-	threads int // what all means here
-	arena   bench.Arena
-	passed  snapshot // the outputs that were last verified
-	dog     watchdog
+	catalog  *sweep.Catalog
+	library  bench.Library
+	group    bench.Group
+	hello    Hello
+	threads  int // what all means here
+	arena    bench.Arena
+	passed   snapshot // the outputs that were last verified
+	watchdog watchdog
 	// abort reports a fault that leaves the ranks out of step, and ends the process.
 	abort func(abort)
 }
@@ -83,15 +83,15 @@ func Open(catalog *sweep.Catalog, target *sweep.Target, threads, ranks int) (*Ra
 		}
 	}
 	r.abort = func(a abort) {
-		fmt.Fprintf(os.Stderr, "hpcbench: %s: %s on rank %d on %s: %s\n", r.dog.task().Name, a.Property, a.Rank, machine.Host(), a.Detail)
-		time.Sleep(gathering) // for the other ranks to say what they are doing
+		fmt.Fprintf(os.Stderr, "hpcbench: %s: %s on rank %d on %s: %s\n", r.watchdog.task().Name, a.Property, a.Rank, machine.Host(), a.Detail)
+		time.Sleep(abortGrace) // for the other ranks to say what they are doing
 		if a.Status == Error {
 			os.Exit(2)
 		}
 		os.Exit(1)
 	}
-	r.dog.patient = true
-	r.dog.arm(func(doing phase) { r.giveUp(unlessNearMemoryLimit(Verdict{Timeout, timeoutProperty, string(doing)})) })
+	r.watchdog.patient = true
+	r.watchdog.arm(func(doing phase) { r.giveUp(unlessNearMemoryLimit(Verdict{Timeout, timeoutProperty, string(doing)})) })
 	r.hello.Oversubscribed = target.Impl.Threaded && threads > r.threads
 	if err := r.settle(); errors.Is(err, ErrMixedLibraries) {
 		return nil, errors.Join(err, r.Leave())
@@ -229,11 +229,11 @@ func (r *Rank) lead(request Request, listener Listener) {
 	for _, task := range request.Tasks {
 		order := request
 		order.Tasks = []Task{task}
-		r.dog.start(task)
+		r.watchdog.start(task)
 		exchange(r, &order)
 		reply := r.execute(order, listener.Preparing)
-		r.dog.stop()
-		if r.dog.late.Load() && reply.Status == Pass {
+		r.watchdog.stop()
+		if r.watchdog.late.Load() && reply.Status == Pass {
 			reply = Reply{Verdict: Unconfirmed(Verdict{Timeout, timeoutProperty, fmt.Sprintf("the case took over %v, but then passed", task.Limit)})}
 		}
 		listener.Reply(reply)
@@ -247,9 +247,9 @@ func (r *Rank) Follow() error {
 		if order.Quit {
 			return r.Leave()
 		}
-		r.dog.start(order.Tasks[0])
+		r.watchdog.start(order.Tasks[0])
 		r.execute(*order, func(string) {})
-		r.dog.stop()
+		r.watchdog.stop()
 	}
 }
 
@@ -266,8 +266,8 @@ func (r *Rank) Leave() error {
 	}
 	if r.group.Size() > 1 {
 		// The others wait here while rank 0 of the user's job writes its report.
-		r.dog.start(Task{Name: "after the last case", Limit: 5 * time.Minute})
-		defer r.dog.stop()
+		r.watchdog.start(Task{Name: "after the last case", Limit: 5 * time.Minute})
+		defer r.watchdog.stop()
 	}
 	if r.hello.Hosts() > 1 {
 		// MPICH 4.0 on UCX hangs in MPI_Finalize if one rank's farewell reaches
@@ -275,13 +275,13 @@ func (r *Rank) Leave() error {
 		exchange(r, true)
 		time.Sleep(50 * time.Millisecond)
 	}
-	r.dog.enter(leaving)
+	r.watchdog.enter(leaving)
 	return r.library.Close()
 }
 
 // exchange is Share for ranks that have no way on if it fails.
 func exchange[T any](r *Rank, mine T) []T {
-	defer r.dog.enter(r.dog.enter(waiting))
+	defer r.watchdog.enter(r.watchdog.enter(waiting))
 	all, err := Share(r.group, mine)
 	if err != nil {
 		r.giveUp(Verdict{Fail, messagesProperty, err.Error()})

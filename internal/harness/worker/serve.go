@@ -45,10 +45,10 @@ func Serve(suites []*bench.Suite, word string) error {
 	r.abort = func(a abort) {
 		tell(frame{Abort: &a})
 		// Leaving at once would have the launcher end the ranks that have yet to speak.
-		time.Sleep(2 * gathering)
+		time.Sleep(2 * abortGrace)
 		os.Exit(1)
 	}
-	r.dog.patient = false
+	r.watchdog.patient = false
 	if r.group.Rank() > 0 {
 		// srun gives every rank the requests, and passes on no more once some lie unread.
 		go func() { _, _ = io.Copy(io.Discard, os.Stdin) }()
@@ -58,7 +58,7 @@ func Serve(suites []*bench.Suite, word string) error {
 		place.CPUs = nil // a long list, which the coordinator does not need
 		tell(frame{Place: &place})
 	}
-	r.hello.Litter = litter()
+	r.hello.Leftovers = leftovers()
 	r.hello.SlurmJob = os.Getenv("SLURM_JOB_ID")
 	tell(frame{Hello: &r.hello})
 	listener := Listener{

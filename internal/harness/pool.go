@@ -17,24 +17,26 @@ import (
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
-// A post is what the cases of one worker have in common.
-type post struct {
+// A workerKey is what the cases of one worker have in common.
+type workerKey struct {
 	target         *sweep.Target
 	ranks, threads int
 }
 
-func postOf(item sweep.Item) post { return post{item.Target, item.Ranks(), item.Threads()} }
+func workerKeyOf(item sweep.Item) workerKey {
+	return workerKey{item.Target, item.Ranks(), item.Threads()}
+}
 
-// byPost groups the results that are yet to fail or be skipped. Jobs come
+// byWorker groups the results that are yet to fail or be skipped. Jobs come
 // first, so that a wrong launcher shows before any time is spent.
-func byPost(results []*Result) [][]*Result {
+func byWorker(results []*Result) [][]*Result {
 	var groups [][]*Result
-	index := map[post]int{}
+	index := map[workerKey]int{}
 	for _, r := range results {
 		if r.Status != "" && r.Status != worker.Pass {
 			continue
 		}
-		p := postOf(r.Item)
+		p := workerKeyOf(r.Item)
 		if _, seen := index[p]; !seen {
 			index[p], groups = len(groups), append(groups, nil)
 		}
@@ -52,22 +54,22 @@ type server interface {
 	Do(context.Context, worker.Request, worker.Listener) error
 }
 
-// A crew keeps one worker alive at a time, and replaces it when it dies.
-type crew struct {
+// A pool keeps one worker alive at a time, and replaces it when it dies.
+type pool struct {
 	*Harness
-	outcome *Outcome
-	process *worker.Process
-	post    post
+	outcome   *Outcome
+	process   *worker.Process
+	workerKey workerKey
 	// tainted is set once the worker has run a case that may have damaged it.
 	tainted  bool
 	ending   *worker.BadEnding // of the worker that was last dismissed
-	started  map[post]bool
+	started  map[workerKey]bool
 	breakers map[*sweep.Binding]*breaker
 	relayed  map[string]int // lines of each label's own output that were shown
 }
 
-func (h *Harness) crew(o *Outcome) *crew {
-	return &crew{Harness: h, outcome: o, started: map[post]bool{}, breakers: map[*sweep.Binding]*breaker{}, relayed: map[string]int{}}
+func (h *Harness) pool(o *Outcome) *pool {
+	return &pool{Harness: h, outcome: o, started: map[workerKey]bool{}, breakers: map[*sweep.Binding]*breaker{}, relayed: map[string]int{}}
 }
 
 // startLimit is how long a worker may take to start. Large jobs take minutes.
@@ -105,15 +107,15 @@ func (h *Harness) Start(ctx context.Context, l Library, ranks, threads int) (*wo
 	return p, nil
 }
 
-// server returns the server of a post, started if need be.
-func (c *crew) server(ctx context.Context, p post) (server, error) {
+// server returns the server of a workerKey, started if need be.
+func (c *pool) server(ctx context.Context, p workerKey) (server, error) {
 	if c.Job != nil {
 		return c.Job, nil
 	}
-	if c.process != nil && c.post == p {
+	if c.process != nil && c.workerKey == p {
 		return c.process, nil
 	}
-	c.dismiss(ctx)
+	c.stopWorker(ctx)
 	for _, name := range worker.ThreadVariables(p.target.Impl) {
 		if value := os.Getenv(name); value != "" && p.threads == 0 && value != strconv.Itoa(machine.CPUs()) {
 			c.Progress.Say(fmt.Sprintf("%s=%s gives way to the axis threads; say --set threads=%[2]s for that", name, value))
@@ -134,20 +136,20 @@ func (c *crew) server(ctx context.Context, p post) (server, error) {
 		c.Progress.Say(fmt.Sprintf("%s: the launcher's ranks run %s, not %s; --%s chooses", l.Label, loaded.Version, l.Version, p.target.Impl.Name))
 		l.Info = loaded
 	}
-	c.process, c.post, c.tainted = process, p, false
+	c.process, c.workerKey, c.tainted = process, p, false
 	c.started[p] = true
 	return process, nil
 }
 
-// dismiss ends the worker, and shows the start of what its library printed. It
+// stopWorker ends the worker, and shows the start of what its library printed. It
 // keeps the worker's death as it ends, if it has one.
-func (c *crew) dismiss(ctx context.Context) {
+func (c *pool) stopWorker(ctx context.Context) {
 	const most = 20
 	c.ending = nil
 	if c.process == nil {
 		return
 	}
-	label := c.post.target.Label
+	label := c.workerKey.target.Label
 	if err := c.process.Close(ctx, c.EndLimit()); err != nil && ctx.Err() == nil {
 		c.Progress.Say(fmt.Sprintf("%s: %v", label, err))
 		c.ending, _ = errors.AsType[*worker.BadEnding](err)
@@ -162,9 +164,9 @@ func (c *crew) dismiss(ctx context.Context) {
 	c.process = nil
 }
 
-// serve runs cases of one post, and hands each result to done with its reply.
+// serve runs cases of one workerKey, and hands each result to done with its reply.
 // Of the request it uses all but the tasks.
-func (c *crew) serve(ctx context.Context, queue []*Result, request worker.Request, done func(*Result, worker.Reply)) error {
+func (c *pool) serve(ctx context.Context, queue []*Result, request worker.Request, done func(*Result, worker.Reply)) error {
 	for len(queue) > 0 {
 		var batch []*Result
 		request.Tasks = nil
@@ -202,9 +204,9 @@ func (c *crew) serve(ctx context.Context, queue []*Result, request worker.Reques
 }
 
 // request sends one request, and returns the cases that its worker did not live to run.
-func (c *crew) request(ctx context.Context, batch []*Result, request worker.Request, done func(*Result, worker.Reply)) ([]*Result, error) {
+func (c *pool) request(ctx context.Context, batch []*Result, request worker.Request, done func(*Result, worker.Reply)) ([]*Result, error) {
 	start := time.Now()
-	s, err := c.server(ctx, postOf(batch[0].Item))
+	s, err := c.server(ctx, workerKeyOf(batch[0].Item))
 	if err != nil {
 		return nil, err
 	}
@@ -244,12 +246,12 @@ func (c *crew) request(ctx context.Context, batch []*Result, request worker.Requ
 		},
 	})
 	if died {
-		c.dismiss(ctx)
+		c.stopWorker(ctx)
 	}
 	return batch, err
 }
 
-func (c *crew) breaker(r *Result) *breaker {
+func (c *pool) breaker(r *Result) *breaker {
 	b := cmp.Or(c.breakers[r.Item.Binding], &breaker{})
 	c.breakers[r.Item.Binding] = b
 	return b
@@ -258,7 +260,7 @@ func (c *crew) breaker(r *Result) *breaker {
 // limit returns a case's time-out. By default it allows for a library that moves
 // 50 MB/s and computes at 0.25 GFLOP/s. One that has hung gets less patience,
 // unless the user set the time-out.
-func (c *crew) limit(item sweep.Item, hasty bool) time.Duration {
+func (c *pool) limit(item sweep.Item, hasty bool) time.Duration {
 	seconds := item.Def.Memory(item.Case) / 50e6
 	if work := item.Def.Work(item.Case); work.Unit == "GFLOP/s" {
 		seconds += work.Amount / 0.25

@@ -15,12 +15,12 @@ const (
 	endlessProperty = "the process did not end"
 )
 
-// conclude ends the worker that has served some cases of a post. A library may
+// shutDown ends the worker that has served some cases of a workerKey. A library may
 // crash or hang in its shutdown. If that recurs, bisection finds a case to fail for
 // it, and otherwise the ending is unexplained. A library that has failed already is
 // not tried, so one that always ends badly loses one case.
-func (c *crew) conclude(ctx context.Context, served []*Result, request worker.Request) error {
-	c.dismiss(ctx)
+func (c *pool) shutDown(ctx context.Context, served []*Result, request worker.Request) error {
+	c.stopWorker(ctx)
 	first, tainted := c.ending, c.tainted
 	target := served[0].Item.Target
 	if first == nil || slices.ContainsFunc(c.outcome.Results, func(r *Result) bool { return r.Item.Target == target && r.Status.Failed() }) {
@@ -43,7 +43,7 @@ func (c *crew) conclude(ctx context.Context, served []*Result, request worker.Re
 
 // bisect returns the fewest of some cases after which a fresh worker ends badly,
 // and that ending. It is nil if the worker ends well after them all.
-func (c *crew) bisect(ctx context.Context, cases []*Result, request worker.Request) (suspects []*Result, ending *worker.BadEnding, err error) {
+func (c *pool) bisect(ctx context.Context, cases []*Result, request worker.Request) (suspects []*Result, ending *worker.BadEnding, err error) {
 	// An expected failure takes the blame only if the bad ending needs it.
 	unexpected := slices.DeleteFunc(slices.Clone(cases), func(r *Result) bool { return r.Known != nil })
 	groups := slices.CompactFunc([][]*Result{unexpected, cases}, slices.Equal)
@@ -65,7 +65,7 @@ func (c *crew) bisect(ctx context.Context, cases []*Result, request worker.Reque
 }
 
 // blame fails one of the cases that lead to a bad ending: an expected failure, or else the last.
-func (c *crew) blame(suspects []*Result, ending *worker.BadEnding) {
+func (c *pool) blame(suspects []*Result, ending *worker.BadEnding) {
 	last := suspects[len(suspects)-1]
 	blamed := last
 	if i := slices.IndexFunc(suspects, func(r *Result) bool { return r.Known != nil }); i >= 0 {
@@ -84,12 +84,12 @@ func (c *crew) blame(suspects []*Result, ending *worker.BadEnding) {
 }
 
 // endingAfter runs some cases in a fresh worker, and returns its bad ending, or nil.
-func (c *crew) endingAfter(ctx context.Context, cases []*Result, request worker.Request) (*worker.BadEnding, error) {
+func (c *pool) endingAfter(ctx context.Context, cases []*Result, request worker.Request) (*worker.BadEnding, error) {
 	copies := make([]*Result, len(cases))
 	for i, r := range cases {
 		copies[i] = &Result{Item: r.Item, Name: r.Name}
 	}
 	err := c.serve(ctx, copies, request, func(*Result, worker.Reply) {})
-	c.dismiss(ctx)
+	c.stopWorker(ctx)
 	return c.ending, err
 }

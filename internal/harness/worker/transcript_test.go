@@ -16,7 +16,7 @@ func TestASummaryKeepsTheAssertionAndDropsTheStacks(t *testing.T) {
 		"\tAssertion(ld>=m)": "#%d  0x7f0000001234 in ???",
 		"terminate called after throwing an instance of 'thrust::system::bad_launch'": "\t/src/runtime/cgocall.go:%d +0x4b",
 	} {
-		var n noise
+		var n transcript
 		n.add(cause)
 		for i := range 500 {
 			n.add(fmt.Sprintf(frame, i))

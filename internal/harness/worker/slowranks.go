@@ -7,9 +7,9 @@ import (
 	"github.com/hpcbench/hpcbench/internal/stats"
 )
 
-// laggards returns the ranks that are far slower than the rest, after a sample
+// slowRanks returns the ranks that are far slower than the rest, after a sample
 // of some length in which an iteration took typical.
-func (s *stopwatch) laggards(typical, length time.Duration) []int {
+func (s *sampler) slowRanks(typical, length time.Duration) []int {
 	if !s.trial.Even || s.group.Size() == 1 || s.hello.Oversubscribed {
 		return nil
 	}

@@ -95,14 +95,14 @@ var (
 	allocationFailed = regexp.MustCompile(`(?i)pthread_create failed|thread creation failed|out of memory|cannot allocate|bad_alloc|failed to map segment`)
 )
 
-// autopsy gives the reply for a case in which the worker died.
-func (p *Process) autopsy() Reply {
-	state, said := p.cmd.ProcessState, p.noise.text()
+// crashReport gives the reply for a case in which the worker died.
+func (p *Process) crashReport() Reply {
+	state, said := p.cmd.ProcessState, p.transcript.text()
 	lines := []string{state.String()}
 	if len(p.hello.Places) > 1 {
-		lines = []string{"the job ended: " + state.String(), p.hello.victims(said)}
+		lines = []string{"the job ended: " + state.String(), p.hello.deadRanks(said)}
 	}
-	detail := strings.Join(append(lines, p.noise.summary()...), "\n") + limitsNote()
+	detail := strings.Join(append(lines, p.transcript.summary()...), "\n") + limitsNote()
 	if p.ranOutOfMemory(said) {
 		return Reply{Verdict: Verdict{Error, memoryProperty, detail}, Last: true}
 	}
@@ -112,7 +112,7 @@ func (p *Process) autopsy() Reply {
 	return Reply{Verdict: Verdict{Crash, crashProperty, detail}, Last: true, Doubtful: outside}
 }
 
-func (h *Hello) victims(said string) string {
+func (h *Hello) deadRanks(said string) string {
 	if m := deadRank.FindStringSubmatch(said); m != nil {
 		rank, _ := strconv.Atoi(m[1] + m[2] + m[3])
 		return "the launcher names " + h.name(rank)

@@ -9,14 +9,14 @@ import (
 	"sync"
 )
 
-// noise is what libraries and launchers print.
-type noise struct {
+// transcript is what libraries and launchers print.
+type transcript struct {
 	mu          sync.Mutex
 	echo        io.Writer
 	first, last []string
-	// complaints are the latest distinct lines that may give the cause of a death.
+	// causes are the latest distinct lines that may give the cause of a death.
 	// They come before the stacks of all the ranks, which can be of any length.
-	complaints []string
+	causes []string
 }
 
 var (
@@ -29,15 +29,15 @@ var (
 		`^ *#?\d+ +(0x[0-9a-f]+ |\S+\(.*\) \[)`, // UCX, gdb and gfortran
 		`^[-=* ]*$`,
 	}, "|"))
-	// complaint matches an assertion, or a fatal message of a library or of the C library.
-	complaint = regexp.MustCompile(`(?i)assert|fatal|panic|terminate called|what\(\)|corrupt|invalid|illegal|smashing|double free|` +
+	// causeLine matches an assertion, or a fatal message of a library or of the C library.
+	causeLine = regexp.MustCompile(`(?i)assert|fatal|panic|terminate called|what\(\)|corrupt|invalid|illegal|smashing|double free|` +
 		`out of memory|cannot allocate|failed:|failure|error[: ]`)
 	// boilerplate matches what Open MPI's handler and the launchers say of any death.
 	boilerplate = regexp.MustCompile(`\*\*\* End of error message|^srun: error: .*: tasks? \d|BAD TERMINATION`)
 )
 
-func (n *noise) add(line string) {
-	const kept, keptComplaints, width = 200, 4, 300
+func (n *transcript) add(line string) {
+	const kept, keptCauses, width = 200, 4, 300
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.echo != nil {
@@ -52,32 +52,32 @@ func (n *noise) add(line string) {
 		n.first = append(n.first, line)
 	}
 	n.last = append(n.last[max(0, len(n.last)-kept):], line)
-	if !complaint.MatchString(line) || boilerplate.MatchString(line) || slices.Contains(n.complaints, line) {
+	if !causeLine.MatchString(line) || boilerplate.MatchString(line) || slices.Contains(n.causes, line) {
 		return
 	}
-	// The first complaints name the cause, and the later ones its consequences.
-	if len(n.complaints) == keptComplaints {
-		n.complaints = slices.Delete(n.complaints, keptComplaints/2, keptComplaints/2+1)
+	// The first causes name the cause, and the later ones its consequences.
+	if len(n.causes) == keptCauses {
+		n.causes = slices.Delete(n.causes, keptCauses/2, keptCauses/2+1)
 	}
-	n.complaints = append(n.complaints, line)
+	n.causes = append(n.causes, line)
 }
 
-// summary returns the lines that explain a death: the complaints, and the last lines.
-func (n *noise) summary() []string {
+// summary returns the lines that explain a death: the causes, and the last lines.
+func (n *transcript) summary() []string {
 	const most = 10
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	last := slices.Compact(slices.Clone(n.last))
 	last = last[max(0, len(last)-most):]
-	earlier := slices.DeleteFunc(slices.Clone(n.complaints), func(line string) bool { return slices.Contains(last, line) })
+	earlier := slices.DeleteFunc(slices.Clone(n.causes), func(line string) bool { return slices.Contains(last, line) })
 	return append(earlier, last...)
 }
 
-// text returns all that is kept of the end of the noise.
-func (n *noise) text() string {
+// text returns all that is kept of the end of the transcript.
+func (n *transcript) text() string {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return strings.Join(slices.Concat(n.complaints, n.last), "\n")
+	return strings.Join(slices.Concat(n.causes, n.last), "\n")
 }
 
 func indented(lines []string) string {

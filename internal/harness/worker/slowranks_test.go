@@ -32,10 +32,10 @@ func TestLaggardOfACollective(t *testing.T) {
 				}
 				return ms, nil
 			}}}
-			s := stopwatch{Rank: &Rank{group: group}, env: env, trial: trial, n: 1}
+			s := sampler{Rank: &Rank{group: group}, env: env, trial: trial, n: 1}
 			s.batch(false)
 			s.count()
-			if got := s.laggards(ms, 15*ms); !slices.Equal(got, c.want) {
+			if got := s.slowRanks(ms, 15*ms); !slices.Equal(got, c.want) {
 				t.Errorf("%+v: rank %d names %v", c, rank, got)
 			}
 		})
