@@ -115,6 +115,9 @@ func (a Axis) Canonical(value string) (string, error) {
 	return canonical, nil
 }
 
+// MaxRanks is the most ranks of a case or a job.
+const MaxRanks = 1 << 20
+
 // An Align is a value of the axis align, which says where buffers lie.
 type Align string
 
@@ -131,8 +134,8 @@ var (
 		string(AlignLine), string(AlignElement), string(AlignFence)).AsNeutral()
 	repeatAxis  = Count("repeat", "verified calls on one plan or handle", 1).Or("1").AsNeutral()
 	threadsAxis = bounded(Count("threads", "threads of each process, or all", 1).Or("all"), 1<<12)
-	ranksAxis   = bounded(Count("ranks", "MPI ranks", 1), 1<<20)
-	nodesAxis   = bounded(Count("nodes", "hosts that the ranks span; the launcher decides it", 1).Or("1"), 1<<20)
+	ranksAxis   = bounded(Count("ranks", "MPI ranks", 1), MaxRanks)
+	nodesAxis   = bounded(Count("nodes", "hosts that the ranks span; 1 stands for as few as hold them", 1).Or("1"), MaxRanks)
 	copiesAxis  = Option("copies", "whether the time includes copies to and from the device", "off", "on").AsNeutral()
 )
 

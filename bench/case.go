@@ -24,16 +24,18 @@ func NewCase(suite, impl string, axes []Axis, values map[string]string) (Case, e
 	for i, axis := range axes {
 		value, given := values[axis.Name]
 		if !given {
-			if c.values[i] = axis.Default; axis.Default == "" && missing == nil {
+			c.values[i] = axis.Default
+			if axis.Default == "" && missing == nil {
 				missing = fmt.Errorf("%s on %s needs a value for %s (%s)", suite, impl, axis.Name, axis.Doc)
 			}
 			continue
 		}
 		used++
-		var err error
-		if c.values[i], err = axis.Canonical(value); err != nil {
+		canonical, err := axis.Canonical(value)
+		if err != nil {
 			return Case{}, err
 		}
+		c.values[i] = canonical
 	}
 	if used < len(values) {
 		names := make([]string, len(axes))
@@ -78,7 +80,7 @@ func (c Case) Get(axis string) string {
 	return value
 }
 
-// Int returns the value of a [Count] axis, or 0 if it is absent or no number.
+// Int returns the value of a [Count] axis, or 0 for a word such as all.
 func (c Case) Int(axis string) int {
 	n, _ := strconv.Atoi(c.Get(axis))
 	return n
@@ -92,6 +94,9 @@ func (c Case) Shape(axis string) []int {
 
 // Ranks returns the case's MPI ranks, or 0 if its implementation has none.
 func (c Case) Ranks() int { return c.count(ranksAxis.Name) }
+
+// Nodes returns the hosts that the case's ranks are to span, or 0 if it has no ranks.
+func (c Case) Nodes() int { return c.count(nodesAxis.Name) }
 
 // Threads returns the threads that the case names. It is 0 for all, and for an
 // implementation without threads. [Env.Threads] has the number that a trial gets.

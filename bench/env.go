@@ -5,7 +5,6 @@ import (
 	"errors"
 	"runtime"
 	"slices"
-	"time"
 )
 
 // Env is what a worker gives to one trial, and takes back when it ends.
@@ -19,9 +18,6 @@ type Env struct {
 	Threads int
 	// Timed is set when the trial will be timed, not only verified.
 	Timed bool
-	// Late is how long this rank is to hold back its call, untimed, once all
-	// ranks are ready for it. The harness sets it to find slow ranks.
-	Late time.Duration
 	// Preparing tells the user of slow work that later runs find in a cache,
 	// and stops the case's time-out until done is called.
 	Preparing func(what string) (done func())
@@ -66,7 +62,8 @@ func (e *Env) Close() error {
 	for _, f := range slices.Backward(e.deferred) {
 		err = errors.Join(err, f())
 	}
-	e.deferred, e.buffers = nil, nil
+	e.deferred = nil
+	e.buffers = nil
 	return errors.Join(err, e.arena.recycle())
 }
 

@@ -20,6 +20,9 @@ type Group interface {
 	// receiver.
 	Send(to int, message []byte) error
 	Receive(from int) ([]byte, error)
+	// Align returns on all ranks at nearly one moment, so that they start a timed
+	// batch together. It keeps the CPU while it waits.
+	Align() error
 }
 
 // Alone is the group of a process that is in no job.
@@ -38,6 +41,9 @@ func (Alone) Send(int, []byte) error { return errAlone }
 
 // Receive fails.
 func (Alone) Receive(int) ([]byte, error) { return nil, errAlone }
+
+// Align does nothing.
+func (Alone) Align() error { return nil }
 
 // ErrDamaged is the error of a message that is not what its sender can have sent.
 var ErrDamaged = errors.New("MPI damaged a plain message of bytes between two ranks")
@@ -68,6 +74,32 @@ func Broadcast(g Group, message []byte) ([]byte, error) {
 		if err := g.Send(child, message); err != nil {
 			return nil, err
 		}
+	}
+	return message, nil
+}
+
+// Scatter gives each rank its piece of rank 0's message, which has a piece of the
+// given size for every rank. A rank handles as many pieces as it has ranks below it.
+func Scatter(g Group, message []byte, size int) ([]byte, error) {
+	if g.Rank() > 0 {
+		var err error
+		message, err = g.Receive(parent(g.Rank()))
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, child := range slices.Backward(children(g)) {
+		start := (child - g.Rank()) * size
+		if start >= len(message) {
+			return nil, ErrDamaged
+		}
+		if err := g.Send(child, message[start:]); err != nil {
+			return nil, err
+		}
+		message = message[:start]
+	}
+	if len(message) != size {
+		return nil, ErrDamaged
 	}
 	return message, nil
 }
@@ -107,6 +139,11 @@ func Combine(g Group, mine []byte, merge Merge) ([]byte, error) {
 func Barrier(g Group) error {
 	_, err := Combine(g, nil, func(_, _ []byte) ([]byte, error) { return nil, nil })
 	return err
+}
+
+// Any reports, on every rank, whether some rank has passed true.
+func Any(g Group, mine bool) (bool, error) {
+	return Reduce(g, mine, func(lower, higher bool) bool { return lower || higher })
 }
 
 // Gather gives rank 0 the message of each rank, in the order of ranks, and the others
@@ -186,8 +223,9 @@ func receiveValues[T any](g Group, from, count int) ([]T, error) {
 		return nil, err
 	}
 	values := make([]T, count)
-	if copy(cast.Bytes(values), message) != len(message) || len(message) != count*cast.Size[T]() {
+	if len(message) != len(cast.Bytes(values)) {
 		return nil, ErrDamaged
 	}
+	copy(cast.Bytes(values), message)
 	return values, nil
 }

@@ -56,3 +56,18 @@ func TestGatherAndCombineKeepEveryMessage(t *testing.T) {
 		})
 	}
 }
+
+func TestScatterGivesEachRankItsPiece(t *testing.T) {
+	for _, size := range groupSizes {
+		grouptest.Run(size, func(g bench.Group) {
+			var message []byte
+			for rank := 0; g.Rank() == 0 && rank < size; rank++ {
+				message = append(message, byte(rank>>8), byte(rank))
+			}
+			piece, err := bench.Scatter(g, message, 2)
+			if err != nil || !bytes.Equal(piece, []byte{byte(g.Rank() >> 8), byte(g.Rank())}) {
+				t.Errorf("rank %d of %d got %v, %v", g.Rank(), size, piece, err)
+			}
+		})
+	}
+}

@@ -71,6 +71,8 @@ type Job struct {
 type Launch struct {
 	Command []string
 	Env     []string // NAME=value, added to the coordinator's environment
+	// Yields is set if waiting ranks give up their CPUs, in a job with more ranks than CPUs.
+	Yields bool
 }
 
 // A Joiner is the library of a distributed implementation.
@@ -78,4 +80,8 @@ type Joiner interface {
 	Library
 	// Join enters the job that started this process. Close leaves it.
 	Join() (Group, error)
+	// Regroup is called by every rank of the job, and makes the group that runs the
+	// next cases from those that are members. Any other rank gets [Alone]. The
+	// members are told whether they are the whole job.
+	Regroup(member, wholeJob bool) (Group, error)
 }

@@ -76,7 +76,7 @@ func (o Output) holds(value byte) bool {
 }
 
 func contains[W uint8 | uint16 | uint32 | uint64](memory []byte, word W) bool {
-	words := unsafe.Slice((*W)(unsafe.Pointer(unsafe.SliceData(memory))), len(memory)/int(unsafe.Sizeof(word)))
+	words := cast.Slice[W](memory)
 	if len(memory) < 2*block {
 		return slices.Contains(words, word)
 	}
@@ -100,7 +100,7 @@ func (e *Env) notePoison(t *Trial) {
 // another poison. That is so if some output still held the poison after a call:
 // the call may have written that value, or nothing.
 func (e *Env) Repoison() (again bool, err error) {
-	survived, err := Reduce(e.Group, e.poisonSurvived, func(lower, higher bool) bool { return lower || higher })
+	survived, err := Any(e.Group, e.poisonSurvived)
 	if err != nil || !survived || e.poison == len(poisons)-1 {
 		return false, err
 	}

@@ -39,19 +39,19 @@ func (m Machine) Placements() []Placement {
 const (
 	// FewRanks is the most ranks of the cases that every machine checks.
 	FewRanks = 5
-	// leastSampled is how far a check goes even in a smaller job, whose ranks then share CPUs.
+	// leastSampled is how far a check goes even on a smaller host, whose ranks then share CPUs.
 	leastSampled = 17
 )
 
 // SampledPlacements returns those on which a check meets the algorithms that an MPI
 // library keeps for larger jobs. Their ranks are the powers of two, their neighbours
-// and primes, up to the job's size or 17. Ranks span several hosts wherever the job
+// and primes, up to the job's size, or 17 on one host. Ranks span several hosts wherever the job
 // has them, most often unevenly. The quick preset takes three placements, and the
 // standard one at most 24. The last is always the largest.
 func (m Machine) SampledPlacements(p Preset, r *rand.Rand) []Placement {
-	counts := sampledCounts(max(m.Ranks, leastSampled))
-	if m.Hosts > 1 {
-		counts = slices.Concat([]int{2, 3, 4, 5}, counts)
+	counts := sampledCounts(FewRanks+1, max(m.Ranks, leastSampled))
+	if m.Job().Hosts > 1 {
+		counts = sampledCounts(2, m.Ranks)
 	}
 	counts = thin(counts, Pick(p, 3, 24, len(counts)))
 	job := m.Job()
@@ -67,13 +67,13 @@ func (m Machine) SampledPlacements(p Preset, r *rand.Rand) []Placement {
 	return placements
 }
 
-// sampledCounts returns, in order, the counts of ranks above FewRanks that are worth a check.
-func sampledCounts(most int) []int {
-	counts := []int{6, most}
+// sampledCounts returns, in order, the counts of ranks from least to most that are worth a check.
+func sampledCounts(least, most int) []int {
+	counts := []int{2, 3, 4, 5, 6, most}
 	for power := 8; power/2 < most; power *= 2 {
 		counts = append(counts, power-1, power, power+1, primeAbove(power*3/2))
 	}
-	counts = slices.DeleteFunc(counts, func(n int) bool { return n > most })
+	counts = slices.DeleteFunc(counts, func(n int) bool { return n < least || n > most })
 	slices.Sort(counts)
 	return slices.Compact(counts)
 }

@@ -28,12 +28,16 @@ func ParseSize(s string) (int, error) {
 		return 0, fmt.Errorf("%q is not a size; write 4096, 4K, 2^12 or 1e6", s)
 	}
 	// The syntax leaves only overflow to go wrong, which gives +Inf.
-	number := func(s string) float64 { f, _ := strconv.ParseFloat(s, 64); return f }
-	size := number(m[3])
-	if m[1] != "" {
-		size = math.Pow(number(m[1]), number(m[2]))
-	} else if m[4] != "" {
-		size = math.Ldexp(size, 10*(1+strings.Index("KMGT", strings.ToUpper(m[4]))))
+	number := func(s string) float64 {
+		f, _ := strconv.ParseFloat(s, 64)
+		return f
+	}
+	base, exponent, decimal, suffix := m[1], m[2], m[3], m[4]
+	size := number(decimal)
+	if base != "" {
+		size = math.Pow(number(base), number(exponent))
+	} else if suffix != "" {
+		size = math.Ldexp(size, 10*(1+strings.Index("KMGT", strings.ToUpper(suffix))))
 	}
 	if size > MaxSize {
 		return 0, fmt.Errorf("size %s is too large; the limit is 2^52", s)
@@ -53,7 +57,8 @@ func ParseShape(s string) ([]int, error) {
 		if err != nil {
 			return nil, err
 		}
-		if product *= float64(max(n, 1)); product > MaxSize {
+		product *= float64(max(n, 1))
+		if product > MaxSize {
 			return nil, fmt.Errorf("shape %s is too large; the limit for its product is 2^52", s)
 		}
 		shape = append(shape, n)

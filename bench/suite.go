@@ -37,7 +37,7 @@ func OneOf[T any](r *rand.Rand, values ...T) T { return values[r.IntN(len(values
 // ranks, which is then 2.
 //
 // A preset drops the combinations that the suite or the adapter refuses, and
-// ignores threads, ranks and copies on an implementation without them.
+// ignores threads, ranks, nodes and copies on an implementation without them.
 type Sweep string
 
 // Sweepf formats a sweep.
@@ -119,6 +119,9 @@ func (s *Suite) AxesOf(a *Adapter) []Axis {
 
 // Accepts says why the suite or the adapter refuses a case, or returns nil.
 func (s *Suite) Accepts(a *Adapter, c Case) error {
+	if c.Nodes() > c.Ranks() {
+		return fmt.Errorf("%d ranks cannot span %d nodes", c.Ranks(), c.Nodes())
+	}
 	if s.Validate != nil {
 		if err := s.Validate(c); err != nil {
 			return err

@@ -38,7 +38,7 @@ type Trial struct {
 	// each Reset. It is 0 for a kernel that can be repeated at will.
 	Slots int
 	// Even is set if every rank has the same work, so that one which takes far
-	// longer is at fault. Run must then observe [Env.Late].
+	// longer is at fault.
 	Even bool
 	// Verify judges what the last Run, of n iterations, wrote: with Slots, the
 	// result of each. It returns a *[Wrong] for a wrong result. The harness itself

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -81,7 +82,10 @@ func (f *casesFile) add(entry report.Entry, where string) {
 }
 
 // cutShort reports whether the file is the output of a check that did not reach all its cases.
-func (f *casesFile) cutShort() bool { return f.record != nil && len(f.reached) < f.record.Count() }
+// A check whose cases were too many to count may have been.
+func (f *casesFile) cutShort() bool {
+	return f.record != nil && (f.record.Count == 0 || len(f.reached) < f.record.Count)
+}
 
 // unsettled returns the names to run: those of a list, and the failures of an output.
 func (f *casesFile) unsettled() (names []string) {
@@ -100,24 +104,40 @@ func (f *casesFile) narrow(catalog *sweep.Catalog, selected *sweep.Selected, giv
 	if err != nil {
 		return err
 	}
-	planned, err := f.record.Planned(selected)
-	if err != nil {
+	if err := selected.KeepRecorded(f.record); err != nil {
 		return fmt.Errorf("cannot go on with %s: %w", f.path, err)
 	}
-	for name, settled := range f.settled {
-		if settled {
-			delete(planned, sweep.WithoutNodes(name))
-		}
-	}
-	selected.Keep(func(item sweep.Item) bool { return planned[item.Name()] && slices.Contains(bindings, item.Binding) })
-	if len(selected.Items) == 0 {
+	settled := f.settledCases(selected)
+	selected.Keep(func(item sweep.Item) bool { return !settled[item.Name()] && slices.Contains(bindings, item.Binding) })
+	targets := selected.Targets()
+	if len(targets) == 0 {
 		return fmt.Errorf("%s leaves no case of these suites and implementations", f.path)
 	}
 	// These libraries were present before, so one that is absent now is an error.
-	for _, item := range selected.Items {
-		selected.Named[item.Target] = true
-	}
+	maps.Copy(selected.Named, targets)
 	return nil
+}
+
+// settledCases returns the cases that need not run again, by the names that they have
+// in the selection. A result has other nodes than its case if the launcher placed it so.
+func (f *casesFile) settledCases(selected *sweep.Selected) map[string]bool {
+	settled := maps.Clone(f.settled)
+	spread := map[string]bool{}
+	for name, isSettled := range f.settled {
+		if isSettled && name != sweep.WithoutNodes(name) {
+			spread[name] = true
+		}
+	}
+	if len(spread) == 0 {
+		return settled
+	}
+	for item := range selected.All() {
+		delete(spread, item.Name()) // it asked for those nodes
+	}
+	for name := range spread {
+		settled[sweep.WithoutNodes(name)] = true
+	}
+	return settled
 }
 
 // noteOtherLibraries says which libraries are not those that the file's verdicts are about.

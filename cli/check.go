@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +18,7 @@ type checkFlags struct {
 	libraries libraryFlags
 	known     []string
 	format    string
+	eachNode  eachNodeFlags
 }
 
 func checkCommand(all []*bench.Suite) *cobra.Command {
@@ -27,6 +30,7 @@ func checkCommand(all []*bench.Suite) *cobra.Command {
 that is present, untimed. It groups the failures by cause and shrinks one of each.`,
 		Example: `  hpcbench check
   hpcbench check --suite reduce,datatype --mpi /opt/mpich/lib/libmpi.so --known known.txt
+  hpcbench check --each-node
   hpcbench check --format json >last.json; hpcbench check --cases last.json
   hpcbench check --preset full --seed 7 --format junit >report.xml`,
 		Args: cobra.NoArgs,
@@ -35,39 +39,34 @@ that is present, untimed. It groups the failures by cause and shrinks one of eac
 	f.cases.add(cmd, all)
 	f.libraries.add(cmd, all)
 	cmd.Flags().StringArrayVar(&f.known, "known", nil, "`FILE` of expected failures: PATTERN | VERSION | reason (repeatable)")
+	f.eachNode.add(cmd)
 	choiceFlag(cmd, &f.format, "format", "of standard output", "table", "json", "junit")
 	return cmd
 }
 
 func (f *checkFlags) check(cmd *cobra.Command) error {
-	s, err := newSession(cmd, &f.cases, &f.libraries, true, false)
-	for i := 0; err == nil && i < len(f.known); i++ {
-		axes := s.Catalog.Axes()
-		err = eachLine(f.known[i], func(where, line string) error {
-			known, err := harness.ParseKnown(where, line)
-			if err != nil {
-				return err
-			}
-			if err := known.Cases.Vet(axes); err != nil {
-				return fmt.Errorf("%s: %w", where, err)
-			}
-			s.Known = append(s.Known, known)
-			return nil
-		})
+	s, err := newSession(cmd, &f.cases, &f.libraries, purpose{check: true, eachNode: f.eachNode.on})
+	if err == nil {
+		err = f.readKnown(s.Harness)
 	}
 	if err != nil {
 		return onceInJob(err)
 	}
-	again := f.libraries.again("check", s.Seed)
-	stream := report.NewStream(resultsStream{s}, s.selected, again)
-	s.Decided = announceFailures(s.progress)
-	if f.format == "json" {
-		s.Decided = stream.Add
-	}
 	ctx := interruptible()
-	return s.conduct(
-		func() (*harness.Outcome, error) { return s.Check(ctx, s.selected) },
-		func(o *harness.Outcome, cut error) error {
+	if f.eachNode.needsTasks(s) {
+		return s.relaunch(ctx, f.format)
+	}
+	again := f.libraries.again("check", s.Seed)
+	var stream *report.Stream
+	if f.format == "json" && !s.eachNode {
+		stream = report.NewStream(resultsStream{s}, s.selected, again)
+		s.Decided = stream.Add
+	} else if s.task.Rank == 0 { // the other hosts would mostly repeat it
+		s.Decided = announceFailures(s.progress)
+	}
+	return s.perform(action{
+		work: func() (*harness.Outcome, error) { return s.Check(ctx, s.selected) },
+		finish: func(o *harness.Outcome, cut error) error {
 			// A fault of the environment is a refusal, unless there is something to report.
 			if cut != nil && !o.Failed() && ctx.Err() == nil {
 				return nil
@@ -78,18 +77,47 @@ func (f *checkFlags) check(cmd *cobra.Command) error {
 			if f.format != "table" {
 				report.Summary(s.stderr, o, again)
 			}
-			if f.format == "json" {
+			if stream != nil {
 				return stream.Finish(o)
 			}
-			return buffered(s.stdout, func(w io.Writer) error {
-				if f.format == "junit" {
-					return report.JUnit(w, "hpcbench check", append(report.Entries(o, again), report.Unexplained(o)...))
-				}
-				err := report.Tallies(w, o)
-				report.Summary(w, o, again)
+			return buffered(s.stdout, func(w io.Writer) error { return f.write(w, o, again) })
+		},
+	})
+}
+
+// readKnown gives the harness the expected failures of the files of --known.
+func (f *checkFlags) readKnown(h *harness.Harness) error {
+	axes := h.Catalog.Axes()
+	for _, path := range f.known {
+		err := eachLine(path, func(where, line string) error {
+			known, err := harness.ParseKnown(where, line)
+			if err != nil {
 				return err
-			})
+			}
+			if err := known.Cases.Vet(axes); err != nil {
+				return fmt.Errorf("%s: %w", where, err)
+			}
+			h.Known = append(h.Known, known)
+			return nil
 		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// write prints the whole outcome in the chosen format.
+func (f *checkFlags) write(w io.Writer, o *harness.Outcome, again report.Again) error {
+	switch f.format {
+	case "json":
+		return report.JSONLines(w, append(report.Entries(o, again), report.Omitted(o)...))
+	case "junit":
+		return report.JUnit(w, "hpcbench check", slices.Concat(report.Entries(o, again), report.Omitted(o), report.Unexplained(o)))
+	}
+	err := errors.Join(report.Tallies(w, o), report.Hosts(w, o))
+	report.Summary(w, o, again)
+	return err
 }
 
 // A resultsStream writes to a session's standard output, which changes as it joins a job.

@@ -87,7 +87,8 @@ func interruptible() context.Context {
 	// A closed pipe is then an error from a write, which loses no samples.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	go func() {
-		cancel(interruption((<-signals).(syscall.Signal)))
+		received := <-signals
+		cancel(interruption(received.(syscall.Signal)))
 		signal.Reset(syscall.SIGINT)
 	}()
 	return ctx

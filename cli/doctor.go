@@ -37,7 +37,8 @@ a library is present and does not work, or was named and is absent.`,
 			if err != nil {
 				return err
 			}
-			ctx, d := interruptible(), doctor{h, cmd.OutOrStdout()}
+			ctx := interruptible()
+			d := doctor{h, cmd.OutOrStdout()}
 			d.machine()
 			var broken []error
 			for _, t := range h.Catalog.Targets {
@@ -65,6 +66,9 @@ func (d doctor) machine() {
 	memory, _ := machine.Memory()
 	d.line("hpcbench", version())
 	d.line("machine", fmt.Sprintf("%s, %s, %sB of memory available", machine.CPU(), report.Count(machine.CPUs(), "CPU"), benchunit.Scale(memory, benchunit.Binary)))
+	m := d.Machine
+	d.line("presets", fmt.Sprintf("follow %s on %s, each of %s, %s, %sB of cache and %sB of memory", report.Count(m.Ranks, "rank"), report.Count(m.Hosts, "host"),
+		report.Count(m.Cores, "core"), report.Count(m.NUMANodes, "NUMA node"), benchunit.Scale(float64(m.Cache), benchunit.Binary), benchunit.Scale(float64(m.Memory), benchunit.Binary)))
 	if governor := machine.Governor(); governor != "" && governor != "performance" {
 		d.line("", "suspect: the "+governor+" governor varies the clock; cpupower frequency-set -g performance")
 	}
@@ -103,7 +107,7 @@ func (d doctor) examine(ctx context.Context, t *sweep.Target) error {
 	if !t.Impl.Distributed() || machine.ThisTask().Tasks > 1 {
 		return nil
 	}
-	const ranks = 2
+	ranks := bench.Placement{Ranks: 2, Hosts: min(2, d.Machine.Hosts)}
 	launch, err := d.Launch(library, ranks)
 	if err != nil {
 		return err
@@ -112,6 +116,6 @@ func (d doctor) examine(ctx context.Context, t *sweep.Target) error {
 	if err != nil {
 		return err
 	}
-	d.line("", fmt.Sprintf("%d ranks started on %s by: %s", ranks, report.Count(job.Hello().Hosts(), "host"), shellquote.Join(launch.Command...)))
+	d.line("", fmt.Sprintf("%d ranks started on %s by: %s", ranks.Ranks, report.Count(job.Hello().Hosts(), "host"), shellquote.Join(launch.Command...)))
 	return job.Close(ctx, d.EndLimit())
 }

@@ -24,11 +24,12 @@ const longestLine, longestObject = 1 << 20, 512 << 20
 func eachLine(path string, visit func(where, line string) error) error {
 	in := os.Stdin
 	if path != "-" {
-		var err error
-		if in, err = os.Open(path); err != nil {
+		file, err := os.Open(path)
+		if err != nil {
 			return err
 		}
-		defer in.Close() //nolint:errcheck // it was only read
+		defer file.Close() //nolint:errcheck // it was only read
+		in = file
 	}
 	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, longestObject)
@@ -88,13 +89,14 @@ func newOutputFile(path string) (*outputFile, error) {
 		}
 		path = target
 	}
-	// A byte shows a full disk too.
+	// Writing one byte beside the file shows a full disk too.
 	trial, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)))
 	if err == nil {
 		_, err = trial.WriteString("\n")
 		err = errors.Join(err, trial.Cleanup())
 	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok && (info == nil || !errors.Is(err, fs.ErrPermission)) {
+	writableInPlace := info != nil && errors.Is(err, fs.ErrPermission)
+	if cause, ok := errors.AsType[*fs.PathError](err); ok && !writableInPlace {
 		return nil, fmt.Errorf("cannot write %s: %w", path, cause.Err)
 	}
 	return &outputFile{path, err != nil}, nil

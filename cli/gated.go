@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"slices"
 	"strconv"
 
 	"github.com/hpcbench/hpcbench/internal/harness"
@@ -25,11 +24,14 @@ func keepWanted(s *session, list string) error {
 		items, _ := s.Catalog.Resolve(name) // the other side may have cases that this one lacks
 		for _, item := range items {
 			wanted[item.Name()] = true
+			if s.Launcher != nil { // which may be what gave the name its nodes
+				wanted[sweep.WithoutNodes(item.Name())] = true
+			}
 		}
 		return nil
 	})
 	isWanted := func(item sweep.Item) bool { return wanted[item.Name()] }
-	if slices.ContainsFunc(s.selected.Items, isWanted) {
+	if s.selected.Contains(isWanted) {
 		s.selected.Keep(isWanted)
 	}
 	return err

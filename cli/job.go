@@ -2,32 +2,27 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"slices"
 	"strconv"
-	"strings"
-	"syscall"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/cpu/machine"
-	"github.com/hpcbench/hpcbench/internal/harness"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 // This file has a session's part in a job that spans the whole command: one that
-// the user started, or one that --each-node starts.
+// the user started, or one that --each-node has started.
 
 // countTasks joins the job of a launcher that does not say how many tasks it has started.
 func (s *session) countTasks() (err error) {
-	if s.rank, err = s.open(); err != nil {
+	s.rank, err = s.open()
+	if err != nil {
 		return err
 	}
-	s.task.Tasks = s.rank.Group().Size()
+	s.task.Tasks = s.rank.Job().Size()
 	if s.inJob() {
 		return nil
 	}
@@ -48,6 +43,10 @@ func (s *session) fitToJob(selection *sweep.Selection) error {
 	} else if !slices.Equal(set.Values, []string{tasks}) {
 		return fmt.Errorf("this job has %s ranks, which --set cannot change; for several counts, start one hpcbench with --launcher", tasks)
 	}
+	if s.RanksGiven && s.Machine.Ranks != s.task.Tasks {
+		return fmt.Errorf("this job has %s ranks, which --ranks cannot change; start one hpcbench, which then starts its own ranks", tasks)
+	}
+	s.Machine.Ranks = s.task.Tasks
 	selection.Only = func(t *sweep.Target) bool { return t.Impl.Distributed() }
 	selection.Why = "started as " + tasks + " tasks, hpcbench runs the MPI cases; --each-node runs the others"
 	return nil
@@ -96,8 +95,8 @@ func (s *session) join(obstacle error) (*worker.Rank, error) {
 	if err != nil {
 		return nil, err
 	}
-	hindered, err := worker.Share(rank.Group(), obstacle != nil)
-	if err == nil && slices.Contains(hindered, true) {
+	hindered, err := bench.Any(rank.Job(), obstacle != nil)
+	if err == nil && hindered {
 		return nil, cmp.Or(errors.Join(obstacle, rank.Leave()), error(exitStatus(0)))
 	}
 	return rank, err
@@ -111,43 +110,30 @@ func (s *session) refuse(obstacle error) error {
 	return obstacle
 }
 
-// relaunch runs this same command as a job, under the user's launcher. Its
-// tasks cannot tell a terminal, so they are told the format.
-func (s *session) relaunch(ctx context.Context, format string) error {
-	target, err := s.jobTarget()
+// performInJob is the part of one task in an action.
+func (s *session) performInJob(a action) error {
+	rank, err := s.join(nil)
 	if err != nil {
 		return err
 	}
-	ranks := 2
-	if set := s.selection.Setting("ranks"); set != nil {
-		if ranks, err = strconv.Atoi(set.Values[0]); err != nil || ranks < 1 || len(set.Values) > 1 {
-			return errors.New("with --each-node, --set ranks takes one number: the tasks to start")
+	first := rank.Job().Rank() == 0
+	if s.eachNode {
+		o, cut := s.EachNode(rank.Job(), s.selected, a.work)
+		var verdict error
+		if first {
+			verdict = s.conclude(a, o, cut)
 		}
-	} else if strings.Contains(strings.Join(s.Launcher, " "), "{ranks}") {
-		s.progress.Say("starting 2 tasks; --set ranks=N starts one for each of N hosts")
+		s.saved, err = bench.Any(rank.Job(), s.saved)
+		return errors.Join(verdict, err, rank.Leave())
 	}
-	info, err := s.Probe(ctx, target)
-	if err != nil {
-		return fmt.Errorf("--each-node gathers its results by MPI: %w", err)
+	if !first {
+		return rank.Follow()
 	}
-	launch, err := s.Launch(harness.Library{Target: target, Info: info}, ranks)
-	if err != nil {
-		return err
+	s.Job = rank
+	rank.Trace = s.Echo
+	if s.selection.Check {
+		s.progress.Say("in a job, a crash or a hang ends the check, and --verbose names the case; without srun or mpiexec it costs one case")
 	}
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	words := slices.Concat(launch.Command, []string{self}, os.Args[1:], []string{"--" + launchedFlag, "--format", cmp.Or(format, "bench")})
-	job := exec.CommandContext(ctx, words[0], words[1:]...)
-	job.Env, job.Stdout, job.Stderr = append(machine.EnvironOutsideJob(), launch.Env...), s.stdout, s.stderr
-	job.SysProcAttr, job.Cancel = worker.Attributes(), func() error { return job.Process.Signal(syscall.SIGTERM) }
-	err = job.Run()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
-		err = exitStatus(exit.ExitCode())
-	}
-	return cmp.Or(context.Cause(ctx), err)
+	o, cut := a.work()
+	return errors.Join(s.conclude(a, o, cut), rank.Close())
 }
-
-// launchedFlag marks the command that relaunch starts.
-const launchedFlag = "launched"

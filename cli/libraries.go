@@ -32,7 +32,8 @@ type libraryFlags struct {
 func (f *libraryFlags) add(cmd *cobra.Command, all []*bench.Suite) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	f.suites, f.paths = all, map[string]*[]string{}
+	f.suites = all
+	f.paths = map[string]*[]string{}
 	flags.DurationVar(&f.timeout, "timeout", 0, "time limit `D` of a case (default: 30s, and more for a large one)")
 	for _, impl := range sweep.Implementations(all) {
 		if impl.PathFlag {
@@ -65,12 +66,13 @@ func (f *libraryFlags) harness(cmd *cobra.Command, progress harness.Progress) (*
 			return nil, fmt.Errorf("the label %s has a meaning in a results file; choose another", t.Label)
 		}
 	}
-	h := &harness.Harness{Catalog: catalog, Timeout: f.timeout, Progress: progress}
+	h := &harness.Harness{Catalog: catalog, Machine: bench.Machine{Cores: machine.CPUs(), NUMANodes: 1, Cache: 33 << 20, Memory: 23 << 30, Hosts: 1, Ranks: machine.CPUs()}, Timeout: f.timeout, Progress: progress}
 	if f.verbose {
 		h.Echo = cmd.ErrOrStderr()
 	}
 	if cmd.Flags().Changed("launcher") {
-		if h.Launcher, err = shellquote.Split(f.launcher); err != nil || len(h.Launcher) == 0 {
+		h.Launcher, err = shellquote.Split(f.launcher)
+		if err != nil || len(h.Launcher) == 0 {
 			return nil, fmt.Errorf("--launcher %q is no command; write one such as 'srun -n {ranks}'", f.launcher)
 		}
 	}

@@ -37,15 +37,17 @@ loads no library, so it also lists the cases of those that are absent.`,
 			if len(names) > 0 {
 				cases.suites = names
 			}
-			s, err := newSession(cmd, &cases, &libraries, check, false)
+			s, err := newSession(cmd, &cases, &libraries, purpose{check: check, listing: true})
 			if err != nil {
 				return err
 			}
 			return buffered(s.stdout, func(w io.Writer) error {
-				for _, item := range s.selected.Items {
-					fmt.Fprintln(w, item.Name())
+				for item := range s.selected.All() {
+					if _, err := fmt.Fprintln(w, item.Name()); err != nil {
+						return err
+					}
 				}
-				return nil
+				return s.selected.Err()
 			})
 		},
 	}

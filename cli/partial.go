@@ -20,8 +20,8 @@ type partialFile struct {
 	progress   harness.Progress
 
 	seenRounds int
-	// rest is when the file may next be written for a round.
-	rest time.Time
+	// notBefore is when the file may next be written for a round.
+	notBefore time.Time
 }
 
 // newPartialFile returns the one for an output, or nil if that is a device or a pipe.
@@ -44,7 +44,7 @@ func (p *partialFile) save(o *harness.Outcome) {
 	start := time.Now()
 	newRound := o.Rounds > p.seenRounds
 	p.seenRounds = o.Rounds
-	if newRound && o.Rounds > 100 && start.Before(p.rest) {
+	if newRound && o.Rounds > 100 && start.Before(p.notBefore) {
 		return
 	}
 	if p.host != "" {
@@ -53,7 +53,7 @@ func (p *partialFile) save(o *harness.Outcome) {
 	if err := p.file.write(report.PartialFile(o, p.provenance, p.rounds)); err != nil {
 		p.progress.Say(fmt.Sprintf("cannot write %s, so a killed run will keep nothing: %v", p.file.path, rootCause(err)))
 	}
-	p.rest = time.Now().Add(20 * time.Since(start))
+	p.notBefore = time.Now().Add(20 * time.Since(start))
 }
 
 // remove deletes the file, once the run's own holds all that it did.

@@ -23,12 +23,12 @@ import (
 const mostRounds = 10_000
 
 type runFlags struct {
-	cases              selectionFlags
-	libraries          libraryFlags
-	schedule           harness.Schedule
-	output, label      string
-	format             string
-	eachNode, launched bool
+	cases         selectionFlags
+	libraries     libraryFlags
+	schedule      harness.Schedule
+	output, label string
+	format        string
+	eachNode      eachNodeFlags
 }
 
 func runCommand(all []*bench.Suite) *cobra.Command {
@@ -43,26 +43,25 @@ and otherwise the Go benchmark format, which benchstat reads.`,
   hpcbench run --suite sort --impl go --set type=u32 --set n=1K..32M
   hpcbench run --suite gemm --blas mkl=/opt/mkl/lib/libmkl_rt.so --blas blis=libblis.so.4
   hpcbench run --case FFT/impl=fftw/type=c128/n=256
-  srun -N 8 --ntasks-per-node 1 hpcbench run --each-node -o nodes.txt`,
+  hpcbench run --each-node -o nodes.txt`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	f.cases.add(cmd, all)
 	f.libraries.add(cmd, all)
 	flags := cmd.Flags()
-	flags.IntVar(&f.schedule.Rounds, "count", 10, "`N` rounds, each with fresh workers and one sample of each case")
+	flags.IntVar(&f.schedule.Rounds, "count", 10, "`N` rounds, each with fresh workers and one sample of each case; by default a large case has 6")
 	flags.DurationVar(&f.schedule.Sample, "sample-time", 0, "measure for `D` in each sample (default: by the preset)")
 	flags.StringVarP(&f.output, "output", "o", "", "write the results to `FILE`; - is standard output")
 	flags.StringVar(&f.label, "label", "", "`TEXT` that names this run in comparisons")
-	flags.BoolVar(&f.eachNode, "each-node", false, "run the single-node cases on every host of the job")
-	flags.BoolVar(&f.launched, launchedFlag, false, "")
-	flags.Lookup(launchedFlag).Hidden = true
+	f.eachNode.add(cmd)
 	choiceFlag(cmd, &f.format, "format", "of standard output", "table", "bench", "json")
 	return cmd
 }
 
 func (f *runFlags) run(cmd *cobra.Command) error {
-	s, err := newSession(cmd, &f.cases, &f.libraries, false, f.eachNode)
+	f.schedule.SparesLarge = !cmd.Flags().Changed("count")
+	s, err := newSession(cmd, &f.cases, &f.libraries, purpose{eachNode: f.eachNode.on})
 	if err == nil {
 		err = f.settle(s)
 	}
@@ -71,37 +70,43 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	}
 	var file *outputFile
 	if f.output != "" && s.task.Rank == 0 {
-		if file, err = newOutputFile(f.output); err != nil {
+		file, err = newOutputFile(f.output)
+		if err != nil {
 			return s.refuse(err)
 		}
 	}
 	ctx := interruptible()
-	if f.eachNode && s.Launcher != nil && !s.inJob() && !f.launched {
-		return s.relaunch(ctx, f.format)
+	if f.eachNode.needsTasks(s) {
+		return s.relaunch(ctx, cmp.Or(f.format, "bench"))
 	}
 	provenance := report.Provenance{Version: version(), Label: f.label, Date: time.Now(), Seed: s.Seed}
 	partial := newPartialFile(s, f.output, f.schedule.Rounds, provenance)
 	if partial != nil {
 		s.Checkpoint = partial.save
 	}
-	err = s.conduct(
-		func() (*harness.Outcome, error) { return s.Run(ctx, s.selected, f.schedule) },
-		func(o *harness.Outcome, cut error) error {
-			// A fault of the environment in the first round is a refusal, and replaces no file.
-			stopped := ctx.Err() != nil
-			ran := slices.ContainsFunc(o.Results, func(r *harness.Result) bool { return len(r.Samples) > 0 || r.Status.Failed() })
-			if cut != nil && (!ran || o.Rounds == 0 && !stopped) {
+	err = s.perform(action{
+		work: func() (*harness.Outcome, error) { return s.Run(ctx, s.selected, f.schedule) },
+		finish: func(o *harness.Outcome, cut error) error {
+			if cut != nil && !worthKeeping(o, ctx.Err() != nil) {
 				return nil
 			}
 			text := report.File(o, provenance, cut == nil)
 			unsaved := f.save(text, file)
 			s.saved = unsaved == nil
 			return errors.Join(unsaved, f.deliver(s, o, text))
-		})
+		},
+	})
 	if s.saved {
 		partial.remove()
 	}
 	return err
+}
+
+// worthKeeping reports whether a run that was cut short is to be written. A fault of
+// the environment in the first round is a refusal, and replaces no file.
+func worthKeeping(o *harness.Outcome, interrupted bool) bool {
+	ran := slices.ContainsFunc(o.Results, func(r *harness.Result) bool { return len(r.Samples) > 0 || r.Status.Failed() })
+	return ran && (o.Rounds > 0 || interrupted)
 }
 
 // settle fills in the flags that depend on the preset, the output and the gate.
@@ -110,25 +115,30 @@ func (f *runFlags) settle(s *session) error {
 		return fmt.Errorf("--count must be from 1 to %d", mostRounds)
 	}
 	if text := os.Getenv(results.SampleTimeVariable); text != "" && f.schedule.Sample == 0 {
-		var err error
-		if f.schedule.Sample, err = time.ParseDuration(text); err != nil {
+		sample, err := time.ParseDuration(text)
+		if err != nil {
 			return fmt.Errorf("%s: %w", results.SampleTimeVariable, err)
 		}
+		f.schedule.Sample = sample
 	}
 	if f.schedule.Sample < 0 || f.schedule.Sample > 10*time.Second {
 		return errors.New("--sample-time must be from 1ns to 10s")
-	} else if f.schedule.Sample == 0 {
+	}
+	if f.schedule.Sample == 0 {
 		f.schedule.Sample = bench.Pick(s.selection.Preset, 4*time.Millisecond, 15*time.Millisecond, 50*time.Millisecond)
 	}
 	if f.output == "-" {
-		f.output, f.format = "", cmp.Or(f.format, "bench")
+		f.output = ""
+		f.format = cmp.Or(f.format, "bench")
 	}
 	// Open MPI gives its tasks a terminal, wherever its own output goes.
 	if f.format == "" && (f.output != "" || s.task.Tasks == 0 && report.IsTerminal(s.stdout)) {
 		f.format = "table"
 	}
 	if list := os.Getenv(results.CasesVariable); list != "" {
-		f.schedule, f.format, f.output = f.gatedSchedule(), "bench", ""
+		f.schedule = f.gatedSchedule()
+		f.format = "bench"
+		f.output = ""
 		return keepWanted(s, list)
 	}
 	return nil

@@ -17,6 +17,7 @@ type selectionFlags struct {
 	casesFile     string
 	preset        string
 	seed          uint64
+	ranks         int
 
 	// resumable is set for a command that can go on with a check that was cut short.
 	resumable bool
@@ -33,7 +34,13 @@ func (f *selectionFlags) addFilters(cmd *cobra.Command, all []*bench.Suite) {
 	flags.StringArrayVar(&f.cases, "case", nil, "one case, by its `NAME` (repeatable)")
 	flags.StringVar(&f.casesFile, "cases", "", "`FILE` with a case's name on each line, or the output of --format json; - is standard input")
 
-	suites, impls := []string{"all"}, []string(nil)
+	completeFilters(cmd, all)
+}
+
+// completeFilters gives the flags of addFilters their shell completion.
+func completeFilters(cmd *cobra.Command, all []*bench.Suite) {
+	suites := []string{"all"}
+	var impls []string
 	for _, suite := range all {
 		suites = append(suites, strings.ToLower(suite.Name))
 	}
@@ -62,6 +69,7 @@ func (f *selectionFlags) add(cmd *cobra.Command, all []*bench.Suite) {
 	f.addFilters(cmd, all)
 	f.preset = string(bench.Standard)
 	choiceFlag(cmd, &f.preset, "preset", "how much to run", string(bench.Quick), string(bench.Standard), string(bench.Full))
+	cmd.Flags().IntVar(&f.ranks, "ranks", 0, "the size `N` of the MPI job that presets fill (default: the allocation, or this host's cores)")
 	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "seed `N` of the inputs and of the random cases")
 }
 
@@ -84,15 +92,17 @@ func (f *selectionFlags) selection() (sweep.Selection, error) {
 	if f.casesFile == "" {
 		return s, nil
 	}
-	var err error
-	if f.file, err = readCasesFile(f.casesFile); err != nil {
+	file, err := readCasesFile(f.casesFile)
+	if err != nil {
 		return s, err
 	}
+	f.file = file
 	names := f.file.unsettled()
 	if names == nil && !f.resumes() {
 		return s, fmt.Errorf("%s names no case, so nothing is selected", f.casesFile)
 	}
-	s.Names, s.Origins = append(s.Names, names...), f.file.origins
+	s.Names = append(s.Names, names...)
+	s.Origins = f.file.origins
 	return s, nil
 }
 

@@ -34,23 +34,40 @@ type session struct {
 	stdout, stderr io.Writer
 }
 
+// A purpose is what a session's cases are for.
+type purpose struct {
+	// check is set for the cases of check, and eachNode if every host is to run them.
+	check, eachNode bool
+	// listing is set if the cases are only printed.
+	listing bool
+}
+
 // newSession checks the flags and selects the cases. It starts no process.
-func newSession(cmd *cobra.Command, cases *selectionFlags, libraries *libraryFlags, check, eachNode bool) (*session, error) {
-	s := &session{task: machine.ThisTask(), eachNode: eachNode, stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
+func newSession(cmd *cobra.Command, cases *selectionFlags, libraries *libraryFlags, p purpose) (*session, error) {
+	s := &session{task: machine.ThisTask(), eachNode: p.eachNode, stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
 	s.progress = report.NewProgress(s.stderr)
 	var err error
-	if s.Harness, err = libraries.harness(cmd, s.progress); err != nil {
+	s.Harness, err = libraries.harness(cmd, s.progress)
+	if err != nil {
 		return nil, err
 	}
-	cases.resumable = check || cmd.Name() == "list"
-	if s.selection, err = cases.selection(); err != nil {
+	if cmd.Flags().Changed("ranks") {
+		if err := s.resizeJob(cases.ranks); err != nil {
+			return nil, err
+		}
+	}
+	cases.resumable = p.check || p.listing
+	s.selection, err = cases.selection()
+	if err != nil {
 		return nil, err
 	}
-	s.Seed, s.selection.Check = cases.seed, check
+	s.selection.Check = p.check
+	s.selection.Machine = s.Machine
+	s.Seed = cases.seed
 	if cases.file != nil && cases.file.record != nil && !cmd.Flags().Changed("seed") {
 		s.Seed = cases.file.record.Seed
 	}
-	if s.task.Tasks == machine.UnknownSize && cmd.Name() != "list" {
+	if s.task.Tasks == machine.UnknownSize && !p.listing {
 		if err := s.countTasks(); err != nil {
 			return nil, err
 		}
@@ -61,6 +78,16 @@ func newSession(cmd *cobra.Command, cases *selectionFlags, libraries *libraryFla
 	return s, s.selectCases()
 }
 
+// resizeJob follows --ranks.
+func (s *session) resizeJob(ranks int) error {
+	if ranks < 1 || ranks > bench.MaxRanks {
+		return fmt.Errorf("--ranks must be from 1 to %d", bench.MaxRanks)
+	}
+	s.Machine.Ranks = ranks
+	s.RanksGiven = true
+	return nil
+}
+
 // selectCases finds the cases of the session's selection that can run where it does.
 func (s *session) selectCases() (err error) {
 	selection := s.selection
@@ -69,15 +96,24 @@ func (s *session) selectCases() (err error) {
 	case s.eachNode:
 		// The ranks are those of the job, which no case runs on.
 		selection.Settings = slices.DeleteFunc(selection.Settings, func(s sweep.Setting) bool { return s.Axis == "ranks" })
-		selection.Only, selection.Why = func(t *sweep.Target) bool { return !t.Impl.Distributed() }, "--each-node runs the single-node cases"
+		selection.Only = func(t *sweep.Target) bool { return !t.Impl.Distributed() }
+		selection.Why = "--each-node runs the single-node cases"
 	case s.inJob():
 		if err := s.fitToJob(&selection); err != nil {
 			return err
 		}
 	case !selection.Check && s.Launcher == nil:
-		selection.MostRanks = machine.CPUs()
+		selection.MostRanks = s.Machine.Ranks
 	}
-	if s.selected, err = s.Catalog.Select(selection); err != nil {
+	if nodes := largest(selection.Setting("nodes")); nodes > s.Machine.Hosts && s.Launcher == nil {
+		return fmt.Errorf("--set nodes=%d: the job has %s; run in a larger allocation, or give a --launcher", nodes, report.Count(s.Machine.Hosts, "host"))
+	}
+	// Presets choose sizes for the job's ranks, which the user's setting replaces.
+	if ranks := largest(selection.Setting("ranks")); ranks > 0 {
+		selection.Machine.Ranks = ranks
+	}
+	s.selected, err = s.Catalog.Select(selection)
+	if err != nil {
 		return err
 	}
 	if s.task.Rank == 0 {
@@ -89,6 +125,19 @@ func (s *session) selectCases() (err error) {
 		maps.DeleteFunc(s.selected.Named, func(t *sweep.Target, _ bool) bool { return t.Impl.Distributed() })
 	}
 	return nil
+}
+
+// largest returns the greatest valid count of ranks or hosts in a setting, or 0.
+func largest(setting *sweep.Setting) (most int) {
+	if setting == nil {
+		return 0
+	}
+	for _, value := range setting.Values {
+		if n, err := bench.ParseSize(value); err == nil && n <= bench.MaxRanks {
+			most = max(most, n)
+		}
+	}
+	return most
 }
 
 // resume selects what is left of a check that was cut short. The flags may repeat
@@ -111,52 +160,42 @@ func (s *session) resume(cases *selectionFlags) error {
 	return cases.file.narrow(s.Catalog, s.selected, given)
 }
 
-// conduct calls work where the cases are to run: here, on rank 0 of the user's
-// job, or on each node. It hands the outcome, if there is one, to finish.
-// In a job, the other ranks return without a word.
-func (s *session) conduct(work func() (*harness.Outcome, error), finish func(*harness.Outcome, error) error) error {
-	deliver := func(o *harness.Outcome, err error) error {
-		if s.progress.End(); o == nil {
-			return err
-		}
-		err = errors.Join(err, finish(o, err))
-		switch {
-		case err == nil && o.Failed():
-			return errFailed
-		case err == nil && o.Unjudged():
-			return errUnjudged
-		}
-		return err
-	}
-	if !s.inJob() && s.eachNode {
-		s.progress.Say("--each-node has this host alone; for more, start a task on each with srun, mpiexec or --launcher")
-		return deliver(s.EachNode(bench.Alone{}, s.selected, work))
-	} else if !s.inJob() {
-		return deliver(work())
-	}
+// An action is what a command does with its cases: work gives an outcome, and finish
+// reports it, with the error that cut the work short.
+type action struct {
+	work   func() (*harness.Outcome, error)
+	finish func(o *harness.Outcome, cut error) error
+}
 
-	rank, err := s.join(nil)
-	if err != nil {
-		return err
+// perform does the work where the cases are to run: here, on rank 0 of the user's
+// job, or on each node. In a job, the other ranks return without a word.
+func (s *session) perform(a action) error {
+	switch {
+	case s.inJob():
+		return s.performInJob(a)
+	case s.eachNode:
+		s.progress.Say("--each-node has this host alone; for more, run it in an allocation, or give a --launcher")
+		o, err := s.EachNode(bench.Alone{}, s.selected, a.work)
+		return s.conclude(a, o, err)
 	}
-	first := rank.Group().Rank() == 0
-	if s.eachNode {
-		o, err := s.EachNode(rank.Group(), s.selected, work)
-		var outcome error
-		if first {
-			outcome = deliver(o, err)
-		}
-		saved, err := worker.Share(rank.Group(), s.saved)
-		s.saved = slices.Contains(saved, true)
-		return errors.Join(outcome, err, rank.Leave())
+	o, err := a.work()
+	return s.conclude(a, o, err)
+}
+
+// conclude reports an outcome, if there is one, and returns the error for its exit status.
+func (s *session) conclude(a action, o *harness.Outcome, cut error) error {
+	s.progress.End()
+	if o == nil {
+		return cut
 	}
-	if !first {
-		return rank.Follow()
+	err := errors.Join(cut, a.finish(o, cut))
+	switch {
+	case err == nil && o.Failed():
+		return errFailed
+	case err == nil && o.Unjudged():
+		return errUnjudged
 	}
-	if s.Job, rank.Trace = rank, s.Echo; s.selection.Check {
-		s.progress.Say("in a job, a crash or a hang ends the check, and --verbose names the case; with --launcher it costs one case")
-	}
-	return errors.Join(deliver(work()), rank.Close())
+	return err
 }
 
 // buffered calls emit with a buffer in front of a stream, and reports a failed write.

@@ -12,110 +12,130 @@ import (
 	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
-	"github.com/hpcbench/hpcbench/native"
 )
 
-// Probe loads a target in a worker of its own, and describes it. The error for
-// an absent library is a *[bench.Missing].
-func (h *Harness) Probe(ctx context.Context, t *sweep.Target) (bench.Info, error) {
-	switch {
-	case t.Impl.Open == nil:
-		return bench.Info{}, nil
-	case h.Job != nil && t.Impl.Distributed():
-		return h.Job.Hello().Info, nil
-	}
-	p, err := worker.Start(ctx, worker.SpecOf(t), bench.Launch{}, h.startLimit(), h.Echo)
-	if _, absent := errors.AsType[*bench.Missing](err); absent && !native.Supported {
-		err = &bench.Missing{Reason: "this build loads no libraries", Fix: "build it on Linux with a C compiler and CGO_ENABLED=1"}
-	}
-	if err != nil {
-		return bench.Info{}, err
-	}
-	return p.Hello().Info, p.Close(ctx, h.EndLimit())
-}
-
-// Admit returns the outcome of a run that has yet to begin: it has a result
-// for each case of the libraries that are present. A case that does not fit in
-// memory is skipped, or is an error if the user chose its size.
-func (h *Harness) Admit(ctx context.Context, selected *sweep.Selected) (*Outcome, error) {
+// findLibraries returns the outcome of a run that has yet to begin. It says which
+// libraries are present, of which there is at least one.
+func (h *Harness) findLibraries(ctx context.Context, selected *sweep.Selected) (*Outcome, error) {
 	o := &Outcome{}
-	present := map[*sweep.Target]bool{}
+	used := selected.Targets()
 	for _, t := range h.Catalog.Targets {
-		used := slices.ContainsFunc(selected.Items, func(i sweep.Item) bool { return i.Target == t })
-		if !used && (!selected.Named[t] || t.Config.Path == "") {
+		named := selected.Named[t]
+		if !used[t] && (!named || t.Config.Path == "") {
 			continue
 		}
 		info, err := h.Probe(ctx, t)
 		missing, absent := errors.AsType[*bench.Missing](err)
 		switch {
-		case absent && !selected.Named[t]:
-			o.lacks(t.Label, *missing)
-		case err != nil && ctx.Err() == nil && !selected.Named[t]:
+		case absent && !named:
+			o.noteAbsent(t.Label, *missing)
+		case err != nil && ctx.Err() == nil && !named:
 			return nil, fmt.Errorf("%s: %w\nMend it, or choose the other implementations with --impl", t.Label, err)
 		case err != nil:
 			return nil, fmt.Errorf("%s: %w", t.Label, err)
-		case !used:
+		case !used[t]:
 			h.Progress.Say(fmt.Sprintf("--%s %s is not used: no selected case runs on it", t.Impl.Name, t.Flag()))
 		default:
-			present[t] = true
 			o.Libraries = append(o.Libraries, Library{Target: t, Label: t.Label, Info: info})
 		}
 	}
+	if o.Libraries == nil {
+		return nil, fmt.Errorf("no selected case can run here: %w", &o.Absent[0].Missing)
+	}
+	return o, nil
+}
 
-	together, each := machine.Memory()
-	runnable := false
-	var why error
-	for _, item := range selected.Items {
-		if !present[item.Target] {
-			continue
-		}
-		r := &Result{Item: item, Name: item.Name()}
-		o.Results = append(o.Results, r)
-		if err := h.fits(item, together, each); err == nil {
-			runnable = true
-		} else if why = fmt.Errorf("%s %w", r.Name, err); selected.Sized {
-			return nil, why
-		} else {
-			r.Verdict = worker.Verdict{Status: worker.Skip, Property: worker.UnfitProperty, Detail: err.Error()}
+func (o *Outcome) noteAbsent(label string, missing bench.Missing) {
+	for i := range o.Absent {
+		if o.Absent[i].Missing == missing {
+			o.Absent[i].Labels = append(o.Absent[i].Labels, label)
+			return
 		}
 	}
+	o.Absent = append(o.Absent, Absence{Labels: []string{label}, Missing: missing})
+}
+
+// crowdedProperty is that of a case which is skipped because its ranks would spin.
+const crowdedProperty = "more ranks than CPUs"
+
+// An admission decides which cases this machine can run. Nothing changes it once it is made.
+type admission struct {
+	layout
+	present map[*sweep.Target]bool
+	// spins holds the MPI libraries whose waiting ranks keep their CPUs. Each message
+	// between ranks that share a CPU then takes a time slice.
+	spins map[*sweep.Target]bool
+	// hostMemory and processMemory are the bytes that a host, and one process, may use.
+	hostMemory, processMemory float64
+	// ranksPerHost returns how many of a case's ranks are sure to be on one host.
+	ranksPerHost func(sweep.Item) int
+}
+
+func (h *Harness) newAdmission(l layout, libraries []Library, selected *sweep.Selected) *admission {
+	a := &admission{layout: l, present: map[*sweep.Target]bool{}, spins: map[*sweep.Target]bool{}}
+	for _, library := range libraries {
+		a.present[library.Target] = true
+		if library.Target.Impl.Distributed() && !selected.OwnRanks {
+			a.spins[library.Target] = !h.yields(library)
+		}
+	}
+	a.hostMemory, a.processMemory = machine.Memory()
 	switch {
-	case runnable:
-		return o, nil
-	case why == nil:
-		why = &o.Absent[0].Missing
+	case h.Job != nil:
+		places := h.Job.Hello().Places
+		here := len(slices.DeleteFunc(slices.Clone(places), func(p worker.Place) bool { return p.Host != places[0].Host }))
+		a.ranksPerHost = func(sweep.Item) int { return here }
+	case h.Launcher != nil && h.Machine.Hosts == 1: // the launcher may know of other hosts
+		a.ranksPerHost = func(sweep.Item) int { return 1 }
+	default:
+		a.ranksPerHost = func(item sweep.Item) int { return l.placement(item).RanksPerHost() }
 	}
-	return nil, fmt.Errorf("no selected case can run here: %w", why)
+	return a
 }
 
-func (o *Outcome) lacks(label string, missing bench.Missing) {
-	i := slices.IndexFunc(o.Absent, func(a Absence) bool { return a.Missing == missing })
-	if i < 0 {
-		i, o.Absent = len(o.Absent), append(o.Absent, Absence{Missing: missing})
-	}
-	o.Absent[i].Labels = append(o.Absent[i].Labels, label)
+// yields reports whether a library's waiting ranks give up their CPUs, in a job
+// with more ranks than those.
+func (h *Harness) yields(l Library) bool {
+	launch, err := h.Launch(l, bench.Placement{Ranks: h.Machine.Cores + 1, Hosts: 1})
+	return err == nil && launch.Yields
 }
 
-// fits says why a case needs more memory than there is.
-func (h *Harness) fits(item sweep.Item, together, each float64) error {
-	need, room := item.Def.Memory(item.Case), each
-	if local := float64(h.localRanks(item)); need <= room {
-		need, room = need*local, together
+// skip returns the verdict on a case that is not to run. It has no status for any other.
+func (a *admission) skip(item sweep.Item) worker.Verdict {
+	if a.spins[item.Target] && item.Ranks() > max(a.machine.Ranks, bench.FewRanks) {
+		detail := fmt.Sprintf("the ranks would spin on shared CPUs; --ranks %d runs it all the same", item.Ranks())
+		return worker.Verdict{Status: worker.Skip, Property: crowdedProperty, Detail: detail}
+	}
+	need := item.Def.Memory(item.Case)
+	room := a.processMemory
+	if need <= room && item.Ranks() > 0 {
+		need *= float64(a.ranksPerHost(item))
+		room = a.hostMemory
 	}
 	if need <= room {
-		return nil
+		return worker.Verdict{}
 	}
-	return fmt.Errorf("needs %sB of memory, and %sB is available", benchunit.Scale(need, benchunit.Binary), benchunit.Scale(room, benchunit.Binary))
+	detail := fmt.Sprintf("needs %sB of memory, and %sB is available", benchunit.Scale(need, benchunit.Binary), benchunit.Scale(room, benchunit.Binary))
+	return worker.Verdict{Status: worker.Skip, Property: worker.UnfitProperty, Detail: detail}
 }
 
-// localRanks returns how many of a case's processes are sure to be on this host.
-func (h *Harness) localRanks(item sweep.Item) int {
-	if h.Job != nil {
-		places := h.Job.Hello().Places
-		return len(slices.DeleteFunc(slices.Clone(places), func(p worker.Place) bool { return p.Host != places[0].Host }))
+// admit returns a result for each case of a library that is present. A case that
+// does not fit in memory is skipped, or is an error if the user chose its size.
+func (a *admission) admit(items []sweep.Item, selected *sweep.Selected) ([]*Result, error) {
+	var results []*Result
+	for _, item := range items {
+		if !a.present[item.Target] {
+			continue
+		}
+		r := &Result{Item: item, Name: item.Name(), Verdict: a.skip(item)}
+		if r.Property == worker.UnfitProperty && selected.Sized {
+			return nil, fmt.Errorf("%s %s", r.Name, r.Detail)
+		}
+		results = append(results, r)
 	}
-	if h.Launcher != nil {
-		return 1
+	if !selected.Streamed() && !slices.ContainsFunc(results, (*Result).isOpen) {
+		last := results[len(results)-1]
+		return nil, fmt.Errorf("no selected case can run here: %s %s", last.Name, last.Detail)
 	}
-	return max(1, item.Ranks())
+	return results, nil
 }

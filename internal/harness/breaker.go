@@ -11,13 +11,13 @@ import (
 
 // A breaker keeps a library that hangs or crashes again and again from costing
 // a time-out or a launch each time. Once it trips, it stops the cases that have
-// every value that the deadly ones had in common. The others still run.
+// every value that those which hung or crashed had in common. The others still run.
 type breaker struct {
 	hangs, deaths int
 	lost          time.Duration // in starting workers again
 	common        map[string]string
-	// hasty is set for cases that are only tried, so that their hang accuses no one.
-	hasty bool
+	// trialsOnly is set while cases are only tried, to shrink a failure. Their hang accuses no one.
+	trialsOnly bool
 }
 
 const (
@@ -36,7 +36,8 @@ func (b *breaker) record(item sweep.Item, status worker.Status, restart time.Dur
 		}
 	}
 	maps.DeleteFunc(b.common, func(axis, value string) bool { return item.Get(axis) != value })
-	b.deaths, b.lost = b.deaths+1, b.lost+restart
+	b.deaths++
+	b.lost += restart
 	if status == worker.Timeout {
 		b.hangs++
 	}

@@ -23,7 +23,8 @@ func (d *doubt) weigh(reply *worker.Reply, from *worker.Hello) (retry bool) {
 	case reply.Suspended:
 		retry = !d.suspended
 	case d.first == nil:
-		d.first, d.firstWorker = new(reply.Verdict), from
+		d.first = new(reply.Verdict)
+		d.firstWorker = from
 		retry = true
 	case reply.Status == worker.Crash:
 		reply.Verdict = from.UnlessOutOfMemorySince(d.firstWorker, reply.Verdict)

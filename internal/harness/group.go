@@ -1,14 +1,16 @@
 package harness
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 // A Group is the cases that fail for one cause, as far as can be told: one
-// property, in one suite, on one library and host.
+// property, in one suite, on one version of a library.
 type Group struct {
 	Results []*Result
 	// Example is the smallest of them.
@@ -20,30 +22,46 @@ type Group struct {
 	Unrepeatable bool
 }
 
-func group(results []*Result) []*Group {
+// group sorts the failures by their causes.
+func (o *Outcome) group() []*Group {
 	type cause struct {
-		suite, impl, host, property string
-		status                      worker.Status
+		suite, impl, version, property string
+		status                         worker.Status
 	}
 	var groups []*Group
 	index := map[cause]*Group{}
-	for _, r := range results {
+	for _, r := range o.Results {
 		if !r.Status.Failed() {
 			continue
 		}
-		key := cause{r.Item.Suite(), r.Item.Impl(), r.Host, r.Property, r.Status}
+		key := cause{r.Item.Suite(), r.Item.Impl(), o.Library(r).Version, r.Property, r.Status}
 		g := index[key]
 		if g == nil {
-			g = &Group{Example: r, Shrunk: r}
-			index[key], groups = g, append(groups, g)
+			g = &Group{Example: r}
+			index[key] = g
+			groups = append(groups, g)
 		}
-		if g.Results = append(g.Results, r); weight(r) < weight(g.Example) {
-			g.Example, g.Shrunk = r, r
+		g.Results = append(g.Results, r)
+		if weight(r) < weight(g.Example) {
+			g.Example = r
 		}
+		g.Shrunk = g.Example
 	}
 	return groups
 }
 
+// Hosts returns those on which the group's cases failed, in a run on each node.
+func (g *Group) Hosts() []string {
+	hosts := map[string]bool{}
+	for _, r := range g.Results {
+		if r.Host != "" {
+			hosts[r.Host] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(hosts))
+}
+
+// weight returns the memory of a case on all its ranks.
 func weight(r *Result) float64 {
 	return r.Item.Def.Memory(r.Item.Case) * float64(max(1, r.Item.Ranks()))
 }
@@ -51,23 +69,36 @@ func weight(r *Result) float64 {
 // Common describes the values to which the group's cases keep, on each axis
 // where the cases that passed beside them have others too.
 func (g *Group) Common(all []*Result) []string {
-	const most = 4
 	var common []string
 	for _, axis := range g.Example.Item.Axes() {
-		var values []string
-		for _, r := range g.Results {
-			if value := r.Item.Get(axis.Name); len(values) <= most && !slices.Contains(values, value) {
-				values = append(values, value)
-			}
-		}
-		// Few failures keep to few values by chance alone, and most cases have
-		// the default, and one of the lowest counts.
-		telling := len(values) <= min(most, len(g.Results)/3) && !slices.Contains(values, axis.Default) && (axis.Parse == nil || len(values) == 1)
-		if telling && slices.ContainsFunc(all, func(r *Result) bool {
+		values := g.tellingValues(axis)
+		passedWithOther := func(r *Result) bool {
 			return r.Item.Binding == g.Example.Item.Binding && r.Status == worker.Pass && !slices.Contains(values, r.Item.Get(axis.Name))
-		}) {
+		}
+		if values != nil && slices.ContainsFunc(all, passedWithOther) {
 			common = append(common, axis.Name+"="+strings.Join(values, ","))
 		}
 	}
 	return common
+}
+
+// tellingValues returns the values that the group's cases have on an axis, if they
+// are few enough to tell something.
+func (g *Group) tellingValues(axis bench.Axis) []string {
+	// Few failures keep to few values by chance alone.
+	most := min(4, len(g.Results)/3)
+	if axis.Parse != nil {
+		most = min(most, 1) // most cases have one of the lowest counts
+	}
+	var values []string
+	for _, r := range g.Results {
+		value, _ := r.Item.Lookup(axis.Name)
+		if !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+		if len(values) > most || value == axis.Default { // and most cases have the default
+			return nil
+		}
+	}
+	return values
 }

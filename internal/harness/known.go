@@ -28,9 +28,9 @@ func ParseKnown(where, line string) (*Known, error) {
 	if len(fields) < 3 || slices.Contains(fields, "") {
 		return nil, fmt.Errorf("%s: want CASE-PATTERN | VERSION-GLOB | reason, as in Gemm/type=c64 | OpenBLAS 0.3.* | wrong at k = 0", where)
 	}
-	cases, err := pattern.Parse(fields[0])
-	versions, second := pattern.Glob(fields[1])
-	if err := errors.Join(err, second); err != nil {
+	cases, casesErr := pattern.Parse(fields[0])
+	versions, versionsErr := pattern.Glob(fields[1])
+	if err := errors.Join(casesErr, versionsErr); err != nil {
 		return nil, fmt.Errorf("%s: %w", where, err)
 	}
 	return &Known{where, cases, versions, fields[2]}, nil
@@ -44,15 +44,16 @@ func (k *Known) covers(r *Result, version string) bool {
 			if axis == "impl" {
 				return impl
 			}
-			return r.Item.Get(axis)
+			value, _ := r.Item.Lookup(axis)
+			return value
 		})
 	}) && k.Versions.MatchString(version)
 }
 
 // expects returns the first expected failure that covers a case, or nil.
-func (c *pool) expects(r *Result) *Known {
-	for _, k := range c.Known {
-		if k.covers(r, c.outcome.Library(r).Version) {
+func (h *Harness) expects(o *Outcome, r *Result) *Known {
+	for _, k := range h.Known {
+		if k.covers(r, o.Library(r).Version) {
 			return k
 		}
 	}
@@ -61,7 +62,8 @@ func (c *pool) expects(r *Result) *Known {
 
 // stale returns the entries that cover some case that passed, and none that failed.
 func stale(known []*Known, results []*Result) []*Known {
-	passed, failed := map[*Known]bool{}, map[*Known]bool{}
+	passed := map[*Known]bool{}
+	failed := map[*Known]bool{}
 	for _, r := range results {
 		passed[r.Known] = passed[r.Known] || r.Status == worker.Pass
 		failed[r.Known] = failed[r.Known] || r.Status == worker.Known

@@ -3,154 +3,201 @@ package harness
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
-// A Schedule says which rounds a run takes.
-type Schedule struct {
-	// Rounds is how many, and Sample how long each measures a case.
-	Rounds int
-	Sample time.Duration
-	// Continues is set if an earlier run of the same cases has done the
-	// verification that is needed only once.
-	Continues bool
-}
-
-// verifiedCalls is how many single calls of a short case a run verifies, over its
-// first rounds. A library that is wrong at random in one call of a hundred then
-// passes once in 23,000 runs. At least a hundred of the calls are consecutive.
-const verifiedCalls, mostVerifyingRounds = 1000, 10
-
-// request returns that of a round, counted from 0.
-func (s Schedule) request(round int, seed uint64) worker.Request {
-	request := worker.Request{Seed: seed, Sample: s.Sample}
-	if s.Continues {
-		return request
-	}
-	request.Thorough = round == 0
-	if verifying := min(s.Rounds, mostVerifyingRounds); round < verifying {
-		request.Calls = (verifiedCalls + verifying - 1) / verifying
-	}
-	return request
-}
-
 // Run takes a sample of each case in each of some rounds, with fresh workers
 // for every round. With an error comes what was found up to it, if anything was.
 func (h *Harness) Run(ctx context.Context, selected *sweep.Selected, schedule Schedule) (*Outcome, error) {
-	return h.conduct(ctx, selected, schedule.Rounds, func(c *pool) error {
-		for round := range schedule.Rounds {
-			title := fmt.Sprintf("round %d of %d: ", round+1, schedule.Rounds)
-			if err := c.round(ctx, selected, schedule.request(round, h.Seed), title); err != nil {
-				return err
-			}
-			c.checkpoint()
-		}
-		return nil
-	})
-}
-
-func (c *pool) checkpoint() {
-	if c.Checkpoint != nil {
-		c.Checkpoint(c.outcome)
+	start := time.Now()
+	run, admission, err := h.begin(ctx, selected, true)
+	if err != nil {
+		return nil, err
 	}
+	o := run.outcome
+	o.Results, err = admission.admit(slices.Collect(selected.All()), selected)
+	if err := cmp.Or(selected.Err(), err); err != nil {
+		return nil, err
+	}
+	run.forecast.model = run.sampleTime(schedule.Sample)
+	run.forecast.plan(run.expectedOf(o.Results, schedule.roundsOf))
+	run.calls = schedule.calls
+	run.announce()
+	for round := range schedule.Rounds {
+		run.method = schedule.method(round, h.Seed)
+		due := slices.DeleteFunc(slices.Clone(o.Results), func(r *Result) bool { return !schedule.includes(round, r.Item) })
+		err = run.round(ctx, selected, due, fmt.Sprintf("round %d of %d: ", round+1, schedule.Rounds))
+		if err != nil {
+			break
+		}
+		o.Rounds++
+		run.checkpoint()
+	}
+	for _, r := range o.Results {
+		r.settleDoubt()
+	}
+	o.Groups = o.group()
+	o.Elapsed = time.Since(start)
+	return o, err
 }
 
 // Check verifies each case once, untimed, and shrinks a failure of each cause.
 // With an error comes what was found up to it, if anything was.
 func (h *Harness) Check(ctx context.Context, selected *sweep.Selected) (*Outcome, error) {
-	o, err := h.conduct(ctx, selected, 1, func(c *pool) error {
-		return c.round(ctx, selected, worker.Request{Seed: h.Seed}, "")
-	})
-	if err == nil {
-		start := time.Now()
-		o.Stale = stale(h.Known, o.Results)
-		err = h.pool(o).shrinkAll(ctx)
-		o.Elapsed += time.Since(start)
+	start := time.Now()
+	run, admission, err := h.begin(ctx, selected, false)
+	if err != nil {
+		return nil, err
 	}
+	o := run.outcome
+	run.forecast.model = run.checkTime
+	err = run.checkBatches(ctx, selected, admission)
+	if o.Results == nil {
+		return nil, err
+	}
+	o.Groups = o.group()
+	if err == nil {
+		o.Rounds = 1
+		o.Stale = stale(h.Known, o.Results)
+		err = run.shrinkAll(ctx)
+	}
+	o.Elapsed = time.Since(start)
 	return o, err
 }
 
-func (h *Harness) conduct(ctx context.Context, selected *sweep.Selected, rounds int, work func(*pool) error) (*Outcome, error) {
-	start := time.Now()
-	o, err := h.Admit(ctx, selected)
+// begin finds the libraries, and returns what is needed to run cases on them.
+func (h *Harness) begin(ctx context.Context, selected *sweep.Selected, timed bool) (*runner, *admission, error) {
+	o, err := h.findLibraries(ctx, selected)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, l := range o.Libraries {
 		for _, warning := range l.Warnings {
 			h.Progress.Say(l.Label + ": " + warning)
 		}
 	}
-	h.Progress.Begin(rounds * len(o.Results))
-	c := h.pool(o)
-	for _, r := range o.Results {
-		if r.Status != "" {
-			c.decided(r)
-		}
-	}
-	err = work(c)
-	for _, r := range o.Results {
-		r.settleDoubt()
-	}
-	o.Groups, o.Elapsed = group(o.Results), time.Since(start)
-	return o, err
+	l := layout{machine: h.Machine, timed: timed, exact: h.Launcher != nil && selected.OwnRanks}
+	return h.newRunner(o, l), h.newAdmission(l, o.Libraries, selected), nil
 }
 
-// round runs once each case that has not failed.
-func (c *pool) round(ctx context.Context, selected *sweep.Selected, request worker.Request, title string) error {
-	defer c.stopWorker(ctx)
-	var unfit error
-	for _, results := range byWorker(c.outcome.Results) {
-		err := c.serve(ctx, results, request, func(r *Result, reply worker.Reply) {
-			c.judge(r, reply)
+// checkBatches runs the cases of a check. Of a streamed selection it holds one batch
+// at a time, and the cases that did not pass.
+func (run *runner) checkBatches(ctx context.Context, selected *sweep.Selected, admission *admission) error {
+	o := run.outcome
+	if selected.Streamed() {
+		counting, cancel := context.WithCancel(ctx)
+		defer cancel()
+		go run.planStream(counting, selected, admission)
+		run.Progress.Say("starting on " + run.describeMachine() + "; the cases are still being counted")
+	}
+	for items := range selected.Batches() {
+		results, err := admission.admit(items, selected)
+		if err != nil {
+			return err
+		}
+		o.Results = append(o.Results, results...)
+		if !selected.Streamed() {
+			run.forecast.plan(run.expectedOf(results, func(sweep.Item) int { return 1 }))
+			run.announce()
+		}
+		for _, r := range results {
+			if !r.isOpen() {
+				run.decided(r)
+			}
+		}
+		if err := run.round(ctx, selected, results, ""); err != nil {
+			if selected.Streamed() {
+				o.Unlisted = max(0, run.forecast.cases()-o.cases())
+			}
+			return err
+		}
+		if selected.Streamed() {
+			o.omitPasses()
+		}
+	}
+	return selected.Err()
+}
+
+// round runs once each of some cases that has not failed.
+func (run *runner) round(ctx context.Context, selected *sweep.Selected, results []*Result, title string) error {
+	defer run.pool.stop(ctx)
+	open := slices.DeleteFunc(slices.Clone(results), func(r *Result) bool { return !r.isOpen() })
+	for _, q := range run.queues(open) {
+		var unfit error
+		err := run.serve(ctx, q.workerKey, q.results, func(r *Result, reply worker.Reply) {
+			run.judge(r, reply)
 			if r.Property == worker.UnfitProperty && selected.Sized {
 				unfit = fmt.Errorf("%s: %s", r.Name, r.Detail)
 			}
-			c.Progress.Step(title + r.Item.Suite() + " on " + r.Item.Impl())
+			run.step(r, title)
 		})
+		if _, unstarted := errors.AsType[startError](err); unstarted && run.mayLackRoom(q, selected) {
+			run.skipAll(q, err)
+			continue
+		}
 		if err := cmp.Or(err, unfit); err != nil {
 			return err
 		}
-		if err := c.shutDown(ctx, results, request); err != nil {
+		if err := run.shutDown(ctx, q); err != nil {
 			return err
 		}
 	}
-	c.outcome.Rounds++
 	return nil
 }
 
+// mayLackRoom reports whether a job is larger than any that the user has said their
+// own launcher can start.
+func (run *runner) mayLackRoom(q *queue, selected *sweep.Selected) bool {
+	large := q.shared || q.job.Ranks > 2 && run.timed
+	return large && run.Launcher != nil && !run.RanksGiven && !selected.OwnRanks
+}
+
+// skipAll skips the cases of a job that did not start.
+func (run *runner) skipAll(q *queue, why error) {
+	verdict := worker.Verdict{Status: worker.Skip, Property: "the launcher did not start so many ranks; --ranks gives the job's size", Detail: why.Error()}
+	for _, r := range q.results {
+		run.judge(r, worker.Reply{Verdict: verdict})
+	}
+}
+
 // judge adds a reply to a result of the outcome, and tells those who keep a record.
-func (c *pool) judge(r *Result, reply worker.Reply) {
+func (run *runner) judge(r *Result, reply worker.Reply) {
 	hadSamples := len(r.Samples) > 0
+	if reply.Sample.Iterations > 0 && run.isDuplicate(r) {
+		reply = worker.Reply{Verdict: worker.Verdict{Status: worker.Skip, Property: "placed as another case is", Detail: r.Item.Name() + " ran with these nodes too"}}
+	}
 	r.take(reply)
 	if reply.Sample.Iterations == 0 { // no later round can confirm a doubt
 		r.settleDoubt()
 	}
-	c.decided(r)
+	run.decided(r)
 	if hadSamples && len(r.Samples) == 0 {
-		c.checkpoint()
+		run.checkpoint()
 	}
 }
 
-func (c *pool) decided(r *Result) {
-	if c.Decided != nil {
-		c.Decided(c.outcome, r)
+// isDuplicate reports whether the launcher has placed a case so that it has the name of another.
+func (run *runner) isDuplicate(r *Result) bool {
+	if r.Name == r.Item.Name() {
+		return false
+	}
+	return slices.ContainsFunc(run.outcome.Results, func(other *Result) bool { return other != r && other.Name == r.Name && other.isOpen() })
+}
+
+func (run *runner) decided(r *Result) {
+	if run.Decided != nil {
+		run.Decided(run.outcome, r)
 	}
 }
 
-// take adds one reply to a result. A case that fails loses all its samples.
-func (r *Result) take(reply worker.Reply) {
-	r.Verdict = reply.Verdict
-	switch {
-	case r.Status.Failed() && r.Known != nil:
-		r.Status = worker.Known
-	case r.Status != worker.Pass:
-		r.Samples = nil
-	case reply.Sample.Iterations > 0:
-		r.Samples = append(r.Samples, reply.Sample)
+func (run *runner) checkpoint() {
+	if run.Checkpoint != nil {
+		run.Checkpoint(run.outcome)
 	}
 }

@@ -16,82 +16,112 @@ const (
 	totalBudget = 10 * time.Second
 )
 
-func (c *pool) shrinkAll(ctx context.Context) error {
-	defer c.stopWorker(ctx)
+// shrinkAll looks for the simplest case of each group of failures.
+func (run *runner) shrinkAll(ctx context.Context) error {
+	defer run.pool.stop(ctx)
+	groups := run.outcome.Groups
 	end := time.Now().Add(totalBudget)
-	for i, g := range c.outcome.Groups {
-		// Each step of shrinking a hang would cost a time-out, and a bad ending has been narrowed.
+	for i, g := range groups {
+		// Each step of shrinking a hang would cost a time-out, and a bad ending has been bisected.
 		if g.Example.Status == worker.Timeout || g.Example.Property == endingProperty {
 			continue
 		}
-		share := time.Until(end) / time.Duration(len(c.outcome.Groups)-i)
-		if err := c.shrink(ctx, g, time.Now().Add(min(groupBudget, share))); err != nil {
+		share := time.Until(end) / time.Duration(len(groups)-i)
+		if err := run.shrink(ctx, g, min(groupBudget, share)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// shrink takes the first simpler case that fails as the group does, again and again.
-func (c *pool) shrink(ctx context.Context, g *Group, end time.Time) error {
-	try := func(item sweep.Item) (*Result, bool, error) {
-		r := &Result{Item: item, Name: item.Name()}
-		c.breakers[item.Binding] = &breaker{hasty: true}
-		err := c.serve(ctx, []*Result{r}, worker.Request{Seed: c.Seed}, (*Result).take)
-		return r, r.Status == g.Example.Status && r.Property == g.Example.Property, err
-	}
-	// The report's command runs the case alone, so try that.
-	c.stopWorker(ctx)
-	again, _, err := try(g.Example.Item)
-	if g.Unrepeatable = again.Status == worker.Pass; err != nil || g.Unrepeatable {
+// shrink runs a group's example alone, as the report's command will. It then moves
+// to a simpler case that fails in the same way, for as long as it finds one.
+func (run *runner) shrink(ctx context.Context, g *Group, budget time.Duration) error {
+	start := time.Now()
+	run.pool.stop(ctx)
+	s := shrinker{runner: run, group: g, tried: map[string]bool{}, first: run.queues([]*Result{g.Example})[0].workerKey}
+	again, err := s.try(ctx, g.Example.Item)
+	if err != nil {
 		return err
 	}
-	tried := map[string]bool{g.Example.Item.Name(): true}
-	for progress := true; progress; {
-		progress = false
-		for item := range c.simpler(g.Shrunk.Item) {
-			if tried[item.Name()] {
-				continue
-			}
-			if tried[item.Name()] = true; time.Now().After(end) {
-				return nil
-			}
-			r, same, err := try(item)
-			if err != nil {
-				return err
-			}
-			if same {
-				g.Shrunk, progress = r, true
-				break
-			}
+	g.Unrepeatable = again.Status == worker.Pass
+	if s.first.shared {
+		start = time.Now() // a large job may take longer than the budget to start
+	}
+	s.end = start.Add(budget)
+	for simpler := !g.Unrepeatable; simpler && err == nil; {
+		simpler, err = s.step(ctx)
+	}
+	return err
+}
+
+// A shrinker works on one group.
+type shrinker struct {
+	*runner
+	group *Group
+	tried map[string]bool
+	end   time.Time
+	// first is the worker of the group's example. If its job is shared, it holds every simpler case too.
+	first workerKey
+}
+
+// step reports whether it has found a simpler case that fails as the group does.
+func (s *shrinker) step(ctx context.Context) (found bool, err error) {
+	for item := range s.simpler(s.group.Shrunk.Item) {
+		if s.tried[item.Name()] {
+			continue
+		}
+		if time.Now().After(s.end) {
+			return false, nil
+		}
+		r, err := s.try(ctx, item)
+		if err != nil {
+			return false, err
+		}
+		if r.Status == s.group.Example.Status && r.Property == s.group.Example.Property {
+			s.group.Shrunk = r
+			return true, nil
 		}
 	}
-	return nil
+	return false, nil
+}
+
+func (s *shrinker) try(ctx context.Context, item sweep.Item) (*Result, error) {
+	r := &Result{Item: item, Name: item.Name()}
+	s.tried[r.Name] = true
+	s.breakers[item.Binding] = &breaker{trialsOnly: true}
+	key := s.first
+	if !key.shared {
+		key = s.queues([]*Result{r})[0].workerKey
+	}
+	return r, s.serve(ctx, key, []*Result{r}, (*Result).take)
 }
 
 // simpler yields the cases that differ from one in a single axis: first with a
 // default in place of another value, then with a smaller size.
-func (c *pool) simpler(item sweep.Item) iter.Seq[sweep.Item] {
-	var defaults, sizes [][2]string
+func (h *Harness) simpler(item sweep.Item) iter.Seq[sweep.Item] {
+	type change struct{ axis, value string }
+	var defaults, sizes []change
 	for _, axis := range item.Axes() {
 		value := item.Get(axis.Name)
-		if value == axis.Default || c.Job != nil && axis.Name == "ranks" {
+		if value == axis.Default || h.Job != nil && axis.Name == "ranks" {
 			continue
 		}
 		if axis.Default != "" {
-			defaults = append(defaults, [2]string{axis.Name, axis.Default})
+			defaults = append(defaults, change{axis.Name, axis.Default})
 		}
 		if axis.Shrink != nil {
 			for _, smaller := range axis.Shrink(value) {
-				sizes = append(sizes, [2]string{axis.Name, smaller})
+				sizes = append(sizes, change{axis.Name, smaller})
 			}
 		}
 	}
 	return func(yield func(sweep.Item) bool) {
-		for _, change := range slices.Concat(defaults, sizes) {
+		for _, c := range slices.Concat(defaults, sizes) {
 			values := item.Values()
-			values[change[0]] = change[1]
-			if candidate, err := c.Catalog.Item(item.Def, item.Target, values); err == nil && !yield(candidate) {
+			values[c.axis] = c.value
+			candidate, err := h.Catalog.Item(item.Def, item.Target, values)
+			if err == nil && !yield(candidate) {
 				return
 			}
 		}

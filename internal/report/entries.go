@@ -59,6 +59,14 @@ func Unexplained(o *harness.Outcome) (entries []Entry) {
 	return entries
 }
 
+// Omitted returns an entry for each count of passed cases that an outcome holds in their place.
+func Omitted(o *harness.Outcome) (entries []Entry) {
+	for _, t := range o.Omitted {
+		entries = append(entries, Entry{Name: t.Suite + "/impl=" + t.Impl, Host: t.Host, Status: string(worker.Pass), Detail: Count(t.Passed, "more case")})
+	}
+	return entries
+}
+
 // Entries returns an entry for each case, by its original name.
 func Entries(o *harness.Outcome, again Again) []Entry {
 	shrunk := map[*harness.Result]*harness.Result{}

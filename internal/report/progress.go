@@ -8,6 +8,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/hpcbench/hpcbench/internal/harness"
 )
 
 // IsTerminal reports whether a person is watching a stream.
@@ -16,37 +18,55 @@ func IsTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 
-// Progress shows messages, each once, and on a terminal a bar with the time left.
+// Progress shows messages, each once, and the time that is left: on a terminal in a
+// bar, and in a log in a line now and then.
 type Progress struct {
-	w     io.Writer
-	bar   *progressbar.ProgressBar
-	doing string
-	said  map[string]bool
+	w    io.Writer
+	said map[string]bool
+	bar  *progressbar.ProgressBar
+	// start is when the first case ended, and next when the time left is next shown.
+	start, next time.Time
 }
 
 // NewProgress returns the progress that is shown on a stream.
 func NewProgress(w io.Writer) *Progress { return &Progress{w: w, said: map[string]bool{}} }
 
-// Begin starts the bar.
-func (p *Progress) Begin(steps int) {
-	if IsTerminal(p.w) {
-		p.bar = progressbar.NewOptions(steps,
-			progressbar.OptionSetWriter(p.w), progressbar.OptionSetWidth(25), progressbar.OptionClearOnFinish(),
-			// Drawing takes a CPU from the case that is being timed.
-			progressbar.OptionThrottle(250*time.Millisecond))
-	}
-}
+const barSteps = 1000
 
-// Step moves the bar on.
-func (p *Progress) Step(doing string) {
-	if p.bar == nil {
+// Show says what was last done, and how long the rest will take if that is known.
+func (p *Progress) Show(doing string, left time.Duration) {
+	now := time.Now()
+	if p.start.IsZero() {
+		p.begin(now)
+	}
+	if now.Before(p.next) {
 		return
 	}
-	if doing != p.doing {
-		p.doing = doing
-		p.bar.Describe(fmt.Sprintf("%-38.38s", doing))
+	elapsed := now.Sub(p.start)
+	done := 0
+	if left > 0 {
+		doing += ", " + harness.Roughly(left) + " left"
+		done = int(barSteps * elapsed.Seconds() / (elapsed + left).Seconds())
 	}
-	_ = p.bar.Add(1) // a bar that cannot be drawn is no reason to stop
+	if p.bar == nil {
+		fmt.Fprintln(p.w, Printable(doing))
+		p.next = now.Add(min(elapsed, 30*time.Minute))
+		return
+	}
+	p.bar.Describe(fmt.Sprintf("%-48.48s", doing))
+	_ = p.bar.Set(done) // a bar that cannot be drawn is no reason to stop
+	// Drawing takes a CPU from the case that is being timed.
+	p.next = now.Add(250 * time.Millisecond)
+}
+
+func (p *Progress) begin(now time.Time) {
+	p.start = now
+	if !IsTerminal(p.w) {
+		p.next = now.Add(time.Minute)
+		return
+	}
+	p.bar = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(p.w), progressbar.OptionSetWidth(20),
+		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionClearOnFinish())
 }
 
 // Say shows a message above the bar.

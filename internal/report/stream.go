@@ -5,7 +5,6 @@ import (
 
 	"github.com/hpcbench/hpcbench/internal/harness"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
-	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
 // A Stream writes the entries of a check as JSON Lines, each as soon as its case
@@ -14,40 +13,38 @@ type Stream struct {
 	w        io.Writer
 	selected *sweep.Selected
 	again    Again
-	written  map[*harness.Result]worker.Status
+	started  bool
 	err      error
 }
 
 // NewStream returns the stream of a check of some cases.
 func NewStream(w io.Writer, selected *sweep.Selected, again Again) *Stream {
-	return &Stream{w: w, selected: selected, again: again, written: map[*harness.Result]worker.Status{}}
+	return &Stream{w: w, selected: selected, again: again}
 }
 
 // Add writes the entry of a result.
-func (s *Stream) Add(o *harness.Outcome, r *harness.Result) { s.write(o, r, entry(o, r, s.again)) }
+func (s *Stream) Add(o *harness.Outcome, r *harness.Result) { s.write(o, entry(o, r, s.again)) }
 
 // Finish writes the cases that were not reached, and once more those of which the
 // end of the check has more to say. It returns the first error of any write.
 func (s *Stream) Finish(o *harness.Outcome) error {
-	for i, e := range Entries(o, s.again) {
-		r := o.Results[i]
-		status, written := s.written[r]
-		if !written || status != r.Status || e.Shrunk != nil || e.Note != "" {
-			s.write(o, r, e)
+	for _, e := range Entries(o, s.again) {
+		if !e.Reached() || e.Shrunk != nil || e.Note != "" {
+			s.write(o, e)
 		}
 	}
 	return s.err
 }
 
-func (s *Stream) write(o *harness.Outcome, r *harness.Result, e Entry) {
-	if len(s.written) == 0 {
-		running := make(map[string]bool, len(o.Results))
-		for _, r := range o.Results {
-			running[r.Item.Name()] = true
+func (s *Stream) write(o *harness.Outcome, e Entry) {
+	if !s.started {
+		var present []string
+		for _, l := range o.Libraries {
+			present = append(present, l.Label)
 		}
-		e.Selection = s.selected.Record(running)
+		e.Selection = s.selected.Record(present)
+		s.started = true
 	}
-	s.written[r] = r.Status
 	if s.err == nil {
 		s.err = JSONLines(s.w, []Entry{e})
 	}

@@ -56,6 +56,9 @@ func printFailure(w io.Writer, o *harness.Outcome, g *harness.Group, again Again
 	if g.Unrepeatable {
 		Paragraph(w, margin, "It passed when run again alone: the fault comes and goes, or follows from earlier cases.")
 	}
+	if hosts := g.Hosts(); len(hosts) > 1 {
+		Paragraph(w, margin, fmt.Sprintf("It fails on %d of %d hosts: %s.", len(hosts), len(o.Hosts), abridged(hosts)))
+	}
 	if len(g.Results) > 1 {
 		text := Count(len(g.Results), "case") + " fail in this way"
 		if common := g.Common(o.Results); common != nil {
@@ -66,6 +69,15 @@ func printFailure(w io.Writer, o *harness.Outcome, g *harness.Group, again Again
 		fmt.Fprintln(w, margin+"shrunk from "+g.Example.Name)
 	}
 	fmt.Fprintln(w, margin+"again: "+again(r))
+}
+
+// abridged lists the first few of some names.
+func abridged(names []string) string {
+	const most = 16
+	if len(names) > most {
+		return strings.Join(names[:most], ", ") + " and others"
+	}
+	return strings.Join(names, ", ")
 }
 
 func detail(r *harness.Result) string {

@@ -36,6 +36,10 @@ func tally(all []*harness.Result) counts {
 
 func totals(o *harness.Outcome) string {
 	counts := tally(o.Results)
+	counts.notReached += o.Unlisted
+	for _, t := range o.Omitted {
+		counts.passed += t.Passed
+	}
 	text := fmt.Sprintf("%d verified, %d failed, %d skipped", counts.passed, counts.failed, counts.skipped)
 	if counts.known > 0 {
 		text += fmt.Sprintf(", %d known to fail", counts.known)
@@ -76,6 +80,10 @@ func Tallies(w io.Writer, o *harness.Outcome) error {
 		}
 		bySubject[s] = append(bySubject[s], r)
 	}
+	omitted := map[subject]int{}
+	for _, t := range o.Omitted {
+		omitted[subject{t.Suite, t.Impl}] += t.Passed
+	}
 	header := []string{"suite", "impl", "library", "passed", "failed", "known", "skipped"}
 	unjudged := tally(o.Results).unjudged > 0
 	if unjudged {
@@ -83,6 +91,7 @@ func Tallies(w io.Writer, o *harness.Outcome) error {
 	}
 	for _, s := range order {
 		c := tally(bySubject[s])
+		c.passed += omitted[s]
 		row := []string{s.suite, s.impl, short(o.Library(bySubject[s][0]).Version)}
 		for _, n := range []int{c.passed, c.failed, c.known, c.skipped} {
 			row = append(row, strconv.Itoa(n))

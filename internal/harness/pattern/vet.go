@@ -13,7 +13,8 @@ import (
 // Vet names a part of the pattern that no case can match, given the axes of each
 // suite. Any impl will do, since users choose labels.
 func (p *Pattern) Vet(suites map[string][]bench.Axis) error {
-	parts, names := strings.Split(p.text, "/"), slices.Sorted(maps.Keys(suites))
+	parts := strings.Split(p.text, "/")
+	names := slices.Sorted(maps.Keys(suites))
 	var axes []bench.Axis
 	for glob := range strings.SplitSeq(strings.TrimPrefix(parts[0], "Benchmark"), ",") {
 		matched := matching(glob, names)
@@ -45,7 +46,9 @@ func (p *Pattern) Vet(suites map[string][]bench.Axis) error {
 // vetValue says why a glob matches no value of any of the axes.
 func vetValue(axes []bench.Axis, glob string) (why error) {
 	for _, a := range axes {
-		if len(matching(glob, append([]string{a.Default}, a.Values...))) > 0 || a.Parse != nil && strings.ContainsAny(glob, "*?") {
+		matchesAChoice := len(matching(glob, append([]string{a.Default}, a.Values...))) > 0
+		mayMatchAnOpenAxis := a.Parse != nil && strings.ContainsAny(glob, "*?")
+		if matchesAChoice || mayMatchAnOpenAxis {
 			return nil
 		}
 		canonical, err := a.Canonical(glob)

@@ -19,6 +19,9 @@ type Target struct {
 	Config bench.Config
 }
 
+// isCalled reports whether a name is the target's label or that of its implementation.
+func (t *Target) isCalled(name string) bool { return t.Label == name || t.Impl.Name == name }
+
 // An Item is a case, and all that is needed to run it.
 type Item struct {
 	bench.Case
@@ -27,7 +30,7 @@ type Item struct {
 
 // A Binding is one adapter of a suite, on one target.
 type Binding struct {
-	Def     *bench.Suite
+	Def     *bench.Suite // the suite; Item.Suite is its name
 	Adapter *bench.Adapter
 	Target  *Target
 	axes    []bench.Axis
@@ -46,8 +49,20 @@ func (b *Binding) axis(name string) (bench.Axis, bool) {
 	return b.axes[i], true
 }
 
+func (b *Binding) axisNames() (names []string) {
+	for _, axis := range b.axes {
+		names = append(names, axis.Name)
+	}
+	return names
+}
+
 // A refusal is the error of a well-formed case that cannot be run.
 type refusal struct{ error }
+
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[refusal](err)
+	return refused
+}
 
 // Item returns the case with the given values, or why there is none.
 func (b *Binding) Item(values map[string]string) (Item, error) {
@@ -75,39 +90,20 @@ func (b *Binding) Sweeps(preset bench.Preset, m bench.Machine, check bool, seed 
 	return nil
 }
 
-// An Expansion is the cases of some sweeps.
-type Expansion struct {
-	Items []Item
-	// Refused says why the first combination that was dropped is no case.
-	Refused error
-}
-
-// Expand returns the distinct cases of the sweeps.
-func (b *Binding) Expand(sweeps []bench.Sweep) (Expansion, error) {
-	var p plan
+// Expand returns the distinct cases of some sweeps, of which there is at least one.
+func (b *Binding) Expand(sweeps []bench.Sweep) ([]Item, error) {
+	s := Selected{plan: &plan{}}
 	for _, sweep := range sweeps {
-		if err := p.add(b, sweep, 0, true); err != nil {
-			return Expansion{}, err
-		}
+		s.plan.add(part{binding: b, sweep: sweep, keepSlow: true})
 	}
-	items, err := p.items()
-	return Expansion{items, p.refused}, err
+	if err := s.list(); err != nil {
+		return nil, err
+	}
+	return s.listed, s.plan.checkValues()
 }
 
-// expand adds the cases of a grid to e.
-func (b *Binding) expand(g grid, e *Expansion) error {
-	for point := range g.points() {
-		item, err := b.Item(point)
-		if err == nil {
-			e.Items = append(e.Items, item)
-		} else if _, refused := errors.AsType[refusal](err); !refused {
-			return err
-		} else if e.Refused == nil {
-			e.Refused = err
-		}
-	}
-	return nil
-}
+// harnessAxes are those that a sweep may set for an implementation without them.
+var harnessAxes = []string{"threads", "ranks", "nodes", "copies"}
 
 // grid fits a sweep to the binding's axes, under the settings and the cap on
 // ranks of a [Selection].
@@ -119,24 +115,45 @@ func (b *Binding) grid(sweep bench.Sweep, settings []Setting, mostRanks int) (gr
 	if g.index("ranks") < 0 {
 		g = append(g, Setting{"ranks", []string{defaultRanks}})
 	}
-	for i, ranks := 0, g[g.index("ranks")].Values; i < len(ranks) && mostRanks > 0; i++ {
-		if n, _ := strconv.Atoi(ranks[i]); n > mostRanks {
-			ranks[i] = strconv.Itoa(mostRanks)
+	if mostRanks > 0 {
+		capAt(g[g.index("ranks")].Values, mostRanks)
+	}
+	ranksAreSet := grid(settings).index("ranks") >= 0
+	g = slices.DeleteFunc(g, func(s Setting) bool {
+		if s.Axis == "nodes" && ranksAreSet { // the sweep's hosts are for the sweep's ranks
+			return true
+		}
+		if !slices.Contains(harnessAxes, s.Axis) {
+			return false
+		}
+		_, has := b.axis(s.Axis)
+		return !has
+	})
+	return b.apply(g, settings), nil
+}
+
+// capAt lowers the numbers that are above most.
+func capAt(numbers []string, most int) {
+	for i, number := range numbers {
+		if n, _ := strconv.Atoi(number); n > most {
+			numbers[i] = strconv.Itoa(most)
 		}
 	}
-	g = slices.DeleteFunc(g, func(s Setting) bool {
-		_, has := b.axis(s.Axis)
-		return !has && (s.Axis == "threads" || s.Axis == "ranks" || s.Axis == "copies")
-	})
+}
+
+// apply replaces the values of those axes of a grid that the binding has. It leaves
+// out a value that the axis refuses, since another suite may be the one to take it.
+func (b *Binding) apply(g grid, settings []Setting) grid {
 	for _, s := range settings {
 		if axis, has := b.axis(s.Axis); has {
-			// Another suite may be the one that takes a value.
-			values := slices.DeleteFunc(slices.Clone(s.Values), func(value string) bool {
-				_, err := axis.Canonical(value)
-				return err != nil
-			})
+			values := slices.DeleteFunc(slices.Clone(s.Values), func(value string) bool { return !takes(axis, value) })
 			g = g.with(Setting{s.Axis, values})
 		}
 	}
-	return g, nil
+	return g
+}
+
+func takes(axis bench.Axis, value string) bool {
+	_, err := axis.Canonical(value)
+	return err == nil
 }

@@ -69,15 +69,9 @@ func NewCatalog(suites []*bench.Suite, libraries Libraries) (*Catalog, error) {
 			c.Targets = append(c.Targets, &Target{Label: impl.Name, Impl: impl, Config: bench.Config{Device: libraries.Device}})
 		}
 		for _, flag := range libraries.Paths[impl.Name] {
-			label, path, labelled := strings.Cut(flag, "=")
-			if !labelled || strings.Contains(label, "/") {
-				label, path = impl.Name, flag
-			}
-			if path == "" {
-				return nil, fmt.Errorf("--%s %q names no file; write [LABEL=]PATH", impl.Name, flag)
-			}
-			if _, err := os.Stat(path); err == nil { // otherwise it may be a soname
-				path, _ = filepath.Abs(path)
+			label, path, err := parseLibraryFlag(impl.Name, flag)
+			if err != nil {
+				return nil, err
 			}
 			c.Targets = append(c.Targets, &Target{Label: label, Impl: impl, Config: bench.Config{Path: path, Device: libraries.Device}})
 		}
@@ -100,6 +94,22 @@ func NewCatalog(suites []*bench.Suite, libraries Libraries) (*Catalog, error) {
 		}
 	}
 	return c, nil
+}
+
+// parseLibraryFlag reads the [LABEL=]PATH that was given for an implementation.
+func parseLibraryFlag(impl, flag string) (label, path string, err error) {
+	label, path, labelled := strings.Cut(flag, "=")
+	if !labelled || strings.Contains(label, "/") {
+		label = impl
+		path = flag
+	}
+	if path == "" {
+		return "", "", fmt.Errorf("--%s %q names no file; write [LABEL=]PATH", impl, flag)
+	}
+	if _, err := os.Stat(path); err == nil { // otherwise it may be a soname
+		path, _ = filepath.Abs(path)
+	}
+	return label, path, nil
 }
 
 // Flag returns the [LABEL=]PATH that gives the target, or "" if it has no path.
@@ -146,7 +156,7 @@ func (c *Catalog) Called(name string) ([]*Target, error) {
 	var called []*Target
 	var labels []string
 	for _, t := range c.Targets {
-		if t.Label == name || t.Impl.Name == name {
+		if t.isCalled(name) {
 			called = append(called, t)
 		}
 		labels = append(labels, t.Label)
@@ -168,7 +178,7 @@ func (c *Catalog) Item(suite *bench.Suite, target *Target, values map[string]str
 		if err == nil {
 			return item, nil
 		}
-		if _, ok := errors.AsType[refusal](err); ok {
+		if isRefusal(err) {
 			refused = err
 		} else {
 			malformed = err
@@ -193,17 +203,16 @@ func (c *Catalog) Resolve(name string) ([]Item, error) {
 	}
 	targets := c.Targets
 	if label, named := values["impl"]; named {
-		if targets, err = c.Called(label); err != nil {
+		targets, err = c.Called(label)
+		if err != nil {
 			return nil, err
 		}
 		if exact := c.Target(label); exact != nil {
 			targets = []*Target{exact}
 		}
 	}
-	// A results file adds host and nodes, which the job decides.
-	for _, axis := range []string{"impl", "host", "nodes"} {
-		delete(values, axis)
-	}
+	delete(values, "impl")
+	delete(values, "host") // which a results file adds
 	_, ranked := values["ranks"]
 	var items []Item
 	var first error
@@ -214,7 +223,8 @@ func (c *Catalog) Resolve(name string) ([]Item, error) {
 			delete(values, "ranks")
 		}
 		item, err := c.Item(suite, t, values)
-		if first = cmp.Or(first, err); err == nil {
+		first = cmp.Or(first, err)
+		if err == nil {
 			items = append(items, item)
 		}
 	}

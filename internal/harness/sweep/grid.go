@@ -84,6 +84,20 @@ func parseGrid(sweep bench.Sweep) (grid, error) {
 	return g, nil
 }
 
+// estimatePoints returns the combinations of a sweep. It parses only a sweep with
+// ranges, since the full presets have very many sweeps.
+func estimatePoints(sweep bench.Sweep) float64 {
+	if strings.Contains(string(sweep), "..") {
+		g, _ := parseGrid(sweep) // the error shows when the sweep is expanded
+		return g.size()
+	}
+	points := 1.0
+	for setting := range strings.SplitSeq(string(sweep), "/") {
+		points *= float64(1 + strings.Count(setting, ","))
+	}
+	return points
+}
+
 func (g grid) index(axis string) int {
 	return slices.IndexFunc(g, func(s Setting) bool { return s.Axis == axis })
 }

@@ -31,8 +31,8 @@ func ParseName(name string) (suite string, values map[string]string, err error) 
 	return strings.TrimPrefix(parts[0], "Benchmark"), values, nil
 }
 
-// WithoutNodes returns the name of a result as its case has it, without the hosts
-// that its ranks turned out to span.
+// WithoutNodes returns a name without the axis nodes. A result has that axis even
+// if its case did not, when the launcher spread its ranks over several hosts.
 func WithoutNodes(name string) string {
 	parts := strings.Split(name, "/")
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return strings.HasPrefix(part, "nodes=") }), "/")

@@ -4,106 +4,212 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
+	"iter"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/hpcbench/hpcbench/bench"
 )
 
-// A plan is the grids of a selection. They are counted before any is expanded,
-// so that too many cases are refused at once.
+// A plan is the sweeps of a selection.
 type plan struct {
 	Selection
-	parts  []part
-	points float64
-	// spare is the points that the preset has before any setting. The limit leaves them out.
-	spare float64
-	// refused says why the first combination that was dropped is no case.
+	sources []source
+	// refused says why the first combination that a search met is no case.
 	refused error
 	// dropped lists the names that the rest of the selection leaves no case of.
 	dropped []string
 }
 
+// A part is one sweep on one binding.
 type part struct {
-	binding  *Binding
-	grid     grid
+	binding *Binding
+	sweep   bench.Sweep
+	// mostRanks, if positive, caps the sweep's ranks.
+	mostRanks int
+	// keepSlow keeps the cases that the adapter calls too slow to time.
 	keepSlow bool
 }
 
-func (p *plan) add(b *Binding, sweep bench.Sweep, mostRanks int, keepSlow bool) error {
-	g, err := b.grid(sweep, p.Settings, mostRanks)
+// grid returns the combinations of a part under the plan's settings.
+func (p *plan) grid(part part) (grid, error) {
+	g, err := part.binding.grid(part.sweep, p.Settings, part.mostRanks)
 	if err != nil {
-		return fmt.Errorf("sweep %s/%s: %w", b.Def.Name, sweep, err)
+		return nil, fmt.Errorf("sweep %s/%s: %w", part.binding.Def.Name, part.sweep, err)
 	}
-	if p.points += g.size(); p.points > MaxCases+p.spare {
-		return fmt.Errorf("the selection has over %d cases beyond its preset's, which is the limit; give fewer values, suites or implementations", MaxCases)
-	}
-	p.parts = append(p.parts, part{b, g, keepSlow || p.Check})
-	return nil
+	return g, nil
 }
 
-func (p *plan) addPreset(bindings []*Binding, keepSlow func(*Binding) bool) error {
-	for _, b := range bindings {
+// A source is some parts on one binding. A preset's are made only when they are
+// needed, since the full presets take seconds to draw.
+type source struct {
+	binding *Binding
+	parts   func() []part
+}
+
+func (p *plan) add(only part) {
+	p.sources = append(p.sources, source{only.binding, func() []part { return []part{only} }})
+}
+
+func (p *plan) addPreset(b *Binding, keepSlow bool) {
+	p.sources = append(p.sources, source{b, sync.OnceValue(func() (parts []part) {
 		for _, sweep := range b.Sweeps(p.Preset, p.Machine, p.Check, p.Seed) {
-			if len(p.Settings) == 0 {
-				p.spare = math.Inf(1) // all points are the preset's own, so none need counting twice
-			} else if own, err := b.grid(sweep, nil, 0); err == nil {
-				p.spare += own.size()
+			parts = append(parts, part{binding: b, sweep: sweep, mostRanks: p.MostRanks, keepSlow: keepSlow || p.Check})
+		}
+		return parts
+	})})
+}
+
+// parts yields those of the bindings that are wanted.
+func (p *plan) parts(wanted func(*Binding) bool) iter.Seq[part] {
+	return func(yield func(part) bool) {
+		for _, source := range p.sources {
+			if !wanted(source.binding) {
+				continue
 			}
-			if err := p.add(b, sweep, p.MostRanks, keepSlow(b)); err != nil {
-				return err
+			for _, part := range source.parts() {
+				if !yield(part) {
+					return
+				}
 			}
 		}
 	}
-	return nil
+}
+
+func anyBinding(*Binding) bool { return true }
+
+// isLarge reports whether the plan has too many combinations to hold their cases. It
+// counts without expanding, so that settings which give too many are refused at once.
+func (p *plan) isLarge() (bool, error) {
+	var points, presetPoints float64
+	for part := range p.parts(anyBinding) {
+		if len(p.Settings) == 0 {
+			points += estimatePoints(part.sweep)
+			if points > mostListed {
+				break
+			}
+			continue
+		}
+		g, err := p.grid(part)
+		if err != nil {
+			return false, err
+		}
+		points += g.size()
+		if len(p.Names) == 0 {
+			presetPoints += estimatePoints(part.sweep)
+		}
+		if points-presetPoints > MaxCases {
+			return false, fmt.Errorf("the selection has over %d cases beyond its preset's, which is the limit; give fewer values, suites or implementations", MaxCases)
+		}
+	}
+	return points > mostListed, nil
 }
 
 // addNames adds the named cases that are on the bindings, and marks in named
 // the targets that a name spells.
 func (p *plan) addNames(c *Catalog, bindings []*Binding, named map[*Target]bool) error {
+	selected := func(item Item) bool { return slices.Contains(bindings, item.Binding) }
 	for _, name := range p.Names {
 		items, err := c.Resolve(name)
 		if err != nil {
 			return fmt.Errorf("%s: %.200q: %w", cmp.Or(p.Origins[name], "--case"), name, err)
 		}
-		if !slices.ContainsFunc(items, func(item Item) bool { return slices.Contains(bindings, item.Binding) }) {
+		if !slices.ContainsFunc(items, selected) {
 			p.dropped = append(p.dropped, name)
 		}
 		for _, item := range items {
 			if p.Only != nil && !p.Only(item.Target) {
 				p.refused = cmp.Or(p.refused, errors.New(p.Why))
 			}
-			if !slices.Contains(bindings, item.Binding) {
+			if !selected(item) {
 				continue
 			}
-			named[item.Target] = named[item.Target] || strings.Contains(name, "/impl=")
-			alone := strings.TrimPrefix(item.Name(), item.Suite()+"/impl="+item.Impl())
-			if err := p.add(item.Binding, bench.Sweep(alone), 0, named[item.Target]); err != nil {
-				return err
+			if strings.Contains(name, "/impl=") {
+				named[item.Target] = true
 			}
+			values := strings.TrimPrefix(item.Name(), item.Suite()+"/impl="+item.Impl())
+			p.add(part{binding: item.Binding, sweep: bench.Sweep(values), keepSlow: named[item.Target] || p.Check})
 		}
 	}
 	return nil
 }
 
-// items returns the distinct cases of the plan.
-func (p *plan) items() ([]Item, error) {
-	items := make([]Item, 0, int(p.points))
-	seen := make(map[string]bool, int(p.points))
-	for _, part := range p.parts {
-		var e Expansion
-		if err := part.binding.expand(part.grid, &e); err != nil {
-			return nil, fmt.Errorf("a sweep of %s: %w", part.binding.Def.Name, err)
-		}
-		p.refused = cmp.Or(p.refused, e.Refused)
-		for _, item := range e.Items {
-			if slow := item.Adapter.Slow; !part.keepSlow && slow != nil && slow(item.Case) {
-				p.refused = cmp.Or(p.refused, fmt.Errorf("%s is too slow to time unasked; name it with --case", item.Name()))
-			} else if name := item.Name(); !seen[name] {
-				seen[name], items = true, append(items, item)
+// expand yields the case of each combination of a part's grid, or why there is none.
+func (part part) expand(g grid) iter.Seq2[Item, error] {
+	return func(yield func(Item, error) bool) {
+		for point := range g.points() {
+			item, err := part.binding.Item(point)
+			switch {
+			case err != nil && !isRefusal(err):
+				err = fmt.Errorf("a sweep of %s: %w", part.binding.Def.Name, err)
+			case err == nil && !part.keepSlow && item.Adapter.Slow != nil && item.Adapter.Slow(item.Case):
+				err = refusal{fmt.Errorf("%s is too slow to time unasked; name it with --case", item.Name())}
+			}
+			if !yield(item, err) {
+				return
 			}
 		}
 	}
-	return items, nil
+}
+
+// items yields the distinct cases of the plan, or an error that ends them. To tell
+// cases apart it keeps a hash of each name, not the name.
+func (p *plan) items(yield func(Item, error) bool) {
+	seen := map[uint64]struct{}{}
+	for part := range p.parts(anyBinding) {
+		g, err := p.grid(part)
+		if err != nil {
+			yield(Item{}, err)
+			return
+		}
+		for item, err := range part.expand(g) {
+			if isRefusal(err) {
+				continue
+			}
+			if err != nil {
+				yield(Item{}, err)
+				return
+			}
+			hash := xxhash.Sum64String(item.Name())
+			if _, duplicate := seen[hash]; duplicate {
+				continue
+			}
+			seen[hash] = struct{}{}
+			if !yield(item, nil) {
+				return
+			}
+		}
+	}
+}
+
+// hasCase reports whether some binding that is wanted has a case, with some axes
+// held to given values. It expands no more than it must.
+func (p *plan) hasCase(wanted func(*Binding) bool, held ...Setting) bool {
+	for part := range p.parts(wanted) {
+		g, err := p.grid(part)
+		if err != nil {
+			p.refused = cmp.Or(p.refused, err)
+			continue
+		}
+		for _, err := range part.expand(part.binding.apply(g, held)) {
+			if err == nil {
+				return true
+			}
+			p.refused = cmp.Or(p.refused, err)
+		}
+	}
+	return false
+}
+
+// digest returns a hash of all that decides the plan's cases and their order.
+func (p *plan) digest() string {
+	hash := xxhash.New()
+	fmt.Fprintln(hash, p.Settings)
+	for part := range p.parts(anyBinding) {
+		_, _ = hash.WriteString(part.binding.Def.Name + " " + part.binding.Target.Label + " " + string(part.sweep) + "\n") // a hash takes all
+	}
+	return fmt.Sprintf("%x", hash.Sum64())
 }

@@ -3,9 +3,6 @@ package sweep
 import (
 	"errors"
 	"slices"
-	"strconv"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/hpcbench/hpcbench/bench"
 )
@@ -13,78 +10,75 @@ import (
 // A Record says in few bytes which cases a check set out to run, so that another
 // can go on with those that it did not reach.
 type Record struct {
-	Suites   []string     `json:"suites,omitempty"`
-	Impls    []string     `json:"impls,omitempty"`
-	Preset   bench.Preset `json:"preset"`
-	Seed     uint64       `json:"seed"`
-	Settings []Setting    `json:"set,omitempty"`
-	Names    []string     `json:"cases,omitempty"`
-	// Digest is a hash of the names of all the selection's cases, in their order.
-	Digest string `json:"digest"`
-	// Ranges are the half-open ranges of those cases that were to run. They leave
-	// out absent libraries, and what an earlier check had passed.
-	Ranges [][2]int `json:"ranges"`
+	Suites   []string      `json:"suites,omitempty"`
+	Impls    []string      `json:"impls,omitempty"`
+	Preset   bench.Preset  `json:"preset"`
+	Machine  bench.Machine `json:"machine"`
+	Seed     uint64        `json:"seed"`
+	Settings []Setting     `json:"set,omitempty"`
+	Names    []string      `json:"cases,omitempty"`
+	// Digest is a hash of the selection's sweeps. It is missing if Count is.
+	Digest string `json:"digest,omitempty"`
+	// Present holds the labels of the libraries that the check found.
+	Present []string `json:"present"`
+	// Ranges are the half-open ranges of the selection's cases that an earlier check
+	// had left. Without them all cases were to run.
+	Ranges [][2]int `json:"ranges,omitempty"`
+	// Count is how many cases were to run, or 0 if they were too many to count first.
+	Count int `json:"count,omitempty"`
 }
 
-// Count returns how many cases were to run.
-func (r *Record) Count() (cases int) {
-	for _, span := range r.Ranges {
-		cases += span[1] - span[0]
+// Record returns the record of a check of the selected cases on the libraries
+// that are present, which are given by their labels.
+func (s *Selected) Record(present []string) *Record {
+	from := s.plan.Selection
+	r := &Record{
+		Suites: from.Suites, Impls: from.Impls, Preset: from.Preset, Machine: from.Machine, Seed: from.Seed,
+		Settings: from.Settings, Names: from.Names, Present: present,
 	}
-	return cases
-}
-
-// Record returns the record of a check that is to run some of the selected cases.
-func (s *Selected) Record(running map[string]bool) *Record {
-	from := s.selection
-	r := &Record{Suites: from.Suites, Impls: from.Impls, Preset: from.Preset, Seed: from.Seed, Settings: from.Settings, Names: from.Names}
-	names := s.names()
-	r.Digest = digest(names)
-	for i, name := range names {
-		if !running[name] {
+	if s.Streamed() && s.filters == nil {
+		return r
+	}
+	r.Digest = s.plan.digest()
+	for index, item := range s.unfiltered {
+		if !s.wants(index, item) || !slices.Contains(present, item.Impl()) {
 			continue
 		}
-		if last := len(r.Ranges) - 1; last >= 0 && r.Ranges[last][1] == i {
-			r.Ranges[last][1]++
-		} else {
-			r.Ranges = append(r.Ranges, [2]int{i, i + 1})
+		r.Count++
+		if s.filters != nil {
+			r.include(index)
 		}
 	}
 	return r
 }
 
-// names returns those of all the selection's cases, before any [Selected.Keep].
-func (s *Selected) names() []string {
-	names := make([]string, len(s.all))
-	for i, item := range s.all {
-		names[i] = item.Name()
+// include adds an index, which is above all others, to the ranges.
+func (r *Record) include(index int) {
+	last := len(r.Ranges) - 1
+	if last >= 0 && r.Ranges[last][1] == index {
+		r.Ranges[last][1]++
+	} else {
+		r.Ranges = append(r.Ranges, [2]int{index, index + 1})
 	}
-	return names
 }
 
-func digest(names []string) string {
-	hash := xxhash.New()
-	for _, name := range names {
-		_, _ = hash.WriteString(name + "\n") // a hash takes all
-	}
-	return strconv.FormatUint(hash.Sum64(), 16)
-}
-
-// Keep narrows the cases to those that are wanted.
-func (s *Selected) Keep(wanted func(Item) bool) {
-	s.Items = slices.DeleteFunc(slices.Clone(s.Items), func(item Item) bool { return !wanted(item) })
-	used := map[*Target]bool{}
-	for _, item := range s.Items {
-		used[item.Target] = true
-	}
-	for t := range s.Named {
-		s.Named[t] = s.Named[t] && used[t]
-	}
+// includes reports whether the case at an index was to run.
+func (r *Record) includes(index int, item Item) bool {
+	_, inRange := slices.BinarySearchFunc(r.Ranges, index, func(span [2]int, index int) int {
+		switch {
+		case span[1] <= index:
+			return -1
+		case span[0] > index:
+			return 1
+		}
+		return 0
+	})
+	return (r.Ranges == nil || inRange) && slices.Contains(r.Present, item.Impl())
 }
 
 // Selection returns the one that the record was made from.
 func (r *Record) Selection() Selection {
-	s := Selection{Suites: r.Suites, Impls: r.Impls, Preset: r.Preset, Check: true, Seed: r.Seed, Settings: r.Settings, Names: r.Names}
+	s := Selection{Suites: r.Suites, Impls: r.Impls, Preset: r.Preset, Machine: r.Machine, Check: true, Seed: r.Seed, Settings: r.Settings, Names: r.Names}
 	s.Origins = map[string]string{}
 	for _, name := range r.Names {
 		s.Origins[name] = "the selection of the earlier check"
@@ -92,21 +86,19 @@ func (r *Record) Selection() Selection {
 	return s
 }
 
-// Planned returns the names of the cases that were to run. The cases must be
-// those of the record's own selection.
-func (r *Record) Planned(s *Selected) (map[string]bool, error) {
-	names := s.names()
-	if digest(names) != r.Digest {
-		return nil, errors.New("its selection now gives other cases; use the same hpcbench, in the same kind of job, with the same labels of libraries")
+// KeepRecorded narrows the cases to those that a check was to run. They must be
+// the cases of the record's own selection.
+func (s *Selected) KeepRecorded(r *Record) error {
+	if r.Count > 0 && s.plan.digest() != r.Digest {
+		return errors.New("its selection now gives other cases; use the same hpcbench, in the same kind of job, with the same labels of libraries")
 	}
-	planned := map[string]bool{}
+	end := 0
 	for _, span := range r.Ranges {
-		if span[0] < 0 || span[0] > span[1] || span[1] > len(names) {
-			return nil, errors.New("its selection is damaged")
+		if span[0] < end || span[0] > span[1] {
+			return errors.New("its selection is damaged")
 		}
-		for _, name := range names[span[0]:span[1]] {
-			planned[name] = true
-		}
+		end = span[1]
 	}
-	return planned, nil
+	s.filters = append(s.filters, r.includes)
+	return nil
 }

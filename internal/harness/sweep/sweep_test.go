@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,9 @@ func toys(t testing.TB) *Catalog {
 		Axes: []bench.Axis{bench.Choice("type", "", "a", "b"), bench.Count("n", "", 0), bench.Option("kind", "", "plain", "odd")},
 		Cases: bench.Cases{Timed: func(bench.Preset, *bench.Implementation, bench.Machine) []bench.Sweep {
 			return []bench.Sweep{"type=a/n=1,1K", "type=a,b/n=1/ranks=4"}
+		}, Checked: func(bench.Preset, *bench.Implementation, bench.Machine, *rand.Rand) []bench.Sweep {
+			// These are 16 million combinations, which no test has the time to list.
+			return slices.Repeat([]bench.Sweep{"type=a,b/n=1..2^39/repeat=1..2^39/align=line,element,fence/kind=plain,odd/ranks=4/nodes=2"}, 400)
 		}},
 		Adapters: []bench.Adapter{
 			{Impl: &bench.Implementation{Name: "ref"}, Slow: func(c bench.Case) bool { return c.Int("n") > 100 }},
@@ -51,7 +55,7 @@ func TestSelect(t *testing.T) {
 		"ref/type=a/n=300 ref/type=a/n=600 ref/type=b/n=300 ref/type=b/n=600":      {Impls: ref, Settings: set("n=300..1K")},
 		"ref/type=a/n=1/kind=odd ref/type=b/n=1/kind=odd":                          {Impls: ref, Settings: set("kind=odd")},
 		"ref/type=a/n=8 net/type=a/n=8/ranks=2":                                    {Names: []string{"BenchmarkToy/n=2^3/kind=plain/type=a", "toy/type=a/n=8"}},
-		"net/type=a/n=8/ranks=3":                                                   {Names: []string{"Toy/impl=net/type=a/n=8/ranks=3/nodes=2/host=x"}},
+		"net/type=a/n=8/ranks=3/nodes=2":                                           {Names: []string{"Toy/impl=net/type=a/n=8/ranks=3/nodes=2/host=x"}},
 		"error: the selection holds no case: Toy/impl=net/type=b/n=1/ranks=2: net": {Impls: net, Settings: set("type=b")},
 		"error: the selection holds no case with type=b":                           {Impls: net, Settings: set("type=a,b")},
 		"error: unknown axis \"ranks\"":                                            {Impls: ref, Settings: set("ranks=2")},
@@ -65,12 +69,43 @@ func TestSelect(t *testing.T) {
 			continue
 		}
 		var names []string
-		for _, item := range selected.Items {
+		for item := range selected.All() {
 			names = append(names, strings.TrimPrefix(item.Name(), "Toy/impl="))
 		}
 		if got := strings.Join(names, " "); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+}
+
+func TestALargeSelectionIsStreamed(t *testing.T) {
+	selected, err := toys(t).Select(Selection{Check: true, Impls: []string{"ref", "net"}})
+	if err != nil || !selected.Streamed() || selected.listed != nil || len(selected.Targets()) != 2 {
+		t.Fatalf("%+v, %v", selected, err)
+	}
+	if record := selected.Record([]string{"ref"}); record.Count != 0 || record.Ranges != nil {
+		t.Errorf("the record has counted the cases: %+v", record)
+	}
+}
+
+func TestARecordGivesTheCasesThatWereLeft(t *testing.T) {
+	names := func(s *Selected) (names []string) {
+		for item := range s.All() {
+			names = append(names, item.Name())
+		}
+		return names
+	}
+	c := toys(t)
+	first, _ := c.Select(Selection{})
+	first.Keep(func(item Item) bool { return item.Int("n") == 1 && item.Impl() == "net" })
+	record := first.Record([]string{"ref", "net"})
+	second, _ := c.Select(Selection{})
+	if err := second.KeepRecorded(record); err != nil || record.Count != 2 || !slices.Equal(names(first), names(second)) {
+		t.Errorf("%+v gives %v, want %v; %v", record, names(second), names(first), err)
+	}
+	other, _ := c.Select(Selection{Impls: []string{"net"}})
+	if other.KeepRecorded(record) == nil {
+		t.Error("the record was taken for another selection")
 	}
 }
 

@@ -33,7 +33,8 @@ func (a *alarm) set(limit time.Duration) {
 	a.stop()
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	step, left := limit/alarmSteps, alarmSteps
+	step := limit / alarmSteps
+	left := alarmSteps
 	var timer *time.Timer
 	timer = time.AfterFunc(step, func() {
 		a.mu.Lock()

@@ -16,13 +16,13 @@ import (
 // ShortCall is the time below which a case must have [Request.Calls] verified.
 const ShortCall = 100 * time.Microsecond
 
-// A progress is what one rank tells the others after each verified call.
-type progress byte
+// callFlags are what one rank tells the others after each verified call.
+type callFlags byte
 
 const (
-	changed   progress = 1 << iota // its outputs are not those that last passed
-	failed                         // it has had a wrong result
-	outOfTime                      // the time for calls that are not required is spent
+	changed   callFlags = 1 << iota // its outputs are not those that last passed
+	failed                          // it has had a wrong result
+	outOfTime                       // the time for calls that are not required is spent
 )
 
 // verifyCalls follows the verification of a batch. It verifies consecutive calls:
@@ -30,9 +30,11 @@ const (
 // returns their number, with those of the batch that had outputs of their own.
 func (s *sampler) verifyCalls(required int, budget time.Duration) int {
 	const enough = 100 // calls of a sample that are not required
-	n, verified := 1, 0
+	n := 1             // iterations between verifications
+	verified := 0
 	if s.trial.Slots > 0 || s.n == 1 {
-		n, verified = s.n, s.n
+		n = s.n
+		verified = s.n
 	}
 	// A call needs about as long again for its reset, and for its comparison.
 	step := 3 * s.worst.Run / time.Duration(s.n) * time.Duration(n)
@@ -49,7 +51,7 @@ func (s *sampler) verifyCalls(required int, budget time.Duration) int {
 		if time.Since(start)+step > budget {
 			mine |= outOfTime
 		}
-		all := s.combine(mine)
+		all := reduce(s.Rank, mine, func(lower, higher callFlags) callFlags { return lower | higher })
 		if all&failed != 0 {
 			break
 		}
@@ -63,7 +65,7 @@ func (s *sampler) verifyCalls(required int, budget time.Duration) int {
 		}
 		// Calls that keep returning are no hang, however long their verification takes.
 		if time.Since(renewed) > 100*time.Millisecond {
-			renewTimeout(s.env)
+			renewTimeout(s.env.Preparing)
 			renewed = time.Now()
 		}
 	}
@@ -72,7 +74,7 @@ func (s *sampler) verifyCalls(required int, budget time.Duration) int {
 }
 
 // call runs n iterations from a reset, and compares their outputs with those that last passed.
-func (s *sampler) call(n int) (mine progress) {
+func (s *sampler) call(n int) (mine callFlags) {
 	s.must(s.env.Reset(s.trial))
 	_, err := s.trial.Run(n)
 	s.must(err)
@@ -88,16 +90,6 @@ func (s *sampler) call(n int) (mine progress) {
 		mine |= failed
 	}
 	return mine
-}
-
-// combine returns all that any rank has to tell.
-func (r *Rank) combine(mine progress) progress {
-	defer r.watchdog.enter(r.watchdog.enter(waiting))
-	all, err := bench.Reduce(r.group, mine, func(lower, higher progress) progress { return lower | higher })
-	if err != nil {
-		r.giveUp(Verdict{Fail, messagesProperty, err.Error()})
-	}
-	return all
 }
 
 // A snapshot is a copy of a trial's outputs, one after the other.

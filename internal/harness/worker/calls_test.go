@@ -62,7 +62,7 @@ func sampleOn(t *testing.T, name string, each time.Duration, idle func(call int)
 	r.watchdog.arm(func(phase) {})
 	r.watchdog.start(Task{Limit: time.Hour})
 	defer r.watchdog.stop()
-	return r.execute(Request{Tasks: []Task{{Name: name}}, Seed: 1, Sample: 2 * time.Millisecond, Calls: 100}, func(string) {})
+	return r.execute(order{Task: Task{Name: name, Calls: 100}, Method: Method{Seed: 1, Sample: 2 * time.Millisecond}}, func(string) {})
 }
 
 func TestCallsThatDoNothingGetNoTiming(t *testing.T) {

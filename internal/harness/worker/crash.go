@@ -10,56 +10,28 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/hpcbench/hpcbench/internal/cpu/machine"
+	"github.com/hpcbench/hpcbench/bench"
 )
 
-// name spells some ranks with their hosts: "ranks 0, 1 on a; rank 2 on b".
-func (h *Hello) name(ranks ...int) string {
-	const most = 8
-	var hosts []string
-	byHost := map[string][]string{}
-	for _, rank := range ranks[:min(len(ranks), most)] {
-		host := "an unknown host"
-		if rank >= 0 && rank < len(h.Places) {
-			host = h.Places[rank].Host
-		}
-		if byHost[host] == nil {
-			hosts = append(hosts, host)
-		}
-		byHost[host] = append(byHost[host], strconv.Itoa(rank))
-	}
-	for i, host := range hosts {
-		word := "rank "
-		if len(byHost[host]) > 1 {
-			word = "ranks "
-		}
-		hosts[i] = word + strings.Join(byHost[host], ", ") + " on " + host
-	}
-	if len(ranks) > most {
-		hosts = append(hosts, fmt.Sprintf("and %d more", len(ranks)-most))
-	}
-	return strings.Join(hosts, "; ")
-}
-
 // explain gives the reply for a case in which ranks gave up, or said nothing in time.
-func (h *Hello) explain(task Task, aborts []abort) Reply {
+func (t *Team) explain(task Task, aborts []abort) Reply {
 	doing := map[int]string{}
 	for _, a := range aborts {
 		if a.Status != Timeout {
-			if len(h.Places) > 1 {
-				a.Detail += "\nfailed on " + h.name(a.Rank)
+			if len(t.Places) > 1 {
+				a.Detail += "\nfailed on " + listOf(a.Rank).spell(t.Places)
 			}
-			return Reply{Verdict: a.Verdict, Last: true, Doubtful: h.mayHaveLostPeer(a)}
+			return Reply{Verdict: a.Verdict, Last: true, Doubtful: t.mayHaveLostPeer(a)}
 		}
 		doing[a.Rank] = a.Detail
 	}
 	v := Verdict{Timeout, timeoutProperty, fmt.Sprintf("the case did not end within %v", task.Limit)}
-	if len(h.Places) == 1 && doing[0] != "" {
+	if len(t.Places) == 1 && doing[0] != "" {
 		v.Detail += ", and was " + doing[0]
 	}
-	if len(h.Places) > 1 {
+	if len(t.Places) > 1 {
 		byPhase := map[string][]int{}
-		for rank := range h.Places {
+		for rank := range t.Places {
 			what, spoke := doing[rank]
 			if !spoke {
 				what = "silent"
@@ -67,7 +39,7 @@ func (h *Hello) explain(task Task, aborts []abort) Reply {
 			byPhase[what] = append(byPhase[what], rank)
 		}
 		for _, what := range slices.Sorted(maps.Keys(byPhase)) {
-			v.Detail += "\n" + what + ": " + h.name(byPhase[what]...)
+			v.Detail += "\n" + what + ": " + listOf(byPhase[what]...).spell(t.Places)
 		}
 	}
 	v.Detail += limitsNote()
@@ -76,8 +48,8 @@ func (h *Hello) explain(task Task, aborts []abort) Reply {
 
 // mayHaveLostPeer reports whether a rank gave up on an error that the death of
 // another rank, or a broken link, would cause too.
-func (h *Hello) mayHaveLostPeer(a abort) bool {
-	return len(h.Places) > 1 && (a.Property == errorProperty || a.Property == messagesProperty)
+func (t *Team) mayHaveLostPeer(a abort) bool {
+	return len(t.Places) > 1 && (a.Property == errorProperty || a.Property == messagesProperty)
 }
 
 // How launchers name the process that died: Open MPI's, by signal and by exit
@@ -89,15 +61,14 @@ var (
 
 // What is printed of a death that the library may have no part in.
 var (
-	outsideSignal    = regexp.MustCompile(`signal (1|2|9|15|24)\b|: (Killed|Terminated|Hangup)\b|EXIT CODE: (9|15)\b|CANCELLED AT|[Nn]ode failure`)
-	faultSignal      = regexp.MustCompile(`SIG(SEGV|ABRT|BUS|FPE|ILL)|Segmentation fault|Aborted|Bus error|Floating point exception|[Aa]ssertion`)
-	slurmOutOfMemory = regexp.MustCompile(`: Out Of Memory|Detected \d+ oom[-_]kill`)
-	allocationFailed = regexp.MustCompile(`(?i)pthread_create failed|thread creation failed|out of memory|cannot allocate|bad_alloc|failed to map segment`)
+	outsideSignal = regexp.MustCompile(`signal (1|2|9|15|24)\b|: (Killed|Terminated|Hangup)\b|EXIT CODE: (9|15)\b|CANCELLED AT|[Nn]ode failure`)
+	faultSignal   = regexp.MustCompile(`SIG(SEGV|ABRT|BUS|FPE|ILL)|Segmentation fault|Aborted|Bus error|Floating point exception|[Aa]ssertion`)
 )
 
 // crashReport gives the reply for a case in which the worker died.
 func (p *Process) crashReport() Reply {
-	state, said := p.cmd.ProcessState, p.transcript.text()
+	state := p.cmd.ProcessState
+	said := p.transcript.text()
 	lines := []string{state.String()}
 	if len(p.hello.Places) > 1 {
 		lines = []string{"the job ended: " + state.String(), p.hello.deadRanks(said)}
@@ -107,48 +78,23 @@ func (p *Process) crashReport() Reply {
 		return Reply{Verdict: Verdict{Error, memoryProperty, detail}, Last: true}
 	}
 	// A batch system ends a job's processes in no order, and an operator may end any.
-	outside := slices.Contains([]syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGKILL, syscall.SIGTERM}, killedBySignal(state)) ||
-		p.launched && outsideSignal.MatchString(said) && !faultSignal.MatchString(said)
-	return Reply{Verdict: Verdict{Crash, crashProperty, detail}, Last: true, Doubtful: outside}
+	workerKilled := slices.Contains([]syscall.Signal{syscall.SIGHUP, syscall.SIGINT, syscall.SIGKILL, syscall.SIGTERM}, killedBySignal(state))
+	rankKilled := p.launched && outsideSignal.MatchString(said) && !faultSignal.MatchString(said)
+	return Reply{Verdict: Verdict{Crash, crashProperty, detail}, Last: true, Doubtful: workerKilled || rankKilled}
 }
 
+// deadRanks names the rank of the job that the launcher says has died, or else all ranks.
 func (h *Hello) deadRanks(said string) string {
+	dead := -1
 	if m := deadRank.FindStringSubmatch(said); m != nil {
-		rank, _ := strconv.Atoi(m[1] + m[2] + m[3])
-		return "the launcher names " + h.name(rank)
+		dead, _ = strconv.Atoi(m[1] + m[2] + m[3])
+	} else if m := deadPID.FindStringSubmatch(said); m != nil {
+		dead = slices.IndexFunc(h.Places, func(place Place) bool { return strconv.Itoa(place.PID) == m[1] })
 	}
-	var all []int
-	for rank, place := range h.Places {
-		if m := deadPID.FindStringSubmatch(said); m != nil && m[1] == strconv.Itoa(place.PID) {
-			return "the launcher names " + h.name(rank)
-		}
-		all = append(all, rank)
+	if dead >= 0 {
+		return "the launcher names " + listOf(dead).spell(h.Places)
 	}
-	return "the job had " + h.name(all...)
-}
-
-// ranOutOfMemory reports whether the memory that the system grants explains a death.
-func (p *Process) ranOutOfMemory(said string) bool {
-	killed := killedBySignal(p.cmd.ProcessState) == syscall.SIGKILL || p.launched && outsideSignal.MatchString(said)
-	return slurmOutOfMemory.MatchString(said) ||
-		killed && machine.OutOfMemoryKills() > p.earlierKills ||
-		machine.MemoryLimits() != nil && allocationFailed.MatchString(said)
-}
-
-// UnlessOutOfMemorySince returns the verdict on a kill, or none if the kernel of one
-// of this worker's hosts has ended a process for want of memory since an earlier
-// worker started. That is the only sign of such a kill on another host.
-func (h *Hello) UnlessOutOfMemorySince(earlier *Hello, v Verdict) Verdict {
-	before := map[string]int{}
-	for _, place := range earlier.Places {
-		before[place.Host] = place.MemoryKills
-	}
-	for _, place := range h.Places {
-		if kills, shared := before[place.Host]; shared && place.MemoryKills > kills {
-			return Verdict{Error, memoryProperty, v.Detail + "\nthe kernel of " + place.Host + " ended a process for want of memory"}
-		}
-	}
-	return v
+	return "the job had " + listOf(members(h.Places, bench.Placement{})...).spell(h.Places)
 }
 
 // killedBySignal returns the signal that ended a process, or 0.
@@ -157,29 +103,4 @@ func killedBySignal(state *os.ProcessState) syscall.Signal {
 		return status.Signal()
 	}
 	return 0
-}
-
-// limitsNote names the limits on memory that workers inherit, on a line of its own.
-func limitsNote() (note string) {
-	for _, limit := range machine.MemoryLimits() {
-		note += fmt.Sprintf("\n%v is in force; raise it or lift it, since libraries reserve far more memory than they use", limit)
-	}
-	return note
-}
-
-// memoryProperty is that of a case which the system gave too little memory.
-const memoryProperty = "out of memory"
-
-// unlessNearMemoryLimit returns the verdict on a stall or an error of this rank, or
-// none if the rank has nearly used up a limit on its memory. OpenBLAS, for example,
-// then retries its allocation for ever.
-func unlessNearMemoryLimit(v Verdict) Verdict {
-	const roomy = 512 << 20
-	for _, limit := range machine.MemoryLimits() {
-		if limit.Left < roomy {
-			return Verdict{Error, memoryProperty, fmt.Sprintf("%s (%s), with only %.0f MiB left under %v; raise that limit or lift it",
-				v.Property, v.Detail, limit.Left/(1<<20), limit)}
-		}
-	}
-	return v
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"time"
 
@@ -29,53 +28,39 @@ const obstacleProperty = "hpcbench could not run the case"
 // UnfitProperty is the property of a case that is skipped for its size.
 const UnfitProperty = "does not fit"
 
-// execute runs the one task of an order, on every rank.
-func (r *Rank) execute(order Request, announce func(string)) (reply Reply) {
+// execute runs the task of an order, on every rank of the group. The function announce
+// tells the coordinator of slow preparations.
+func (r *Rank) execute(o order, announce func(string)) (reply Reply) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			r.giveUp(Verdict{Crash, panicProperty, fmt.Sprintf("%v\nin %s", cause, panicSite())})
 		}
 	}()
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	items, err := r.catalog.Resolve(order.Tasks[0].Name)
+	items, err := r.catalog.Resolve(o.Task.Name)
 	if err != nil {
 		return Reply{Verdict: r.agree(&bench.Obstacle{Err: err})}
 	}
 	item := items[0]
-	t := attempt{Rank: r, seed: order.Seed, announce: announce}
-	if order.Sample == 0 {
-		return Reply{Verdict: t.check(item)}
+	a := attempt{Rank: r, seed: o.Seed, announce: announce}
+	if o.Sample == 0 {
+		return Reply{Verdict: a.check(item)}
 	}
-	if order.Thorough && item.Def.Companions != nil {
-		for _, c := range item.Def.Companions(item.Case) {
-			companion, err := r.catalog.Item(item.Def, item.Target, c.Values())
-			if err != nil {
-				return Reply{Verdict: r.agree(&bench.Obstacle{Err: fmt.Errorf("its companion cannot run: %w", err)})}
-			}
-			if v := t.check(companion); v.Status != Pass {
-				v.Detail = "on " + c.Name() + ": " + v.Detail
-				return Reply{Verdict: v}
-			}
+	if o.Thorough {
+		if v := a.checkCompanions(item); v.Status != Pass {
+			return Reply{Verdict: v}
 		}
 	}
-	env := t.env(item)
+	env := a.env(item)
 	env.Timed = true
-	reply.Verdict = t.with(env, item, func(trial *bench.Trial) (err error) {
-		reply.Sample, err = r.measure(env, trial, item.Case, order)
+	reply.Verdict = a.with(env, item, func(trial *bench.Trial) (err error) {
+		reply.Sample, err = r.measure(env, trial, item.Case, o)
 		return err
 	})
 	if reply.Status != Pass {
 		reply.Sample = Sample{}
 	}
 	return reply
-}
-
-// recoverable reports whether the ranks are still in step after an error.
-func recoverable(err error) bool {
-	_, wrong := errors.AsType[*bench.Wrong](err)
-	_, unfit := errors.AsType[*bench.Unfit](err)
-	_, obstacle := errors.AsType[*bench.Obstacle](err)
-	return err == nil || wrong || unfit || obstacle
 }
 
 // An attempt is what the trials of one task have in common.
@@ -87,24 +72,49 @@ type attempt struct {
 
 func (a attempt) env(item sweep.Item) *bench.Env {
 	env := bench.NewEnv(item.Case, a.seed, &a.arena)
-	env.Library, env.Group = a.library, a.group
+	env.Library = a.library
+	env.Group = a.group
 	env.Threads = cmp.Or(item.Threads(), a.threads)
-	env.Preparing = func(what string) func() {
-		a.watchdog.stop()
-		a.announce(what)
-		return func() {
-			a.announce("")
-			a.watchdog.resume()
-		}
-	}
+	env.Preparing = a.preparing(a.announce)
 	return env
 }
 
-// renewTimeout starts a case's time-out afresh, on this rank and in the coordinator,
-// by announcing a preparation that has no name and ends at once.
-func renewTimeout(env *bench.Env) {
-	done := env.Preparing("")
+// preparing returns the function for [bench.Env.Preparing]. It stops the time-out on
+// this rank and, through announce, in the coordinator.
+func (r *Rank) preparing(announce func(string)) func(what string) (done func()) {
+	return func(what string) func() {
+		r.watchdog.stop()
+		announce(what)
+		return func() {
+			announce("")
+			r.watchdog.resume()
+		}
+	}
+}
+
+// renewTimeout starts a case's time-out afresh, by a preparation that has no name
+// and ends at once.
+func renewTimeout(preparing func(what string) (done func())) {
+	done := preparing("")
 	done()
+}
+
+// checkCompanions verifies the cases that must pass before a timing counts.
+func (a attempt) checkCompanions(item sweep.Item) Verdict {
+	if item.Def.Companions == nil {
+		return Verdict{Status: Pass}
+	}
+	for _, c := range item.Def.Companions(item.Case) {
+		companion, err := a.catalog.Item(item.Def, item.Target, c.Values())
+		if err != nil {
+			return a.agree(&bench.Obstacle{Err: fmt.Errorf("its companion cannot run: %w", err)})
+		}
+		if v := a.check(companion); v.Status != Pass {
+			v.Detail = "on " + c.Name() + ": " + v.Detail
+			return v
+		}
+	}
+	return Verdict{Status: Pass}
 }
 
 // check verifies a case, untimed, with as many poisons as that takes.
@@ -115,15 +125,15 @@ func (a attempt) check(item sweep.Item) Verdict {
 		if verdict.Status != Pass {
 			return verdict
 		}
-		a.watchdog.enter(waiting)
-		again, err := env.Repoison()
-		if err != nil {
-			a.giveUp(Verdict{Fail, messagesProperty, err.Error()})
-		}
+		var again bool
+		a.communicate(func() (err error) {
+			again, err = env.Repoison()
+			return err
+		})
 		if !again {
 			return verdict
 		}
-		renewTimeout(env) // the time-out is for one pass
+		renewTimeout(env.Preparing) // the time-out is for one pass
 	}
 }
 
@@ -133,7 +143,8 @@ func (a attempt) with(env *bench.Env, item sweep.Item, use func(*bench.Trial) er
 	trial, err := prepare(env, item)
 	ready := a.agree(err)
 	if ready.Status == Pass {
-		if err = use(a.watched(*trial)); !recoverable(err) {
+		err = use(a.watched(*trial))
+		if !recoverable(err) {
 			return a.agree(err)
 		}
 	}
@@ -147,6 +158,7 @@ func (a attempt) with(env *bench.Env, item sweep.Item, use func(*bench.Trial) er
 	return a.agree(err)
 }
 
+// prepare calls the adapter. It turns the panic of a failed allocation into an error.
 func prepare(env *bench.Env, item sweep.Item) (trial *bench.Trial, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -171,51 +183,14 @@ func (r *Rank) watched(t bench.Trial) *bench.Trial {
 	return &t
 }
 
-// maxDetail keeps a frame within what launchers pass on in one piece.
-const maxDetail = 3000
-
-// agree turns each rank's error into one verdict, the same on all. After an
-// error that is not recoverable it does not return.
-func (r *Rank) agree(err error) Verdict {
-	mine := Verdict{Status: Pass}
-	if wrong, ok := errors.AsType[*bench.Wrong](err); ok {
-		mine = Verdict{Fail, wrong.Property, wrong.Detail}
-	} else if unfit, ok := errors.AsType[*bench.Unfit](err); ok {
-		mine = Verdict{Skip, UnfitProperty, unfit.Reason}
-	} else if obstacle, ok := errors.AsType[*bench.Obstacle](err); ok {
-		mine = Verdict{Error, obstacleProperty, obstacle.Error()}
-	} else if err != nil {
-		r.giveUp(unlessNearMemoryLimit(Verdict{Fail, errorProperty, err.Error()}))
-	}
-	if len(mine.Detail) > maxDetail {
-		mine.Detail = strings.ToValidUTF8(mine.Detail[:maxDetail], "") + "…"
-	}
-	gravity := []Status{Pass, Skip, Error, Fail}
-	worst := Verdict{Status: Pass}
-	var ranks []int
-	for rank, v := range exchange(r, mine) {
-		if slices.Index(gravity, v.Status) > slices.Index(gravity, worst.Status) {
-			worst, ranks = v, nil
-		}
-		if v.Status == worst.Status {
-			ranks = append(ranks, rank)
-		}
-	}
-	if worst.Status == Fail && r.group.Size() > 1 {
-		worst.Detail += "\nwrong on " + r.hello.name(ranks...)
-	} else if worst.Status == Error && r.group.Size() > 1 {
-		worst.Detail += "\non " + r.hello.name(ranks...)
-	}
-	return worst
-}
-
 // panicSite names the function that panicked, from a deferred call.
 func panicSite() string {
 	callers := make([]uintptr, 32)
 	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
 	for {
 		f, more := frames.Next()
-		if !more || !strings.HasPrefix(f.Function, "runtime.") && !strings.Contains(f.Function, "/internal/harness/worker.") {
+		ours := strings.HasPrefix(f.Function, "runtime.") || strings.Contains(f.Function, "/internal/harness/worker.")
+		if !ours || !more {
 			return fmt.Sprintf("%s, line %d", f.Function, f.Line)
 		}
 	}

@@ -21,7 +21,7 @@ func leftovers() []string {
 	return append(slices.Compact(mpichSegment.FindAllString(string(maps), -1)), mark)
 }
 
-// removeLeftovers removes the leftovers of a worker that has ended, if its rank 0 was on this host.
+// removeLeftovers removes the files that an ended worker has left, if its rank 0 was on this host.
 func (h *Hello) removeLeftovers() {
 	if len(h.Places) == 0 || h.Places[0].Host != machine.Host() {
 		return

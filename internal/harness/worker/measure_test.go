@@ -21,7 +21,8 @@ func TestASampleIsTheMedianAndItsLastBatchIsVerified(t *testing.T) {
 				if slots > 0 && (n > slots || !fresh) {
 					t.Fatalf("%d iterations on %d slots; reset: %v", n, slots, fresh)
 				}
-				if batches++; fresh {
+				batches++
+				if fresh {
 					last = batches
 				}
 				fresh = false
@@ -35,7 +36,7 @@ func TestASampleIsTheMedianAndItsLastBatchIsVerified(t *testing.T) {
 			Verify: func(int) error { verified = batches; return nil },
 		}
 		r := &Rank{group: bench.Alone{}}
-		sample, err := r.measure(bench.NewEnv(c, 1, nil), trial, c, Request{Sample: 10 * time.Millisecond})
+		sample, err := r.measure(bench.NewEnv(c, 1, nil), trial, c, order{Method: Method{Sample: 10 * time.Millisecond}})
 		if err != nil || sample.Nanoseconds != float64(each) || verified != batches || last != batches {
 			t.Errorf("slots %d: %+v, %v; of %d batches, %d followed a reset and %d was verified", slots, sample, err, batches, last, verified)
 		}
@@ -62,7 +63,7 @@ func TestAPreemptionDoesNotEndASample(t *testing.T) {
 			Verify: func(int) error { return nil },
 		}
 		r := &Rank{group: bench.Alone{}}
-		sample, err := r.measure(bench.NewEnv(c, 1, nil), trial, c, Request{Sample: length})
+		sample, err := r.measure(bench.NewEnv(c, 1, nil), trial, c, order{Method: Method{Sample: length}})
 		if err != nil || sample.Nanoseconds != float64(each) {
 			t.Errorf("batch %d preempted: %+v, %v", preempted, sample, err)
 		}

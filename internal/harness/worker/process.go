@@ -20,8 +20,8 @@ import (
 const (
 	// abortGrace is how long the ranks have to say what they are doing, once one has.
 	abortGrace = 500 * time.Millisecond
-	// ending is how long a launcher has to end its ranks.
-	ending = 5 * time.Second
+	// killGrace is how long a launcher has to end its ranks.
+	killGrace = 5 * time.Second
 )
 
 // A Process is a worker as its coordinator sees it.
@@ -40,7 +40,7 @@ type Process struct {
 }
 
 // Start starts a worker, under a launcher if launch has one, and waits up to
-// limit for its greeting. What it prints beside frames goes to echo, if that
+// limit for its hello. What it prints beside frames goes to echo, if that
 // is not nil. For an absent library the error is a *[bench.Missing].
 func Start(ctx context.Context, spec Spec, launch bench.Launch, limit time.Duration, echo io.Writer) (*Process, error) {
 	self, err := os.Executable()
@@ -66,21 +66,26 @@ func (p *Process) start() (err error) {
 	stdout, toStdout := io.Pipe()
 	stderr, toStderr := io.Pipe()
 	// A stray child may hold the pipes open; the delay keeps that from holding us.
-	p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = toStdout, toStderr, time.Second
-	if p.stdin, err = p.cmd.StdinPipe(); err != nil {
+	p.cmd.WaitDelay = time.Second
+	p.cmd.Stdout = toStdout
+	p.cmd.Stderr = toStderr
+	p.stdin, err = p.cmd.StdinPipe()
+	if err != nil {
 		return err
 	}
 	if err := p.cmd.Start(); err != nil {
 		return err
 	}
-	p.frames, p.ended = make(chan frame, 64), make(chan struct{})
+	p.frames = make(chan frame, 64)
+	p.ended = make(chan struct{})
 	var readers sync.WaitGroup
 	readers.Go(func() { p.read(stdout) })
 	readers.Go(func() { p.read(stderr) })
 	go func() {
 		_ = p.cmd.Wait() // ProcessState has the outcome
 		p.signal(syscall.SIGKILL)
-		_, _ = toStdout.Close(), toStderr.Close()
+		_ = toStdout.Close()
+		_ = toStderr.Close()
 		readers.Wait()
 		close(p.frames)
 		close(p.ended)
@@ -88,7 +93,7 @@ func (p *Process) start() (err error) {
 	return nil
 }
 
-// read sorts a stream into frames and transcript. A line too long for a frame comes in pieces.
+// read sorts a stream into frames and the transcript. A line too long for a frame comes in pieces.
 func (p *Process) read(stream io.Reader) {
 	lines := bufio.NewReaderSize(stream, 64<<10)
 	for {
@@ -158,76 +163,12 @@ func (p *Process) Do(ctx context.Context, request Request, listener Listener) er
 	return nil
 }
 
-func (p *Process) await(ctx context.Context, task Task, listener Listener) (Reply, error) {
-	alarm, rings := newAlarm()
-	defer alarm.stop()
-	var since time.Time
-	wait := func(limit time.Duration) {
-		since = time.Now()
-		alarm.set(limit)
-	}
-	// The ranks' own watchdogs go first, since they can say more.
-	limit := task.Limit + abortGrace
-	wait(limit)
-	var aborts []abort
-	for {
-		select {
-		case <-ctx.Done():
-			return Reply{}, context.Cause(ctx)
-		case <-rings:
-			// Slurm suspends the ranks of a job, but not a coordinator on a login node.
-			if aborts == nil && machine.SuspendedSince(ctx, p.hello.SlurmJob, since) {
-				wait(limit)
-				continue
-			}
-			reply := p.hello.explain(task, aborts)
-			reply.Suspended = p.suspended()
-			if reply.Suspended {
-				reply.Detail += "\na signal had suspended the worker"
-			}
-			p.kill()
-			return reply, nil
-		case f, alive := <-p.frames:
-			switch {
-			case !alive && aborts == nil, !alive && p.hello.mayHaveLostPeer(aborts[0]) && outsideSignal.MatchString(p.transcript.text()):
-				return p.crashReport(), nil
-			case !alive:
-				return p.hello.explain(task, aborts), nil
-			case f.Abort != nil:
-				aborts = append(aborts, *f.Abort)
-				// After a time-out the other ranks have more to say, and after a lost peer the launcher has.
-				more := f.Abort.Status == Timeout || p.hello.mayHaveLostPeer(*f.Abort)
-				if !more || len(aborts) == len(p.hello.Places) {
-					p.kill()
-					return p.hello.explain(task, aborts), nil
-				}
-				if len(aborts) == 1 {
-					wait(abortGrace)
-				}
-			case aborts != nil: // too late: the worker is on its way out
-			case f.Reply != nil:
-				return *f.Reply, nil
-			case f.Preparing != nil:
-				listener.Preparing(*f.Preparing)
-				limit = task.Limit + abortGrace
-				if *f.Preparing != "" {
-					limit = task.Limit + longestPreparation
-				}
-				wait(limit)
-			}
-		}
-	}
-}
-
 // suspended reports whether a signal has stopped the launcher, or a rank on this host.
 func (p *Process) suspended() bool {
 	return machine.Stopped(p.cmd.Process.Pid) || slices.ContainsFunc(p.hello.Places, func(place Place) bool {
 		return place.Host == machine.Host() && machine.Stopped(place.PID)
 	})
 }
-
-// longestPreparation bounds the planning or compiling that a time-out leaves out.
-const longestPreparation = 15 * time.Minute
 
 // Close ends the worker in good order, so that a profiler can write its report.
 // The error is a *[BadEnding] if the worker dies of that, or does not end within
@@ -271,7 +212,8 @@ func (e *BadEnding) Error() string {
 
 // Printed returns the first lines that a worker printed beside its frames, if it ended well.
 func (p *Process) Printed() []string {
-	if <-p.ended; !p.cmd.ProcessState.Success() {
+	<-p.ended
+	if !p.cmd.ProcessState.Success() {
 		return nil
 	}
 	return p.transcript.first
@@ -297,17 +239,18 @@ func (p *Process) signal(s syscall.Signal) { _ = syscall.Kill(-p.cmd.Process.Pid
 // kill ends the worker and all that it started. A launcher is asked first,
 // because only it can reach other hosts.
 func (p *Process) kill() {
-	for _, s := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+	signals := []syscall.Signal{syscall.SIGKILL}
+	if p.launched {
+		signals = []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL}
+	}
+	for _, s := range signals {
 		select {
 		case <-p.ended:
 			return
 		default:
 		}
-		if s == syscall.SIGTERM && !p.launched {
-			continue
-		}
 		p.signal(s)
-		ctx, cancel := context.WithTimeout(context.Background(), ending)
+		ctx, cancel := context.WithTimeout(context.Background(), killGrace)
 		p.drain(ctx.Done())
 		cancel()
 	}

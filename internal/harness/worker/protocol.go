@@ -57,8 +57,8 @@ type Hello struct {
 	Info bench.Info
 	// Places has an entry for each rank.
 	Places []Place `json:"-"`
-	// Oversubscribed is set if some host has more ranks or threads than CPUs for them.
-	Oversubscribed bool `json:",omitempty"`
+	// ExcessThreads is set if the worker is to use more threads than it has CPUs.
+	ExcessThreads bool `json:",omitempty"`
 	// SlurmJob is the number of the job that rank 0 runs in, if it does.
 	SlurmJob string `json:",omitempty"`
 	// Leftovers lists the files that rank 0 may leave behind.
@@ -66,25 +66,10 @@ type Hello struct {
 	// Missing or Error says why the worker cannot serve.
 	Missing *bench.Missing `json:",omitempty"`
 	Error   string         `json:",omitempty"`
-}
 
-// A Place is where a rank runs.
-type Place struct {
-	Host string
-	PID  int
-	CPUs []int `json:",omitempty"`
-	// MemoryKills counts the processes that the host's kernel had ended for want of
-	// memory when the rank started.
-	MemoryKills int `json:",omitempty"`
-}
-
-// Hosts returns the number of hosts that the ranks span.
-func (h *Hello) Hosts() int {
-	hosts := map[string]bool{}
-	for _, p := range h.Places {
-		hosts[p.Host] = true
-	}
-	return len(hosts)
+	// team is the last one that was asked for, and placement what it is for.
+	team      *Team
+	placement bench.Placement
 }
 
 // MaxRequest is the most bytes of tasks in a request, since MPICH's launcher
@@ -94,26 +79,34 @@ const MaxRequest = 30 << 10
 // A Request asks for some cases. Each gets one [Reply], in order.
 type Request struct {
 	Tasks []Task
-	Seed  uint64
-	// Sample is how long to measure each case; 0 checks it, untimed.
-	Sample time.Duration `json:",omitempty"`
-	// Thorough also verifies a timed case's first call and its companions.
-	Thorough bool `json:",omitempty"`
-	// Calls is how many calls of a timed case must be verified one by one, if a call
-	// takes less than [ShortCall]. Others are verified as the time allows.
-	Calls int `json:",omitempty"`
+	Method
 	// Quit ends the worker in good order.
 	Quit bool `json:",omitempty"`
 }
 
+// A Method says how the cases of a request are run.
+type Method struct {
+	Seed uint64
+	// Sample is how long to measure each case; 0 checks it, untimed.
+	Sample time.Duration `json:",omitempty"`
+	// Thorough also verifies a timed case's first call and its companions.
+	Thorough bool `json:",omitempty"`
+}
+
 // Sampling returns the whole seconds that a short call's sample may take: twice
 // its length with the resets, and as much again to find a rank that lags.
-func (r Request) Sampling() time.Duration { return (4 * r.Sample).Round(time.Second) }
+func (m Method) Sampling() time.Duration { return (4 * m.Sample).Round(time.Second) }
 
-// A Task is a case and its time-out.
+// A Task is one case of a request.
 type Task struct {
-	Name  string
+	Name string
+	// Limit is the case's time-out.
 	Limit time.Duration
+	// Placement chooses the case's ranks among the job's. It is zero for all of them.
+	Placement bench.Placement `json:",omitzero"`
+	// Calls is how many calls of a timed case must be verified one by one, if a call
+	// takes less than [ShortCall]. Others are verified as the time allows.
+	Calls int `json:",omitempty"`
 }
 
 // Size returns the bytes that the task adds to a request.
@@ -192,10 +185,10 @@ type frame struct {
 // An abort is the last word of a rank that cannot go on.
 type abort struct {
 	Verdict
-	Rank int
+	Rank int // among those of the case
 }
 
-// The markers differ so that a terminal's echo of a request is transcript.
+// The markers differ so that a terminal's echo of a request is not taken for a frame.
 const (
 	requestMarker = "@hpcbench-request "
 	frameMarker   = "@hpcbench-frame "

@@ -1,20 +1,15 @@
 package worker
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"os"
 	"runtime"
-	"slices"
-	"strconv"
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 )
@@ -33,11 +28,21 @@ type Rank struct {
 	// Trace, if set, gets the name of each case as [Rank.Do] starts it.
 	Trace io.Writer
 
-	catalog  *sweep.Catalog
-	library  bench.Library
-	group    bench.Group
-	hello    Hello
-	threads  int // what all means here
+	catalog *sweep.Catalog
+	library bench.Library
+	hello   Hello // which has the places on rank 0 alone
+
+	// job is all the ranks that were launched, and group those that run the present
+	// case. A rank that sleeps through the case has a group of itself alone.
+	job, group bench.Group
+	role       role
+	placement  bench.Placement // that the group was made for; on rank 0
+	team       []Place         // of the group; on rank 0
+
+	cpus    []int // on which the process started
+	usable  int   // how many of them it may keep busy
+	threads int   // what all means in the present group
+
 	arena    bench.Arena
 	passed   snapshot // the outputs that were last verified
 	watchdog watchdog
@@ -45,167 +50,11 @@ type Rank struct {
 	abort func(abort)
 }
 
-// ThreadVariables returns those that tell an implementation its threads.
-func ThreadVariables(impl *bench.Implementation) []string {
-	if !impl.Threaded {
-		return nil
-	}
-	return append([]string{"OMP_NUM_THREADS"}, impl.ThreadVariables...)
-}
-
-// Open loads a target in this process, for a number of threads, or all for 0.
-// If ranks is not 0, it joins the job that started the process, which must
-// have that many unless ranks is [machine.UnknownSize].
-func Open(catalog *sweep.Catalog, target *sweep.Target, threads, ranks int) (*Rank, error) {
-	r := &Rank{catalog: catalog, group: bench.Alone{}, threads: machine.CPUs()}
-	if threads == 0 {
-		threads = r.threads
-	}
-	for _, name := range ThreadVariables(target.Impl) {
-		if err := os.Setenv(name, strconv.Itoa(threads)); err != nil {
-			return nil, err
-		}
-	}
-	var err error
-	if target.Impl.Open != nil {
-		if r.library, err = target.Impl.Open(target.Config); err != nil {
-			return nil, err
-		}
-		r.hello.Info = r.library.Info()
-	}
-	if joiner, ok := r.library.(bench.Joiner); ok && ranks != 0 {
-		if r.group, err = joiner.Join(); err != nil {
-			return nil, err
-		}
-		r.threads = machine.CPUs() // MPI_Init may have bound this thread
-		if err := r.checkSize(ranks); err != nil {
-			return nil, errors.Join(err, r.library.Close())
-		}
-	}
-	r.abort = func(a abort) {
-		fmt.Fprintf(os.Stderr, "hpcbench: %s: %s on rank %d on %s: %s\n", r.watchdog.task().Name, a.Property, a.Rank, machine.Host(), a.Detail)
-		time.Sleep(abortGrace) // for the other ranks to say what they are doing
-		if a.Status == Error {
-			os.Exit(2)
-		}
-		os.Exit(1)
-	}
-	r.watchdog.patient = true
-	r.watchdog.arm(func(doing phase) { r.giveUp(unlessNearMemoryLimit(Verdict{Timeout, timeoutProperty, string(doing)})) })
-	r.hello.Oversubscribed = target.Impl.Threaded && threads > r.threads
-	if err := r.settle(); errors.Is(err, ErrMixedLibraries) {
-		return nil, errors.Join(err, r.Leave())
-	} else if err != nil {
-		return nil, err
-	}
-	return r, nil
-}
-
-// The errors of [Open] that every process of a job meets.
-var (
-	// ErrSeparateJobs is wrapped by the error of a launcher that belongs to another MPI.
-	ErrSeparateJobs = errors.New("the launcher started separate jobs of one rank")
-	// ErrMixedLibraries is wrapped by the error of a job whose ranks differ in their MPI.
-	ErrMixedLibraries = errors.New("the ranks have loaded different libraries")
-)
-
-func (r *Rank) checkSize(ranks int) error {
-	switch size := r.group.Size(); {
-	case size == ranks, ranks == machine.UnknownSize:
-		return nil
-	case size == 1:
-		return fmt.Errorf("%w, not one job of %d ranks: it does not belong to %s. "+
-			"Use that library's own launcher, or name the launcher's library with --mpi; "+
-			"srun needs --mpi=pmix for Open MPI and --mpi=pmi2 for MPICH", ErrSeparateJobs, ranks, r.hello.Info.Version)
-	default:
-		return fmt.Errorf("the launcher started %d ranks, not %d; put {ranks} in --launcher, or say --set ranks=%d", size, ranks, size)
-	}
-}
-
-// settle learns where the ranks are, and shares the host's CPUs among its ranks.
-func (r *Rank) settle() error {
-	mine := Place{Host: machine.Host(), PID: os.Getpid(), CPUs: machine.Affinity(), MemoryKills: machine.OutOfMemoryKills()}
-	places, err := Share(r.group, mine)
-	if err != nil {
-		return err
-	}
-	ranks, cpus := map[string]int{}, map[string]map[int]bool{}
-	sharers, place := 0, 0 // the ranks that have this one's CPUs, and its place among them
-	for rank, p := range places {
-		if rank == r.group.Rank() {
-			place = sharers
-		}
-		if ranks[p.Host]++; cpus[p.Host] == nil {
-			cpus[p.Host] = map[int]bool{}
-		}
-		for _, cpu := range p.CPUs {
-			cpus[p.Host][cpu] = true
-		}
-		if p.Host == mine.Host && slices.Equal(p.CPUs, mine.CPUs) {
-			sharers++
-		}
-	}
-	r.hello.Places = places
-	r.hello.Oversubscribed = r.hello.Oversubscribed || sharers > r.threads
-	for host, n := range ranks {
-		r.hello.Oversubscribed = r.hello.Oversubscribed || n > len(cpus[host])
-	}
-	if r.threads = max(1, r.threads/sharers); len(places) > 1 {
-		// With no processor to spare, the runtime's monitor takes back that of each
-		// long C call, and then wakes every 20 µs: a tenth of a short message's time.
-		runtime.GOMAXPROCS(max(2, r.threads))
-	}
-	// Two ranks that the scheduler puts on one CPU take a time slice for each message.
-	if n := len(mine.CPUs); sharers > 1 && !r.hello.Oversubscribed {
-		machine.Bind(mine.CPUs[n*place/sharers : n*(place+1)/sharers])
-	}
-	return r.checkVersions()
-}
-
-// checkVersions finds a host that an upgrade has passed by.
-func (r *Rank) checkVersions() error {
-	versions, err := Share(r.group, r.hello.Info.Version)
-	holders := map[string][]int{}
-	for rank, version := range versions {
-		holders[version] = append(holders[version], rank)
-	}
-	if err != nil || len(holders) == 1 {
-		return err
-	}
-	var lines []string
-	for _, version := range slices.Sorted(maps.Keys(holders)) {
-		lines = append(lines, version+": "+r.hello.name(holders[version]...))
-	}
-	return fmt.Errorf("%w; give every host the same, or name one with --mpi%s", ErrMixedLibraries, indented(lines))
-}
-
-// Share gives every rank the value of each, in the order of ranks.
-func Share[T any](group bench.Group, mine T) ([]T, error) {
-	if group.Size() == 1 {
-		return []T{mine}, nil
-	}
-	text, err := json.Marshal(mine)
-	if err != nil {
-		return nil, err
-	}
-	texts, err := bench.Gather(group, text)
-	if err != nil {
-		return nil, err
-	}
-	text, err = bench.Broadcast(group, slices.Concat([]byte("["), bytes.Join(texts, []byte(",")), []byte("]")))
-	if err != nil {
-		return nil, err
-	}
-	var values []T
-	err = json.Unmarshal(text, &values)
-	return values, err
-}
-
-// Hello describes the library and the job.
+// Hello describes the library, and on rank 0 the job.
 func (r *Rank) Hello() *Hello { return &r.hello }
 
-// Group returns the ranks of the job.
-func (r *Rank) Group() bench.Group { return r.group }
+// Job returns all the ranks of the job.
+func (r *Rank) Job() bench.Group { return r.job }
 
 // Do serves a request on rank 0, and stops between cases if the context ends.
 func (r *Rank) Do(ctx context.Context, request Request, listener Listener) error {
@@ -216,46 +65,148 @@ func (r *Rank) Do(ctx context.Context, request Request, listener Listener) error
 		if r.Trace != nil {
 			fmt.Fprintln(r.Trace, task.Name)
 		}
-		one := request
-		one.Tasks = []Task{task}
-		r.lead(one, listener)
+		listener.Reply(r.lead(order{Task: task, Method: request.Method}, listener))
 	}
 	return nil
 }
 
-// lead serves a request on rank 0. The others get each task only after the
-// reply to the one before it is out, so that a crash is laid to the right case.
-func (r *Rank) lead(request Request, listener Listener) {
-	for _, task := range request.Tasks {
-		order := request
-		order.Tasks = []Task{task}
-		r.watchdog.start(task)
-		exchange(r, &order)
-		reply := r.execute(order, listener.Preparing)
-		r.watchdog.stop()
-		if r.watchdog.late.Load() && reply.Status == Pass {
-			reply = Reply{Verdict: Unconfirmed(Verdict{Timeout, timeoutProperty, fmt.Sprintf("the case took over %v, but then passed", task.Limit)})}
-		}
-		listener.Reply(reply)
-	}
+// An order is what rank 0 tells the other ranks of its group.
+type order struct {
+	Task Task
+	Method
+	// Disband sends the ranks back to the whole job, for new roles.
+	Disband bool `json:",omitempty"`
 }
 
-// Follow is the life of every rank but 0: it runs what that one does, up to its Close.
+// lead runs one task on rank 0. The other ranks get a task only after the reply to
+// the one before it is out, so that a crash is laid to the right case.
+func (r *Rank) lead(o order, listener Listener) Reply {
+	r.watchdog.start(o.Task)
+	if o.Task.Placement != r.placement {
+		r.regroup(r.rolesFor(o.Task.Placement))
+		renewTimeout(r.preparing(listener.Preparing))
+	}
+	r.broadcast(&o)
+	reply := r.execute(o, listener.Preparing)
+	r.watchdog.stop()
+	if r.watchdog.late.Load() && reply.Status == Pass {
+		detail := fmt.Sprintf("the case took over %v, but then passed", o.Task.Limit)
+		return Reply{Verdict: Unconfirmed(Verdict{Timeout, timeoutProperty, detail})}
+	}
+	return reply
+}
+
+// Follow is the life of every rank but 0: it does as rank 0 says, up to that rank's Close.
 func (r *Rank) Follow() error {
 	for {
-		order := exchange[*Request](r, nil)[0]
-		if order.Quit {
+		for r.role.Member {
+			var o order
+			r.broadcast(&o)
+			if o.Disband {
+				break
+			}
+			r.watchdog.start(o.Task)
+			r.execute(o, func(string) {})
+			r.watchdog.stop()
+		}
+		quit, err := r.takeRole(nil)
+		if err != nil {
+			r.giveUp(Verdict{Fail, messagesProperty, err.Error()})
+		}
+		if quit {
 			return r.Leave()
 		}
-		r.watchdog.start(order.Tasks[0])
-		r.execute(*order, func(string) {})
-		r.watchdog.stop()
 	}
 }
 
-// Close ends the others' Follow, from rank 0, and leaves.
+// broadcast copies rank 0's order to the other ranks of the group.
+func (r *Rank) broadcast(o *order) {
+	if r.group.Size() == 1 {
+		return
+	}
+	r.communicate(func() error {
+		var text []byte
+		if r.group.Rank() == 0 {
+			text, _ = json.Marshal(o) // plain data cannot fail
+		}
+		text, err := bench.Broadcast(r.group, text)
+		if err != nil || r.group.Rank() == 0 {
+			return err
+		}
+		return json.Unmarshal(text, o)
+	})
+}
+
+// rolesFor chooses the team of a placement on rank 0, and returns the role of each rank.
+func (r *Rank) rolesFor(p bench.Placement) []role {
+	r.placement = p
+	chosen := members(r.hello.Places, p)
+	r.team = pick(r.hello.Places, chosen)
+	return roles(r.hello.Places, chosen)
+}
+
+// regroup disbands the group from rank 0, and gives each rank of the job a new role.
+func (r *Rank) regroup(roles []role) {
+	r.broadcast(&order{Disband: true})
+	r.communicate(func() error {
+		_, err := r.takeRole(roles)
+		return err
+	})
+}
+
+// takeRole is called by all ranks of the job, and by rank 0 with the roles of all.
+// The members form the new group.
+func (r *Rank) takeRole(roles []role) (quit bool, err error) {
+	mine, err := bench.Scatter(r.job, cast.Bytes(roles), cast.Size[role]())
+	if err != nil {
+		return false, err
+	}
+	var next [1]role
+	copy(cast.Bytes(next[:]), mine)
+	r.role = next[0]
+	if r.role.Quit {
+		return true, nil
+	}
+	if joiner, distributed := r.library.(bench.Joiner); distributed && r.job.Size() > 1 {
+		r.group = bench.Alone{}
+		group, err := joiner.Regroup(r.role.Member, r.role.WholeJob)
+		if err != nil {
+			return false, err
+		}
+		r.group = group
+	}
+	if !r.role.Member {
+		return false, r.arena.Release() // the members may need the memory
+	}
+	r.occupyCPUs()
+	return false, nil
+}
+
+// occupyCPUs takes this rank's share of the CPUs that it has in common with other members.
+func (r *Rank) occupyCPUs() {
+	sharers, index := int(r.role.Sharers), int(r.role.Index)
+	r.threads = max(1, r.usable/sharers)
+	if r.job.Size() == 1 {
+		return
+	}
+	// With no processor to spare, the runtime's monitor takes back that of each
+	// long C call, and then wakes every 20 µs: a tenth of a short message's time.
+	runtime.GOMAXPROCS(max(2, r.threads))
+	// Two ranks that the scheduler puts on one CPU take a time slice for each message.
+	share := r.cpus
+	if !r.role.Oversubscribed {
+		share = r.cpus[len(r.cpus)*index/sharers : len(r.cpus)*(index+1)/sharers]
+	}
+	machine.Bind(share)
+}
+
+// Close ends the other ranks' Follow, from rank 0, and leaves.
 func (r *Rank) Close() error {
-	exchange(r, &Request{Quit: true})
+	roles := make([]role, r.job.Size())
+	for rank := range roles {
+		roles[rank].Quit = true
+	}
+	r.regroup(roles)
 	return r.Leave()
 }
 
@@ -264,29 +215,18 @@ func (r *Rank) Leave() error {
 	if r.library == nil {
 		return nil
 	}
-	if r.group.Size() > 1 {
+	if r.job.Size() > 1 {
 		// The others wait here while rank 0 of the user's job writes its report.
 		r.watchdog.start(Task{Name: "after the last case", Limit: 5 * time.Minute})
 		defer r.watchdog.stop()
-	}
-	if r.hello.Hosts() > 1 {
-		// MPICH 4.0 on UCX hangs in MPI_Finalize if one rank's farewell reaches
-		// another that is still in an earlier call.
-		exchange(r, true)
-		time.Sleep(50 * time.Millisecond)
+		r.group = r.job
+		// MPICH 4.0 on UCX hangs in MPI_Finalize if one rank's farewell reaches a rank
+		// on another host that is still in an earlier call.
+		severalHosts := reduce(r, r.hello.Hosts() > 1, func(first, _ bool) bool { return first })
+		if severalHosts {
+			time.Sleep(50 * time.Millisecond)
+		}
 	}
 	r.watchdog.enter(leaving)
 	return r.library.Close()
 }
-
-// exchange is Share for ranks that have no way on if it fails.
-func exchange[T any](r *Rank, mine T) []T {
-	defer r.watchdog.enter(r.watchdog.enter(waiting))
-	all, err := Share(r.group, mine)
-	if err != nil {
-		r.giveUp(Verdict{Fail, messagesProperty, err.Error()})
-	}
-	return all
-}
-
-func (r *Rank) giveUp(v Verdict) { r.abort(abort{Verdict: v, Rank: r.group.Rank()}) }

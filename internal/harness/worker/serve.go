@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,7 +16,7 @@ import (
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 )
 
-// Serve is the whole life of a worker whose second argument is word.
+// Serve is the whole life of a worker whose second argument, an encoded [Spec], is word.
 func Serve(suites []*bench.Suite, word string) error {
 	runtime.LockOSThread()
 	dieWithParent()
@@ -49,13 +50,12 @@ func Serve(suites []*bench.Suite, word string) error {
 		os.Exit(1)
 	}
 	r.watchdog.patient = false
-	if r.group.Rank() > 0 {
+	if r.job.Rank() > 0 {
 		// srun gives every rank the requests, and passes on no more once some lie unread.
 		go func() { _, _ = io.Copy(io.Discard, os.Stdin) }()
 		return r.Follow()
 	}
 	for _, place := range r.hello.Places {
-		place.CPUs = nil // a long list, which the coordinator does not need
 		tell(frame{Place: &place})
 	}
 	r.hello.Leftovers = leftovers()
@@ -66,7 +66,9 @@ func Serve(suites []*bench.Suite, word string) error {
 		Preparing: func(what string) { tell(frame{Preparing: &what}) },
 	}
 	for request := range requests() {
-		r.lead(request, listener)
+		if err := r.Do(context.Background(), request, listener); err != nil {
+			return err
+		}
 	}
 	return r.Close()
 }
@@ -94,10 +96,12 @@ func requests() <-chan Request {
 	go func() {
 		lines := bufio.NewScanner(os.Stdin)
 		for lines.Scan() {
-			if request, ok := receive[Request](lines.Bytes(), requestMarker); request.Quit {
+			request, ok := receive[Request](lines.Bytes(), requestMarker)
+			if request.Quit {
 				close(channel)
 				return
-			} else if ok {
+			}
+			if ok {
 				channel <- request
 			}
 		}

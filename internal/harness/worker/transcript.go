@@ -9,7 +9,7 @@ import (
 	"sync"
 )
 
-// transcript is what libraries and launchers print.
+// A transcript keeps the telling lines of what libraries and launchers print.
 type transcript struct {
 	mu          sync.Mutex
 	echo        io.Writer
@@ -73,7 +73,7 @@ func (n *transcript) summary() []string {
 	return append(earlier, last...)
 }
 
-// text returns all that is kept of the end of the transcript.
+// text returns all that is kept of the end of the output.
 func (n *transcript) text() string {
 	n.mu.Lock()
 	defer n.mu.Unlock()

@@ -26,15 +26,16 @@ type watchdog struct {
 	late  atomic.Bool
 	alarm alarm
 
-	mu    sync.Mutex
-	now   Task
-	phase phase
+	mu      sync.Mutex
+	current Task
+	phase   phase
 }
 
 // arm tells the watchdog what to do with the phase in which a case timed out.
 func (d *watchdog) arm(timedOut func(phase)) {
 	d.alarm.ring = func() {
-		if d.patient && !d.late.Swap(true) {
+		alreadyLate := !d.patient || d.late.Swap(true)
+		if !alreadyLate {
 			d.resume()
 			return
 		}
@@ -44,7 +45,7 @@ func (d *watchdog) arm(timedOut func(phase)) {
 
 func (d *watchdog) start(task Task) {
 	d.mu.Lock()
-	d.now = task
+	d.current = task
 	d.mu.Unlock()
 	d.late.Store(false)
 	d.resume()
@@ -59,12 +60,13 @@ func (d *watchdog) resume() { d.alarm.set(d.task().Limit) }
 func (d *watchdog) enter(p phase) phase {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	p, d.phase = d.phase, p
-	return p
+	before := d.phase
+	d.phase = p
+	return before
 }
 
 func (d *watchdog) task() Task {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.now
+	return d.current
 }

@@ -66,9 +66,9 @@ func (s Subject) Caught(t testing.TB) {
 // its name and error. Sweeps that hold no case fail the test.
 func (s Subject) Fault(t testing.TB, sweeps ...bench.Sweep) error {
 	t.Helper()
-	expansion, err := s.binding().Expand(sweeps)
-	if err != nil || len(expansion.Items) == 0 {
-		t.Fatalf("no cases: %v", errors.Join(err, expansion.Refused))
+	items, err := s.binding().Expand(sweeps)
+	if err != nil {
+		t.Fatal(err)
 	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
@@ -85,7 +85,7 @@ func (s Subject) Fault(t testing.TB, sweeps ...bench.Sweep) error {
 	}
 	var arena bench.Arena
 	defer mustClose(t, arena.Release)
-	for _, item := range expansion.Items {
+	for _, item := range items {
 		env := bench.NewEnv(item.Case, 1, &arena)
 		env.Library = library
 		if err := s.check(env, item.Case); err != nil {

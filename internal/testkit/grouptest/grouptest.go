@@ -62,6 +62,8 @@ func (m member) Receive(from int) ([]byte, error) {
 	return message, nil
 }
 
+func (m member) Align() error { return bench.Barrier(m) }
+
 func (m member) count(message []byte) {
 	m.traffic[m.rank].Messages++
 	m.traffic[m.rank].Bytes += len(message)

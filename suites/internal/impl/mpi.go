@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness/launcher"
@@ -31,34 +30,26 @@ var MPI = &bench.Implementation{
 
 const abiFact = "mpi-abi"
 
-// World returns MPI_COMM_WORLD to an adapter of [MPI].
-func World(env *bench.Env) *mpi.Comm { return env.Library.(*mpiLibrary).World() }
+// World returns the communicator of a case's ranks to an adapter of [MPI]. It is
+// MPI_COMM_WORLD if the case has all the ranks of its job.
+func World(env *bench.Env) *mpi.Comm { return env.Group.(mpiGroup).cases }
 
 // Replay returns the kernel whose iteration is the calls that f makes on the
 // communicator, replayed from C.
-func Replay(env *bench.Env, comm *mpi.Comm, f func(*mpi.Comm) error) (bench.Kernel, error) {
+func Replay(_ *bench.Env, comm *mpi.Comm, f func(*mpi.Comm) error) (bench.Kernel, error) {
 	recording, err := comm.Record(f)
-	return Together(env, bench.Kernel{Run: recording.Replay}), err
+	return bench.Kernel{Run: recording.Replay}, err
 }
 
-// Together returns the kernel whose timed runs start after a barrier, so that
-// no rank's time holds a wait for one that started late.
-func Together(env *bench.Env, kernel bench.Kernel) bench.Kernel {
-	if run := kernel.Run; env.Timed {
-		kernel.Run = func(n int) (time.Duration, error) {
-			if err := World(env).Barrier(); err != nil {
-				return 0, err
-			}
-			for start := time.Now(); env.Late > 0 && time.Since(start) < env.Late; {
-				schedYield().Call() // a sleep would let the CPU slow down
-			}
-			return run(n)
-		}
-	}
-	return kernel
-}
+// Together returns its kernel, since the worker starts the ranks together.
+func Together(_ *bench.Env, kernel bench.Kernel) bench.Kernel { return kernel }
 
-type mpiLibrary struct{ *mpi.Library }
+type mpiLibrary struct {
+	*mpi.Library
+	// job is all the ranks, and part those of the present cases if they are fewer.
+	job  mpiGroup
+	part *mpiGroup
+}
 
 func openMPI(config bench.Config) (bench.Library, error) {
 	library, err := mpi.Open(config.Path)
@@ -68,7 +59,7 @@ func openMPI(config bench.Config) (bench.Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &mpiLibrary{library}, nil
+	return &mpiLibrary{Library: library}, nil
 }
 
 func (l *mpiLibrary) Info() bench.Info {
@@ -106,9 +97,32 @@ func (l *mpiLibrary) Join() (bench.Group, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A communicator of its own keeps the group's messages from a case's receives.
-	private, err := world.Dup()
-	return mpiGroup{private}, err
+	l.job, err = newGroup(world)
+	return l.job, err
+}
+
+func (l *mpiLibrary) Regroup(member, wholeJob bool) (bench.Group, error) {
+	if l.part != nil {
+		err := errors.Join(l.part.Free(), l.part.cases.Free())
+		l.part = nil
+		if err != nil {
+			return nil, err
+		}
+	}
+	if wholeJob {
+		return l.job, nil
+	}
+	if !member {
+		_, err := l.job.Split(mpi.Undefined, 0)
+		return bench.Alone{}, err
+	}
+	cases, err := l.job.Split(0, l.job.Rank())
+	if err != nil {
+		return nil, err
+	}
+	part, err := newGroup(cases)
+	l.part = &part
+	return part, err
 }
 
 func (l *mpiLibrary) Close() error {

@@ -9,7 +9,20 @@ import (
 )
 
 // An mpiGroup agrees by point-to-point messages of bytes.
-type mpiGroup struct{ *mpi.Comm }
+type mpiGroup struct {
+	// Comm is the group's own, which keeps its messages from a case's receives.
+	*mpi.Comm
+	// cases is the communicator of the same ranks that adapters use.
+	cases *mpi.Comm
+}
+
+func newGroup(cases *mpi.Comm) (mpiGroup, error) {
+	private, err := cases.Dup()
+	return mpiGroup{Comm: private, cases: cases}, err
+}
+
+// Align is MPI's own barrier. No verdict rests on it.
+func (g mpiGroup) Align() error { return g.Barrier() }
 
 // Send passes a message to a rank.
 func (g mpiGroup) Send(to int, message []byte) error {

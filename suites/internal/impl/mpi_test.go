@@ -49,7 +49,7 @@ func TestGroupPassesMessages(t *testing.T) {
 	mpitest.Jobs(t, []mpitest.Library{mpitest.MPICH4}, []int{1, 2, 3, 5, 6}, func(t *testing.T, world *mpi.Comm) {
 		for _, unit := range []int{0, 1, 100_000} {
 			message := func(rank int) []byte { return bytes.Repeat([]byte{byte(rank)}, unit*(rank%3)) }
-			all, err := bench.Gather(mpiGroup{world}, message(world.Rank()))
+			all, err := bench.Gather(mpiGroup{Comm: world}, message(world.Rank()))
 			if err != nil || world.Rank() == 0 && len(all) != world.Size() {
 				t.Fatalf("%d messages, %v", len(all), err)
 			}
