@@ -9,12 +9,12 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 	"pgregory.net/rapid"
 
 	"github.com/hpcbench/hpcbench/blas"
+	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/internal/testkit/isatest"
 )
 
@@ -43,11 +43,19 @@ type product[T blas.Scalar] struct {
 // randomSpec spreads sizes over their logarithms. One product in four is large
 // enough for blocks, threads and the paths of skinny shapes.
 func randomSpec(r *rand.Rand) blas.Spec {
-	reach, terms := 80.0, 1<<15
+	longest := 80.0
+	leastTerms, mostTerms := 0, 1<<15
 	if r.IntN(4) == 0 {
-		reach, terms = 6000, 1<<21
+		longest = 6000
+		leastTerms, mostTerms = 1<<17, 1<<21
 	}
-	size := func() int { return int(math.Pow(reach, r.Float64())+0.2) - r.IntN(32)/31 }
+	size := func() int {
+		n := int(math.Pow(longest, r.Float64()) + 0.2)
+		if r.IntN(32) == 0 {
+			n-- // which makes some sizes 0
+		}
+		return n
+	}
 	for {
 		s := blas.Spec{
 			M: size(), N: size(), K: size(), Order: blas.Order(r.IntN(2)), Batch: r.IntN(4) * r.IntN(2),
@@ -56,20 +64,25 @@ func randomSpec(r *rand.Rand) blas.Spec {
 		if r.IntN(2) == 0 {
 			s.LDA, s.LDB, s.LDC = s.A().LD+r.IntN(3), s.B().LD+r.IntN(3), s.C().LD+r.IntN(3)
 		}
-		if n := (s.M + 1) * (s.N + 1) * (s.K + 1) * max(s.Batch, 1); n <= terms && (reach < 100 || n >= terms/16) {
+		terms := (s.M + 1) * (s.N + 1) * (s.K + 1) * max(s.Batch, 1)
+		if leastTerms <= terms && terms <= mostTerms {
 			return s
 		}
 	}
 }
 
 func newProduct[T blas.Scalar](s blas.Spec, r *rand.Rand, alpha, beta T, alloc func(n int) []T) *product[T] {
-	count, nan := max(s.Batch, 1), number[T](math.NaN(), 0)
+	count := max(s.Batch, 1)
+	nan := number[T](math.NaN(), 0)
 	// fill returns a matrix, and the values of its elements after op.
 	fill := func(l blas.Layout, op blas.Transpose) (stored, values []T) {
-		stored, values = alloc(l.Len(count)), make([]T, l.Len(count))
+		stored = alloc(l.Len(count))
+		values = make([]T, len(stored))
 		for i := range stored {
 			re, im := float64(r.IntN(9)-4), float64(r.IntN(9)-4)
-			if stored[i], values[i] = number[T](re, im), number[T](re, im); op == blas.ConjTrans {
+			stored[i] = number[T](re, im)
+			values[i] = stored[i]
+			if op == blas.ConjTrans {
 				values[i] = number[T](re, -im)
 			}
 		}
@@ -82,13 +95,15 @@ func newProduct[T blas.Scalar](s blas.Spec, r *rand.Rand, alpha, beta T, alloc f
 	p.b, b = fill(lb, s.TransB)
 	p.c, p.want = fill(lc, blas.NoTrans)
 	for e := range count * s.M * s.N {
-		t, i, j := e/(s.M*s.N), e%s.M, e/s.M%s.N
+		t := e / (s.M * s.N)
+		i, j := e%s.M, e/s.M%s.N
 		var sum T
 		for l := range s.K {
 			sum += a[t*la.Stride()+la.Index(i, l)] * b[t*lb.Stride()+lb.Index(l, j)]
 		}
 		at := t*lc.Stride() + lc.Index(i, j)
-		if p.want[at] = p.alpha*sum + p.beta*p.want[at]; p.beta == 0 {
+		p.want[at] = p.alpha*sum + p.beta*p.want[at]
+		if p.beta == 0 {
 			p.c[at] = nan
 		}
 	}
@@ -115,7 +130,8 @@ func (p *product[T]) check(t interface{ Errorf(string, ...any) }) {
 
 // fenced returns n elements that end at a page that faults, or start after one.
 func fenced[T blas.Scalar](t *rapid.T, n int, atStart bool) []T {
-	page, size := os.Getpagesize(), n*int(unsafe.Sizeof(T(0)))
+	page := os.Getpagesize()
+	size := n * cast.Size[T]()
 	memory, err := unix.Mmap(-1, 0, (size/page+3)*page, unix.PROT_NONE, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err == nil {
 		err = unix.Mprotect(memory[page:len(memory)-page], unix.PROT_READ|unix.PROT_WRITE)
@@ -132,7 +148,7 @@ func fenced[T blas.Scalar](t *rapid.T, n int, atStart bool) []T {
 	if atStart {
 		start = page
 	}
-	return unsafe.Slice((*T)(unsafe.Pointer(&memory[start])), n)
+	return cast.Slice[T](memory[start : start+size])
 }
 
 func eachType(t *testing.T, f32, f64, c64, c128 func(*testing.T)) {
@@ -152,7 +168,8 @@ func besidePages[T blas.Scalar](t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		scalar := func() T { return []T{0, 1, 1, -1, number[T](3, -2), number[T](1, 1)}[r.IntN(6)] }
-		newProduct(randomSpec(r), r, scalar(), scalar(), func(n int) []T { return fenced[T](t, n, r.IntN(4) == 0) }).check(t)
+		alloc := func(n int) []T { return fenced[T](t, n, r.IntN(4) == 0) }
+		newProduct(randomSpec(r), r, scalar(), scalar(), alloc).check(t)
 	})
 }
 
@@ -163,7 +180,7 @@ var paths = map[string]blas.Spec{
 	"packed":           {M: 101, N: 99, K: 450, TransB: blas.Trans, Threads: 4},
 	"streamed":         {M: 900, N: 5, K: 150, Threads: 2},
 	"dots":             {M: 300, N: 2, K: 700, TransA: blas.Trans, TransB: blas.Trans, Threads: 2},
-	"flipped":          {M: 1, N: 900, K: 300, TransB: blas.ConjTrans, Threads: 2},
+	"transposed":       {M: 1, N: 900, K: 300, TransB: blas.ConjTrans, Threads: 2},
 	"sliced":           {M: 17, N: 18, K: 4000, Threads: 3},
 	"batched":          {M: 16, N: 16, K: 16, Batch: 200, Threads: 3},
 }
@@ -202,12 +219,13 @@ func allocations[T blas.Scalar](t *testing.T) {
 	for name, s := range paths {
 		count := max(s.Batch, 1)
 		a, b, c := onHeap[T](s.A().Len(count)), onHeap[T](s.B().Len(count)), onHeap[T](s.C().Len(count))
-		if n := testing.AllocsPerRun(3, func() {
-			spec := s // which must stay on the stack
+		n := testing.AllocsPerRun(3, func() {
+			spec := s // Gemm must let this copy stay on the stack.
 			if err := blas.Gemm(&spec, 1, a, b, 0, c); err != nil {
 				t.Fatal(err)
 			}
-		}); n > 0 {
+		})
+		if n > 0 {
 			t.Errorf("%s: %v allocations in a call", name, n)
 		}
 	}
@@ -222,14 +240,15 @@ func TestRefusals(t *testing.T) {
 		"LDA is 2, and must be at least 3":  {M: 2, N: 2, K: 3, LDA: 2, Order: blas.RowMajor},
 		"LDB is -1, and must be at least 2": {M: 2, N: 2, K: 2, LDB: -1},
 		"LDC is 1, and must be at least 2":  {M: 2, N: 2, K: 2, LDC: 1},
-		"A has 12 elements, and needs 14":   {M: 2, N: 1, K: 7},
-		"B has 12 elements, and needs 13":   {M: 2, N: 2, K: 2, LDB: 11},
-		"C has 12 elements, and needs 18":   {M: 3, N: 3, K: 1, Batch: 2},
+		"A has 12 elements, need 14":        {M: 2, N: 1, K: 7},
+		"B has 12 elements, need 13":        {M: 2, N: 2, K: 2, LDB: 11},
+		"C has 12 elements, need 18":        {M: 3, N: 3, K: 1, Batch: 2},
 		"the size of A overflows":           {M: 1 << 40, N: 1, K: 1 << 40},
 	} {
 		ones := slices.Repeat([]float64{1}, 12)
 		c := slices.Clone(ones)
-		if err := blas.Gemm(&s, 2, ones, ones, 0, c); err == nil || !strings.Contains(err.Error(), want) || !slices.Equal(c, ones) {
+		err := blas.Gemm(&s, 2, ones, ones, 0, c)
+		if err == nil || !strings.Contains(err.Error(), want) || !slices.Equal(c, ones) {
 			t.Errorf("%+v: got the error %v and C = %v, want %q and C unchanged", s, err, c, want)
 		}
 	}

@@ -10,28 +10,36 @@ const (
 	// leastSumBytes is the length of a row of A from which it pays to make the
 	// sums apart from C.
 	leastSumBytes = 512
-	// Dot products take runs of dotBytes, of dotLines lines of the wide operand at a time.
-	dotBytes, dotLines = 8 << 10, 32
-	// flippedBytes is the length of the rows of C that are made at once as columns.
-	flippedBytes = 16 << 10
+	// Dot products take dotBytes of each of dotLines lines of the wide operand at a time.
+	dotBytes = 8 << 10
+	dotLines = 32
+	// transposedBytes is the length of the rows of C that are made at once as columns.
+	transposedBytes = 16 << 10
 )
 
 // compute computes a product on one goroutine. The vectors of the usual kernel
-// run down the columns of A and C. Where those are short, or are not runs and
+// run down the columns of A and C. Where those are short, or are not contiguous and
 // would be transposed to be used only a few times, the vectors run another way.
 func (e *engine) compute(p *product, w *workspace) {
-	short := 2*p.M*e.size <= e.VectorBytes
-	switch {
-	case e.DotWidth == 0 || p.K*e.size < leastSumBytes:
+	if e.DotWidth == 0 || p.K*e.Size < leastSumBytes {
 		e.blocked(p, w)
-	case p.AStep == e.size && p.BStep != e.size && p.M <= e.mostColumns && p.N*e.size <= e.VectorBytes:
-		e.flipped(p, w) // a row of B is one vector, which would fill little of a transposed square
-	case p.AStep == e.size && p.N*e.parts <= 2*e.DotWidth && (p.M > p.N || !short):
+		return
+	}
+	shortColumns := 2*p.M*e.Size <= e.VectorBytes
+	// These say which lines of the operands are contiguous.
+	rowsOfA := p.AStep == e.Size
+	columnsOfB := p.BStep == e.Size
+	rowsOfB := p.BColumn == e.Size
+	switch {
+	case rowsOfA && !columnsOfB && p.M <= e.mostColumns && p.N*e.Size <= e.VectorBytes:
+		// A row of B is one vector, which would fill little of a transposed square.
+		e.transposed(p, w)
+	case rowsOfA && p.N*e.Parts <= 2*e.DotWidth && (p.M > p.N || !shortColumns):
 		e.byDots(p, false, w)
-	case short && p.BStep == e.size && (p.N > 2*e.mostColumns || p.AStep == e.size):
+	case shortColumns && columnsOfB && (p.N > 2*e.mostColumns || rowsOfA):
 		e.byDots(p, true, w)
-	case short && p.BColumn == e.size && p.N > 2*p.M:
-		e.flipped(p, w)
+	case shortColumns && rowsOfB && p.N > 2*p.M:
+		e.transposed(p, w)
 	default:
 		e.blocked(p, w)
 	}
@@ -39,77 +47,102 @@ func (e *engine) compute(p *product, w *workspace) {
 
 // lines is the rows of A, or the columns of B.
 type lines struct {
-	start                unsafe.Pointer
-	count, step, element int // the bytes to the next line, and along one
+	start   unsafe.Pointer
+	count   int
+	step    int // bytes to the next line
+	element int // bytes to the next element of a line
 }
 
-// byDots takes dot products of the lines of a wide operand, which are runs, with
-// those of a narrow one. A is the wide one, or else the product is flipped.
-func (e *engine) byDots(p *product, flip bool, w *workspace) {
-	wide, narrow := lines{p.A, p.M, p.aRow, p.AStep}, lines{p.B, p.N, p.BColumn, p.BStep}
-	if flip {
+// byDots takes the dot products of the lines of a wide operand, which are contiguous,
+// with those of a narrow one. The wide operand is B if wideB is set, and otherwise A.
+func (e *engine) byDots(p *product, wideB bool, w *workspace) {
+	wide := lines{p.A, p.M, p.aRow, p.AStep}
+	narrow := lines{p.B, p.N, p.BColumn, p.BStep}
+	if wideB {
 		wide, narrow = narrow, wide
 	}
-	step, width := dotLines*e.size, e.DotWidth/e.parts
-	sums, part, kc := w.sums.take(narrow.count*step), *p, evenly(p.K, dotBytes/e.size, 16)
+	sumStep := dotLines * e.Size
+	sums := w.sums.take(narrow.count * sumStep)
+	width := e.DotWidth / e.Parts
+	kc := blockSize(p.K, dotBytes/e.Size, mostLanes)
+	part := *p
 	for l := 0; l < p.K; l += kc {
-		d := tile.Dots{Bytes: min(kc, p.K-l) * e.size, XStep: wide.step, YStep: narrow.step, ToStep: step, Cross: p.Cross}
+		d := tile.Dots{Bytes: min(kc, p.K-l) * e.Size, XStep: wide.step, YStep: narrow.step, ToStep: sumStep, Cross: p.Cross}
 		y := unsafe.Add(narrow.start, l*narrow.element)
-		if narrow.element != e.size {
+		if narrow.element != e.Size {
+			// The kernel needs contiguous lines of the narrow operand too.
 			d.YStep = roundUp(d.Bytes, cacheLine) + cacheLine
-			runs := w.b.take(roundUp(narrow.count, mostLanes) * d.YStep)
-			e.transpose(&tile.Pack{From: y, To: runs, Lines: d.Bytes / e.size, Bytes: narrow.count * e.size, FromStep: narrow.element, ToStep: d.YStep})
-			y = runs
+			packed := w.b.take(roundUp(narrow.count, mostLanes) * d.YStep)
+			e.Transpose(&tile.Pack{
+				From: y, To: packed, Lines: d.Bytes / e.Size, Bytes: narrow.count * e.Size,
+				FromStep: narrow.element, ToStep: d.YStep,
+			})
+			y = packed
 		}
 		for x := 0; x < wide.count; x += dotLines {
-			d.X, d.Lines = unsafe.Add(wide.start, x*wide.step+l*e.size), min(dotLines, wide.count-x)
+			d.X = unsafe.Add(wide.start, x*wide.step+l*e.Size)
+			d.Lines = min(dotLines, wide.count-x)
 			for i := 0; i < narrow.count; i += width {
-				d.Y, d.To, d.Width = unsafe.Add(y, i*d.YStep), unsafe.Add(sums, i*step), min(width, narrow.count-i)
-				e.dots(&d)
+				d.Y = unsafe.Add(y, i*d.YStep)
+				d.To = unsafe.Add(sums, i*sumStep)
+				d.Width = min(width, narrow.count-i)
+				e.Dots(&d)
 			}
-			if flip {
-				part.N, part.C = d.Lines, unsafe.Add(p.C, x*p.CColumn)
-				e.mergeRows(&part, sums, step)
+			if wideB {
+				part.N = d.Lines
+				part.C = unsafe.Add(p.C, x*p.CColumn)
+				e.mergeRows(&part, sums, sumStep)
 			} else {
-				part.M, part.C = d.Lines, unsafe.Add(p.C, x*e.size)
-				e.mergeColumns(&part, sums, step)
+				part.M = d.Lines
+				part.C = unsafe.Add(p.C, x*e.Size)
+				e.mergeColumns(&part, sums, sumStep)
 			}
 		}
 		e.accumulate(&part.Scalars)
 	}
 }
 
-// flipped computes the sums as Bᵀ·Aᵀ, for a B whose rows are runs.
-func (e *engine) flipped(p *product, w *workspace) {
-	sums, part := w.sums.take(p.M*(flippedBytes+cacheLine)), *p
-	q := e.into(p, sums, flippedBytes+cacheLine)
-	q.N, q.B, q.BStep, q.BColumn, q.aRow, q.AStep = p.M, p.A, p.AStep, p.aRow, e.size, p.BStep
-	for j := 0; j < p.N; j += q.M {
-		q.M, q.A = min(flippedBytes/e.size, p.N-j), unsafe.Add(p.B, j*e.size)
-		e.blocked(&q, w)
-		part.N, part.C = q.M, unsafe.Add(p.C, j*p.CColumn)
-		e.mergeRows(&part, sums, q.CColumn)
+// transposed computes the sums as Bᵀ·Aᵀ, for a B whose rows are contiguous.
+func (e *engine) transposed(p *product, w *workspace) {
+	const sumStep = transposedBytes + cacheLine
+	sums := w.sums.take(p.M * sumStep)
+	t := e.bareSums(p, sums, sumStep)
+	t.aRow, t.AStep = e.Size, p.BStep
+	t.N = p.M
+	t.B = p.A
+	t.BStep, t.BColumn = p.AStep, p.aRow
+	part := *p
+	for j := 0; j < p.N; j += t.M {
+		t.M = min(transposedBytes/e.Size, p.N-j)
+		t.A = unsafe.Add(p.B, j*e.Size)
+		e.blocked(&t, w)
+		part.N = t.M
+		part.C = unsafe.Add(p.C, j*p.CColumn)
+		e.mergeRows(&part, sums, sumStep)
 	}
 }
 
 // mergeColumns sets C to α·sums + β·C, for sums whose columns are step bytes
-// apart. The usual kernel does it, as the product of each column with 1.
+// apart. The usual kernel does that, as the product of each column with 1.
 func (e *engine) mergeColumns(p *product, sums unsafe.Pointer, step int) {
 	b := tile.Block{M: p.M, N: 1, K: 1, B: unsafe.Pointer(&e.one), Scalars: p.Scalars}
-	e.inPlace(&b)
+	e.setUnpacked(&b)
 	for j := range p.N {
-		b.A, b.C = unsafe.Add(sums, j*step), unsafe.Add(p.C, j*p.CColumn)
-		e.multiply(&b)
+		b.A = unsafe.Add(sums, j*step)
+		b.C = unsafe.Add(p.C, j*p.CColumn)
+		e.Multiply(&b)
 	}
 }
 
-// mergeRows does the same for the rows of a flipped product. With one operand
-// conjugated, those hold B·conj(A); in B's place they become A·conj(B).
+// mergeRows is mergeColumns for sums whose rows are step bytes apart. If one operand
+// is conjugated, those sums hold B·conj(A). The kernel takes them in the place of B,
+// and so conjugates them again, which gives A·conj(B).
 func (e *engine) mergeRows(p *product, sums unsafe.Pointer, step int) {
-	b := tile.Block{M: 1, N: p.N, K: 1, A: unsafe.Pointer(&e.one), BColumn: e.size, CColumn: p.CColumn, Scalars: p.Scalars}
-	e.inPlace(&b)
+	b := tile.Block{M: 1, N: p.N, K: 1, A: unsafe.Pointer(&e.one), BColumn: e.Size, CColumn: p.CColumn, Scalars: p.Scalars}
+	e.setUnpacked(&b)
 	for i := range p.M {
-		b.B, b.C = unsafe.Add(sums, i*step), unsafe.Add(p.C, i*e.size)
-		e.multiply(&b)
+		b.B = unsafe.Add(sums, i*step)
+		b.C = unsafe.Add(p.C, i*e.Size)
+		e.Multiply(&b)
 	}
 }

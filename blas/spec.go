@@ -2,6 +2,7 @@ package blas
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 )
 
@@ -97,17 +98,20 @@ func (l Layout) Len(count int) int {
 }
 
 // Of returns the part of a batch's slice that starts at matrix i.
-func Of[T any](batch []T, l Layout, i int) []T { return batch[min(i*l.Stride(), len(batch)):] }
+func Of[T Scalar](batch []T, l Layout, i int) []T { return batch[min(i*l.Stride(), len(batch)):] }
 
 // In returns the spec of the same product with its memory read in the given
 // order. If swapped is set, A and B change places: Cᵀ = op(B)ᵀ·op(A)ᵀ.
 func (s *Spec) In(order Order) (spec Spec, swapped bool) {
 	spec = *s
-	if s.Order != order {
-		spec.Order, spec.M, spec.N = order, s.N, s.M
-		spec.TransA, spec.TransB, spec.LDA, spec.LDB = s.TransB, s.TransA, s.LDB, s.LDA
+	if s.Order == order {
+		return spec, false
 	}
-	return spec, s.Order != order
+	spec.Order = order
+	spec.M, spec.N = s.N, s.M
+	spec.TransA, spec.TransB = s.TransB, s.TransA
+	spec.LDA, spec.LDB = s.LDB, s.LDA
+	return spec, true
 }
 
 // Check says what is wrong with the spec, or with slices of these lengths for it.
@@ -120,19 +124,28 @@ func (s *Spec) Check(lenA, lenB, lenC int) error {
 	case s.TransA > ConjTrans || s.TransB > ConjTrans:
 		return fmt.Errorf("blas: unknown transpose %d; choose NoTrans, Trans or ConjTrans", max(s.TransA, s.TransB))
 	}
-	lengths := [...]int{lenA, lenB, lenC}
-	for i, l := range [...]Layout{s.A(), s.B(), s.C()} {
-		name, count := "ABC"[i], max(s.Batch, 1)
-		if l.LD < max(l.Length, 1) {
-			return fmt.Errorf("blas: LD%c is %d, and must be at least %d", name, l.LD, max(l.Length, 1))
-		}
-		carry, stride := bits.Mul(uint(l.Lines), uint(l.LD))
-		if over, total := bits.Mul(stride, uint(count)); carry|over != 0 || int(total) < 0 {
-			return fmt.Errorf("blas: the size of %c overflows an int", name)
-		}
-		if lengths[i] < l.Len(count) {
-			return fmt.Errorf("blas: %c has %d elements, and needs %d", name, lengths[i], l.Len(count))
-		}
+	count := max(s.Batch, 1)
+	if err := s.A().check('A', count, lenA); err != nil {
+		return err
+	}
+	if err := s.B().check('B', count, lenB); err != nil {
+		return err
+	}
+	return s.C().check('C', count, lenC)
+}
+
+// check says why a slice of the length cannot hold count matrices of the layout.
+func (l Layout) check(name rune, count, length int) error {
+	if l.LD < max(l.Length, 1) {
+		return fmt.Errorf("blas: LD%c is %d, and must be at least %d", name, l.LD, max(l.Length, 1))
+	}
+	strideCarry, stride := bits.Mul(uint(l.Lines), uint(l.LD))
+	totalCarry, total := bits.Mul(stride, uint(count))
+	if strideCarry != 0 || totalCarry != 0 || total > math.MaxInt {
+		return fmt.Errorf("blas: the size of %c overflows an int", name)
+	}
+	if length < l.Len(count) {
+		return fmt.Errorf("blas: %c has %d elements, need %d", name, length, l.Len(count))
 	}
 	return nil
 }

@@ -1,5 +1,7 @@
 package reference
 
+import "math"
+
 // Extended is the real number Hi + Lo, with Lo below the last bit of Hi. Its
 // arithmetic errs by about 2⁻¹⁰⁴ of the size of its operands, so it can judge C's
 // long double as well as float64.
@@ -7,8 +9,8 @@ type Extended struct{ Hi, Lo float64 }
 
 // Add returns a + b. If that is not finite, it is the sum of the high parts.
 func (a Extended) Add(b Extended) Extended {
-	if sum := a.Hi + b.Hi; sum-sum != 0 { // true of NaN and the infinities
-		return Extended{Hi: sum}
+	if plain := a.Hi + b.Hi; math.IsNaN(plain) || math.IsInf(plain, 0) {
+		return Extended{Hi: plain}
 	}
 	sum := wideFloat{a.Hi, a.Lo}.add(wideFloat{b.Hi, b.Lo})
 	return Extended{sum.hi, sum.lo}

@@ -14,7 +14,8 @@ import (
 // FlexiBLAS returns the version of FlexiBLAS and the name of its back end, such
 // as OPENBLAS-OPENMP. Both are empty if the library is not FlexiBLAS.
 func (l *Library) FlexiBLAS() (version, backEnd string) {
-	getVersion, getName := l.native.Symbol("flexiblas_get_version"), l.native.Symbol("flexiblas_current_backend")
+	getVersion := l.native.Symbol("flexiblas_get_version")
+	getName := l.native.Symbol("flexiblas_current_backend")
 	if getVersion == 0 || getName == 0 {
 		return "", ""
 	}
@@ -34,9 +35,9 @@ var backEnds = struct {
 	of map[string]*native.Library
 }{of: map[string]*native.Library{}}
 
-// load opens a BLAS. It also returns the library that answers for the vendor:
-// the same one, or the back end of a FlexiBLAS. FlexiBLAS does not tell that
-// one's file, so it is sought among the files that the loading has mapped.
+// load opens a BLAS, and also returns the library that can name its vendor. That is
+// the BLAS itself, or the back end of a FlexiBLAS. FlexiBLAS does not tell the file of
+// its back end, so load looks for it among the files that the loading has mapped.
 func load(path string) (loaded, vendor *native.Library, err error) {
 	backEnds.Lock()
 	defer backEnds.Unlock()
@@ -54,9 +55,10 @@ func load(path string) (loaded, vendor *native.Library, err error) {
 	return loaded, vendor, nil
 }
 
-// vendorAmong returns the one of some loaded files that names its vendor, or else the fallback.
+// vendorAmong returns the first of some loaded files that names a vendor, or else the fallback.
 func vendorAmong(files []string, fallback *native.Library) *native.Library {
-	// MKL's layers repeat its functions, but only the shim that links them has all.
+	// Each layer of MKL has some of its functions. FlexiBLAS's shim links all the
+	// layers, so it is asked first.
 	slices.SortStableFunc(files, func(a, b string) int { return shimRank(a) - shimRank(b) })
 	for _, file := range files {
 		library, err := native.Open(file, native.Local)

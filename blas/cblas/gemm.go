@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/hpcbench/hpcbench/blas"
 	"github.com/hpcbench/hpcbench/native"
@@ -32,55 +31,88 @@ func Record[T blas.Scalar](l *Library, s *blas.Spec, alpha T, a, b []T, beta T, 
 	if err := s.Check(len(a), len(b), len(c)); err != nil {
 		return nil, err
 	}
-	index, alphaArg := scalar(alpha)
-	_, betaArg := scalar(beta)
+	index := routineIndex[T]()
 	r := l.routines[index]
 	if r.symbol == 0 {
 		return nil, fmt.Errorf("%w: the BLAS has no %cgemm", errors.ErrUnsupported, letters[index])
 	}
-	if r.fortran {
-		spec, swapped := s.In(blas.ColMajor)
-		if s = &spec; swapped {
-			a, b = b, a
-		}
-	}
-	la, lb, lc := s.A(), s.B(), s.C()
-	if size := max(s.M, s.N, s.K, la.LD, lb.LD, lc.LD); size > math.MaxInt32 {
+	if size := max(s.M, s.N, s.K, s.A().LD, s.B().LD, s.C().LD); size > math.MaxInt32 {
 		return nil, fmt.Errorf("%w: a dimension of %d is past 2^31-1, the limit of a BLAS's integers", errors.ErrUnsupported, size)
 	}
-	integer := native.Int[int]
-	before := []native.Arg{integer(orders[s.Order]), integer(transposes[s.TransA]), integer(transposes[s.TransB])}
-	var after []native.Arg
-	if r.fortran {
-		// Everything goes by reference, and the lengths of the strings come last.
-		before = []native.Arg{native.String(l.ops[s.TransA:][:1]), native.String(l.ops[s.TransB:][:1])}
-		after = []native.Arg{integer(1), integer(1)}
-		integer = func(v int) native.Arg { return native.Ptr(&v) }
-		alphaArg, betaArg = native.Ptr(&alpha), native.Ptr(&beta)
-	}
-	before = append(before, integer(s.M), integer(s.N), integer(s.K), alphaArg)
-	lda, ldb, ldc := integer(la.LD), integer(lb.LD), integer(lc.LD)
 	calls := make([]native.Call, max(s.Batch, 1))
 	for i := range calls {
-		matrices := []native.Arg{
-			native.Slice(blas.Of(a, la, i)), lda, native.Slice(blas.Of(b, lb, i)), ldb, betaArg, native.Slice(blas.Of(c, lc, i)), ldc,
+		p := product[T]{spec: *s, alpha: alpha, beta: beta, a: blas.Of(a, s.A(), i), b: blas.Of(b, s.B(), i), c: blas.Of(c, s.C(), i)}
+		if r.api == fortranAPI {
+			calls[i] = r.symbol.Record(p.fortranArgs(l.transposeLetters)...)
+		} else {
+			calls[i] = r.symbol.Record(p.cblasArgs()...)
 		}
-		calls[i] = r.symbol.Record(slices.Concat(before, matrices, after)...)
 	}
 	return calls, nil
 }
 
-// scalar returns the index of T's routine, and x as CBLAS takes it: a real
-// number by value and a complex one by reference.
-func scalar[T blas.Scalar](x T) (int, native.Arg) {
-	switch v := any(x).(type) {
+// routineIndex returns the place of T's routine in [letters].
+func routineIndex[T blas.Scalar]() int {
+	switch any(T(0)).(type) {
 	case float32:
-		return 0, native.Float32(v)
+		return 0
 	case float64:
-		return 1, native.Float64(v)
+		return 1
 	case complex64:
-		return 2, native.Ptr(&x)
+		return 2
 	default:
-		return 3, native.Ptr(&x)
+		return 3
 	}
 }
+
+// A product is the arguments of one call.
+type product[T blas.Scalar] struct {
+	spec        blas.Spec
+	alpha, beta T
+	a, b, c     []T
+}
+
+func (p product[T]) cblasArgs() []native.Arg {
+	s := &p.spec
+	return []native.Arg{
+		native.Int(orders[s.Order]), native.Int(transposes[s.TransA]), native.Int(transposes[s.TransB]),
+		native.Int(s.M), native.Int(s.N), native.Int(s.K),
+		cblasScalar(p.alpha),
+		native.Slice(p.a), native.Int(s.A().LD),
+		native.Slice(p.b), native.Int(s.B().LD),
+		cblasScalar(p.beta),
+		native.Slice(p.c), native.Int(s.C().LD),
+	}
+}
+
+// cblasScalar passes a real number by value and a complex one by reference.
+func cblasScalar[T blas.Scalar](x T) native.Arg {
+	switch v := any(x).(type) {
+	case float32:
+		return native.Float32(v)
+	case float64:
+		return native.Float64(v)
+	default:
+		return native.Ptr(&x)
+	}
+}
+
+// fortranArgs passes a column-major product, with everything by reference.
+func (p product[T]) fortranArgs(transposeLetters string) []native.Arg {
+	s, swapped := p.spec.In(blas.ColMajor)
+	if swapped {
+		p.a, p.b = p.b, p.a
+	}
+	return []native.Arg{
+		native.String(transposeLetters[s.TransA:][:1]), native.String(transposeLetters[s.TransB:][:1]),
+		byReference(s.M), byReference(s.N), byReference(s.K),
+		byReference(p.alpha),
+		native.Slice(p.a), byReference(s.A().LD),
+		native.Slice(p.b), byReference(s.B().LD),
+		byReference(p.beta),
+		native.Slice(p.c), byReference(s.C().LD),
+		native.Int(1), native.Int(1), // the lengths of the two strings
+	}
+}
+
+func byReference[T int | blas.Scalar](x T) native.Arg { return native.Ptr(&x) }

@@ -4,6 +4,8 @@
 // It uses the CBLAS interface, or the Fortran one where that is all there is.
 // Every integer is passed in 64 bits, of which a library with 32-bit integers
 // reads the lower half, so both kinds work and neither has to be recognised.
+//
+// A slice that is too short for its matrix gives an error, never a panic.
 package cblas
 
 import (
@@ -13,9 +15,6 @@ import (
 
 	"github.com/hpcbench/hpcbench/native"
 )
-
-// ErrNotFound is wrapped by the error of [Open] when no BLAS is installed.
-var ErrNotFound = native.ErrNotFound
 
 // sonames has each threaded build before the serial one of its library. On RHEL
 // and Fedora libblas.so.3 is netlib's, libopenblas.so.0 and libblis.so.4 are
@@ -52,22 +51,34 @@ type Library struct {
 	native   *native.Library
 	vendor   *native.Library // the same, or the back end of a FlexiBLAS
 	routines [len(letters)]routine
-	ops      string // the letters of the transposes in the Fortran interface
+	// transposeLetters spells each blas.Transpose for the Fortran interface.
+	transposeLetters string
 }
 
+// An api is one of the two interfaces of a BLAS. Its value is the pattern of the
+// name of a gemm, in which a letter gives the type.
+type api string
+
+const (
+	cblasAPI   api = "cblas_%cgemm"
+	fortranAPI api = "%cgemm_"
+)
+
+// A routine is the gemm of one type. Its symbol is 0 if the library has none.
 type routine struct {
-	symbol  native.Symbol
-	fortran bool
+	symbol native.Symbol
+	api    api
 }
 
 // Open loads the BLAS at path or, if path is empty, the one that the dynamic
-// loader finds. It must have a gemm of at least one type.
+// loader finds. It must have a gemm of at least one type. The error wraps
+// [native.ErrNotFound] if there is no such library.
 func Open(path string) (*Library, error) {
 	loaded, vendor, err := load(path)
 	if err != nil {
 		return nil, err
 	}
-	l := bind(loaded, vendor, false, true)
+	l := bind(loaded, vendor, cblasAPI, fortranAPI)
 	if !slices.ContainsFunc(l.routines[:], func(r routine) bool { return r.symbol != 0 }) {
 		return nil, fmt.Errorf("%s is not a BLAS: it has no cblas_dgemm or dgemm_, nor a gemm of another type", loaded.Path())
 	}
@@ -75,13 +86,13 @@ func Open(path string) (*Library, error) {
 }
 
 // Fortran returns the library as seen through its Fortran interface alone.
-func (l *Library) Fortran() *Library { return bind(l.native, l.vendor, true) }
+func (l *Library) Fortran() *Library { return bind(l.native, l.vendor, fortranAPI) }
 
 // Lowercase is [Library.Fortran] with the transposes spelled n, t and c, which
 // the interface allows as well.
 func (l *Library) Lowercase() *Library {
 	lower := l.Fortran()
-	lower.ops = strings.ToLower(lower.ops)
+	lower.transposeLetters = strings.ToLower(lower.transposeLetters)
 	return lower
 }
 
@@ -94,26 +105,32 @@ func spellings(name string) []string {
 	return []string{name, name + "64_", "scipy_" + name, "scipy_" + name + "64_"}
 }
 
-// bind finds each gemm in the first of the interfaces that has it. A routine of
-// the library itself goes before any of one that it links: otherwise a wrapper
-// that defines only dgemm_ would be bypassed.
-func bind(loaded, vendor *native.Library, fortran ...bool) *Library {
-	l := &Library{native: loaded, vendor: vendor, ops: "NTC"}
+// bind finds the gemm of each type.
+func bind(loaded, vendor *native.Library, apis ...api) *Library {
+	l := &Library{native: loaded, vendor: vendor, transposeLetters: "NTC"}
 	for i, letter := range letters {
-		own := false
-		for _, fortran := range fortran {
-			name := fmt.Sprintf("cblas_%cgemm", letter)
-			if fortran {
-				name = fmt.Sprintf("%cgemm_", letter)
+		l.routines[i] = findGemm(loaded, letter, apis)
+	}
+	return l
+}
+
+// findGemm returns a type's gemm in the first of the interfaces that has it. A routine
+// that the library defines itself goes before one of a library that it links.
+// Otherwise a wrapper that defines only dgemm_ would be bypassed.
+func findGemm(library *native.Library, letter rune, apis []api) routine {
+	var linked routine
+	for _, api := range apis {
+		for _, name := range spellings(fmt.Sprintf(string(api), letter)) {
+			found := routine{symbol: library.Symbol(name), api: api}
+			if library.Defines(name) {
+				return found
 			}
-			for _, name := range spellings(name) {
-				if defines := loaded.Defines(name); l.routines[i].symbol == 0 || defines && !own {
-					l.routines[i], own = routine{loaded.Symbol(name), fortran}, defines
-				}
+			if linked.symbol == 0 {
+				linked = found
 			}
 		}
 	}
-	return l
+	return linked
 }
 
 // function returns the named function under any of its spellings, or 0.

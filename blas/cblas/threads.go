@@ -34,6 +34,7 @@ func (l *Library) Serial() bool {
 		}
 	}
 	if _, backEnd := l.FlexiBLAS(); backEnd != "" && l.vendor == l.native {
+		// The back end names no vendor, so FlexiBLAS's name for it is all there is.
 		return isNetlib(backEnd)
 	}
 	file := realPath(l.vendor)

@@ -35,37 +35,48 @@ const flexiBLASPrefix = "FlexiBLAS on "
 
 // identify returns the version and the kernel of a vendor's library, or "" for another.
 func identify(library *native.Library) (version, kernel string) {
-	text := func(name string, args ...native.Arg) string {
-		if f := function(library, name); f != 0 {
-			return native.GoString(f.Call(args...))
-		}
+	// LibSci is known by its file, whatever other vendors' functions it may have.
+	if file := realPath(library); isLibSci(filepath.Base(file)) {
+		return libSciVersion(file), ""
+	}
+	if config := callForText(library, "openblas_get_config"); config != "" {
+		version = strings.TrimSpace("OpenBLAS " + versionNumber.FindString(config))
+		return version, callForText(library, "openblas_get_corename")
+	}
+	if number := callForText(library, "bli_info_get_version_str"); number != "" {
+		return "BLIS " + number, blisKernel(library)
+	}
+	return mklVersion(library)
+}
+
+// callForText calls a function that returns a C string. It returns "" if the library
+// has no such function.
+func callForText(library *native.Library, name string, args ...native.Arg) string {
+	f := function(library, name)
+	if f == 0 {
 		return ""
 	}
-	// LibSci goes by its file, whatever other vendors' functions it may have.
-	if file := realPath(library); isLibSci(filepath.Base(file)) {
-		release := filepath.Base(file)
-		if match := libSciRelease.FindStringSubmatch(file); match != nil {
-			release = match[1]
-		}
-		return "Cray LibSci " + release, ""
+	return native.GoString(f.Call(args...))
+}
+
+func libSciVersion(file string) string {
+	release := filepath.Base(file)
+	if match := libSciRelease.FindStringSubmatch(file); match != nil {
+		release = match[1]
 	}
-	if config := text("openblas_get_config"); config != "" {
-		return strings.TrimSpace("OpenBLAS " + versionNumber.FindString(config)), text("openblas_get_corename")
+	return "Cray LibSci " + release
+}
+
+func blisKernel(library *native.Library) string {
+	query := function(library, "bli_arch_query_id")
+	if query == 0 {
+		return ""
 	}
-	if version := text("bli_info_get_version_str"); version != "" {
-		if query := function(library, "bli_arch_query_id"); query != 0 {
-			// BLIS chooses its kernel when it initialises.
-			if initialise := function(library, "bli_init"); initialise != 0 {
-				initialise.Call()
-			}
-			kernel = text("bli_arch_string", native.Int(int32(query.Call())))
-		}
-		return "BLIS " + version, kernel
+	// BLIS chooses its kernel when it initialises.
+	if initialise := function(library, "bli_init"); initialise != 0 {
+		initialise.Call()
 	}
-	if describe, get := function(library, "MKL_Get_Version_String"), function(library, "MKL_Get_Version"); describe != 0 && get != 0 {
-		return mklVersion(describe, get)
-	}
-	return "", ""
+	return callForText(library, "bli_arch_string", native.Int(int32(query.Call())))
 }
 
 // realPath returns a library's file, past any symbolic links.
@@ -93,10 +104,16 @@ func IsGenericKernel(kernel string) bool {
 	return slices.Contains([]string{"generic", "katmai", "prescott", "core2", "nehalem", "barcelona"}, strings.ToLower(kernel))
 }
 
-func mklVersion(describe, get native.Symbol) (version, kernel string) {
+// mklVersion returns the version and the kernel of MKL, or "" for another library.
+func mklVersion(library *native.Library) (version, kernel string) {
+	describe := function(library, "MKL_Get_Version_String")
+	get := function(library, "MKL_Get_Version")
+	if describe == 0 || get == 0 {
+		return "", ""
+	}
 	description := make([]byte, 256)
 	describe.Call(native.Slice(description), native.Int(len(description)-1))
-	// MKLVersion of mkl_types.h. Version 2025 added a fourth int, in what was padding.
+	// This is MKLVersion of mkl_types.h. Version 2025 added a fourth int, in what was padding.
 	var v struct {
 		_                     [4]int32
 		_, _, processor, _, _ uintptr

@@ -2,13 +2,21 @@
 //
 // [Open] makes a [Handle] for a [gpu.Device]. A handle is costly, and serves any
 // number of products. cuBLAS is column-major; a [blas.Spec] may have either order.
+// With the device d open, and a, b and c from [gpu.Upload]:
+//
+//	handle, err := cublas.Open(d)
+//	...
+//	defer handle.Close()
+//	spec := &blas.Spec{M: 2, N: 2, K: 3, Order: blas.RowMajor}
+//	err = handle.Gemm(cublas.F32, spec, 1, a, b, 0, c)
+//	...
+//	err = gpu.Download(d, product, c)
 package cublas
 
 import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/hpcbench/hpcbench/blas"
@@ -85,36 +93,49 @@ func (h *Handle) Record(t Type, s *blas.Spec, alpha complex128, a, b gpu.Ptr, be
 	if swapped {
 		a, b = b, a
 	}
-	f, function, batch := formats[t], cublasGemmEx, []native.Arg(nil)
-	if spec.Batch > 1 {
-		function, batch = cublasGemmStridedBatchedEx, []native.Arg{native.Int(spec.Batch)}
+	f := formats[t]
+	batched := spec.Batch > 1
+	args := []native.Arg{
+		native.Int(h.handle), native.Int(operations[spec.TransA]), native.Int(operations[spec.TransB]),
+		native.Int(spec.M), native.Int(spec.N), native.Int(spec.K),
 	}
-	matrix := func(p gpu.Ptr, l blas.Layout) []native.Arg {
-		args := []native.Arg{native.Int(p), native.Int(f.data), native.Int(l.LD)}
-		if batch != nil {
-			args = append(args, native.Int(l.Stride()))
-		}
-		return args
+	args = append(args, f.scalar(alpha))
+	args = append(args, f.matrix(a, spec.A(), batched)...)
+	args = append(args, f.matrix(b, spec.B(), batched)...)
+	args = append(args, f.scalar(beta))
+	args = append(args, f.matrix(c, spec.C(), batched)...)
+	function := cublasGemmEx
+	if batched {
+		function = cublasGemmStridedBatchedEx
+		args = append(args, native.Int(spec.Batch))
 	}
-	// α and β go by a host pointer, in the precision of the sums: so as floats
-	// beside 16-bit matrices. A real number is the first half of a complex one.
-	scalar := func(z complex128) []native.Arg {
-		if f.compute == compute64 {
-			return []native.Arg{native.Ptr(&z)}
-		}
-		return []native.Arg{native.Ptr(new(complex64(z)))}
+	args = append(args, native.Int(f.compute), native.Int(defaultAlgorithm))
+	return function.Record(args...), nil
+}
+
+// scalar passes α or β by a host pointer, in the precision of the sums, which is
+// single beside 16-bit matrices. A real number is the first half of a complex one.
+func (f format) scalar(z complex128) native.Arg {
+	if f.compute == compute64 {
+		return native.Ptr(&z)
 	}
-	return function.Record(slices.Concat(
-		[]native.Arg{native.Int(h.handle), native.Int(operations[spec.TransA]), native.Int(operations[spec.TransB])},
-		[]native.Arg{native.Int(spec.M), native.Int(spec.N), native.Int(spec.K)},
-		scalar(alpha), matrix(a, spec.A()), matrix(b, spec.B()), scalar(beta), matrix(c, spec.C()),
-		batch, []native.Arg{native.Int(f.compute), native.Int(defaultAlgorithm)})...), nil
+	return native.Ptr(new(complex64(z)))
+}
+
+// matrix returns the arguments that describe a matrix, or a batch of them.
+func (f format) matrix(p gpu.Ptr, l blas.Layout, batched bool) []native.Arg {
+	args := []native.Arg{native.Int(p), native.Int(f.data), native.Int(l.LD)}
+	if batched {
+		args = append(args, native.Int(l.Stride()))
+	}
+	return args
 }
 
 // Has says why the handle's GPU cannot multiply in a type, or returns nil.
 func (h *Handle) Has(t Type) error {
 	f, known := formats[t]
-	switch has := h.device.Capability; {
+	has := h.device.Capability
+	switch {
 	case !known:
 		return fmt.Errorf("cublas: unknown type %q", t)
 	case has < f.capability:

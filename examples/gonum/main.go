@@ -17,7 +17,7 @@ import (
 var ops = [...]gonumblas.Transpose{blas.NoTrans: gonumblas.NoTrans, blas.Trans: gonumblas.Trans, blas.ConjTrans: gonumblas.ConjTrans}
 
 func dgemm(spec *blas.Spec, alpha float64, a, b []float64, beta float64, c []float64) error {
-	s, swapped := spec.In(blas.RowMajor) // gonum's one order
+	s, swapped := spec.In(blas.RowMajor) // gonum has only this order.
 	if swapped {
 		a, b = b, a
 	}

@@ -33,6 +33,7 @@ func TestRun(t *testing.T) {
 
 // gonum 0.17 has one fault: at α = 0 a NaN in A or B reaches C.
 func TestCheck(t *testing.T) {
+	benchtest.Slow(t)
 	result := program(t, "check --suite gemm --impl gonum --preset quick --format json")
 	if result.Status != 1 || !strings.Contains(result.Stdout, `"status":"pass"`) {
 		t.Fatal(result)

@@ -7,6 +7,15 @@
 //
 // [Multiply] leaves the matrices spread over the grid. A [Plan] multiplies matrices
 // that lie whole on rank 0, by scattering and gathering them with derived datatypes.
+// Every rank runs the same code, and each call may return an error:
+//
+//	grid, err := gridgemm.NewGrid(world)
+//	defer grid.Close()
+//	plan, err := gridgemm.NewPlan[float64](grid, blas.Spec{M: 2, N: 2, K: 3})
+//	defer plan.Close()
+//	err = plan.Gemm(1, a, b, 0, c) // Only rank 0 needs a, b and c.
+//
+// A slice that is too short for its matrix gives an error, never a panic.
 package gridgemm
 
 import (

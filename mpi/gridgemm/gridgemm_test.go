@@ -3,13 +3,13 @@ package gridgemm_test
 import (
 	"errors"
 	"fmt"
-	"log"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hpcbench/hpcbench/blas"
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/mpi/gridgemm"
@@ -26,6 +26,7 @@ func TestShape(t *testing.T) {
 // TestPlan compares every element of C, and its gaps, with what one rank computes.
 // Six ranks are the fewest with a grid that is neither square nor one column.
 func TestPlan(t *testing.T) {
+	benchtest.Slow(t)
 	mpitest.Jobs(t, []mpitest.Library{mpitest.OpenMPI4, mpitest.MPICH5}, []int{1, 4, 6}, func(t *testing.T, world *mpi.Comm) {
 		grid, err := gridgemm.NewGrid(world)
 		if err != nil {
@@ -78,27 +79,7 @@ func TestPlan(t *testing.T) {
 	})
 }
 
-func ExamplePlan() {
-	library, err := mpi.Open("")
-	if err != nil {
-		log.Fatal(err)
-	}
-	world, err := library.InitThread(mpi.Funneled)
-	if err != nil {
-		log.Fatal(err)
-	}
-	grid, err := gridgemm.NewGrid(world)
-	if err != nil {
-		log.Fatal(err)
-	}
-	plan, err := gridgemm.NewPlan[float64](grid, blas.Spec{M: 2, N: 2, K: 3, Order: blas.RowMajor})
-	if err != nil {
-		log.Fatal(err)
-	}
-	var a, b, c []float64
-	if world.Rank() == 0 {
-		a, b, c = []float64{1, 2, 3, 4, 5, 6}, []float64{7, 8, 9, 10, 11, 12}, make([]float64, 4)
-	}
-	err = plan.Gemm(1, a, b, 0, c) // rank 0 now has 58, 64, 139, 154
-	fmt.Println(errors.Join(err, plan.Close(), grid.Close(), library.Finalize()))
+func ExampleShape() {
+	fmt.Println(gridgemm.Shape(12))
+	// Output: 4 3
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/blas"
 	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
 
 // A Func computes C = α·op(A)·op(B) + β·C, as [blas.Gemm] does.
@@ -17,33 +18,78 @@ type Func[T blas.Scalar] func(s *blas.Spec, alpha T, a, b []T, beta T, c []T) er
 // impl. The spec that f gets is of one product, and spells its leading dimensions.
 func Adapter[T blas.Scalar](impl *bench.Implementation, f Func[T]) bench.Adapter {
 	return bench.Adapter{
-		Suite: name, Impl: impl,
+		Suite: name,
+		Impl:  impl,
 		Supports: func(c bench.Case) error {
-			if c.Get("type") != typeName[T]() {
-				return fmt.Errorf("%s has no type %s", impl.Name, c.Get("type"))
+			if typ := parse(c).typ; typ != element.Of[T]() {
+				return fmt.Errorf("%s has no type %s", impl.Name, typ)
 			}
 			return nil
 		},
 		Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-			return looped(oneByOne(f))(newProblem(env, c))
+			return funcTrial(newProblem(env, parse(c)), oneByOne(f)), nil
 		},
 	}
 }
 
-func typeName[T blas.Scalar]() string {
-	switch any(T(0)).(type) {
-	case float32:
-		return "f32"
-	case float64:
-		return "f64"
-	case complex64:
-		return "c64"
+// oneByOne returns the function that hands the products of a batch to f one at a time.
+func oneByOne[T blas.Scalar](f Func[T]) Func[T] {
+	return func(s *blas.Spec, alpha T, a, b []T, beta T, c []T) error {
+		if s.K == 0 { // A and B are empty, but f may insist on room for their lines.
+			a = make([]T, s.Batch*s.A().Stride())
+			b = make([]T, s.Batch*s.B().Stride())
+		}
+		if s.Batch == 1 {
+			return f(s, alpha, a, b, beta, c)
+		}
+		single := *s
+		single.Batch = 1
+		for t := range s.Batch {
+			if err := f(&single, alpha, blas.Of(a, s.A(), t), blas.Of(b, s.B(), t), beta, blas.Of(c, s.C(), t)); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
-	return "c128"
 }
 
-// narrowed converts a value that T can hold.
-func narrowed[T blas.Scalar](z complex128) (x T) {
+// funcTrial returns the trial in which each caller calls f in a loop.
+func funcTrial[T blas.Scalar](p *problem, f Func[T]) *bench.Trial {
+	kernels := make([]bench.Kernel, p.callers)
+	for caller := range kernels {
+		kernels[caller] = funcKernel(p, caller, f)
+	}
+	return p.concurrentTrial(kernels)
+}
+
+// funcKernel returns the kernel that calls f on one caller's operands.
+func funcKernel[T blas.Scalar](p *problem, caller int, f Func[T]) bench.Kernel {
+	spec := p.spec
+	alpha, beta := convert[T](p.alpha), convert[T](p.beta)
+	a, b, _ := typedOperands[T](p, caller, 0)
+	results := make([][]T, len(p.results))
+	for i := range results {
+		_, _, results[i] = typedOperands[T](p, caller, i)
+	}
+	return bench.Kernel{Run: func(n int) (time.Duration, error) {
+		start := time.Now()
+		for i := range n {
+			if err := f(&spec, alpha, a, b, beta, results[min(i, len(results)-1)]); err != nil {
+				return 0, err
+			}
+		}
+		return time.Since(start), nil
+	}}
+}
+
+// typedOperands is [problem.operands] as slices of T.
+func typedOperands[T blas.Scalar](p *problem, caller, iteration int) (a, b, c []T) {
+	memoryA, memoryB, memoryC := p.operands(caller, iteration)
+	return cast.Slice[T](memoryA), cast.Slice[T](memoryB), cast.Slice[T](memoryC)
+}
+
+// convert returns z as a T, which must be able to hold it.
+func convert[T blas.Scalar](z complex128) (x T) {
 	switch x := any(&x).(type) {
 	case *float32:
 		*x = float32(real(z))
@@ -57,70 +103,32 @@ func narrowed[T blas.Scalar](z complex128) (x T) {
 	return x
 }
 
-// oneByOne gives batches to a function that knows none.
-func oneByOne[T blas.Scalar](f Func[T]) Func[T] {
-	return func(s *blas.Spec, alpha T, a, b []T, beta T, c []T) error {
-		if s.K == 0 { // A and B are empty, but f may insist on room for their lines
-			a, b = make([]T, s.Batch*s.A().Stride()), make([]T, s.Batch*s.B().Stride())
-		}
-		if s.Batch == 1 {
-			return f(s, alpha, a, b, beta, c)
-		}
-		one := *s
-		one.Batch = 1
-		for t := range s.Batch {
-			if err := f(&one, alpha, blas.Of(a, s.A(), t), blas.Of(b, s.B(), t), beta, blas.Of(c, s.C(), t)); err != nil {
-				return err
-			}
-		}
-		return nil
+// byType returns the one of four values that belongs to one of the [hostTypes].
+func byType[V any](t element.Type, f32, f64, c64, c128 V) V {
+	switch t {
+	case element.F32:
+		return f32
+	case element.F64:
+		return f64
+	case element.C64:
+		return c64
+	default:
+		return c128
 	}
-}
-
-// looped returns the maker of trials that call f in a loop.
-func looped[T blas.Scalar](f Func[T]) func(*problem) (*bench.Trial, error) {
-	return func(p *problem) (*bench.Trial, error) {
-		return p.concurrently(func(caller int) (bench.Kernel, error) { return loop(p, caller, f), nil })
-	}
-}
-
-// loop returns the kernel that calls f on one caller's operands.
-func loop[T blas.Scalar](p *problem, caller int, f Func[T]) bench.Kernel {
-	alpha, beta := narrowed[T](p.alpha), narrowed[T](p.beta)
-	memoryA, memoryB, _ := p.operands(caller, 0)
-	spec, a, b, results := p.spec, cast.Slice[T](memoryA), cast.Slice[T](memoryB), make([][]T, len(p.results))
-	for i := range results {
-		_, _, c := p.operands(caller, i)
-		results[i] = cast.Slice[T](c)
-	}
-	return bench.Kernel{Run: func(n int) (time.Duration, error) {
-		start := time.Now()
-		for i := range n {
-			if err := f(&spec, alpha, a, b, beta, results[min(i, len(results)-1)]); err != nil {
-				return 0, err
-			}
-		}
-		return time.Since(start), nil
-	}}
 }
 
 // onHost refuses the types of tensor cores.
 func onHost(c bench.Case) error {
-	if formats[c.Get("type")].narrow {
-		return fmt.Errorf("type %s needs a GPU", c.Get("type"))
+	if typ := parse(c).typ; isTensorType(typ) {
+		return fmt.Errorf("type %s needs a GPU", typ)
 	}
 	return nil
 }
 
-// unaliased is for the implementations that work on copies of A and B.
-func unaliased(c bench.Case) error {
-	if c.Get("data") == "aliased" {
-		return fmt.Errorf("%s copies A and B apart, and so has no data=aliased", c.Impl())
+// unaliased refuses data=aliased, for an implementation that works on copies of A and B.
+func (p *params) unaliased(impl string) error {
+	if p.data == aliasedData {
+		return fmt.Errorf("%s copies A and B apart, and so has no data=aliased", impl)
 	}
 	return nil
-}
-
-// byType returns the one of four values that belongs to the case's type.
-func byType[V any](c bench.Case, f32, f64, c64, c128 V) V {
-	return map[string]V{"f32": f32, "f64": f64, "c64": c64, "c128": c128}[c.Get("type")]
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/blas"
 	"github.com/hpcbench/hpcbench/blas/cblas"
-	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 	"github.com/hpcbench/hpcbench/native"
 )
@@ -17,59 +16,72 @@ var blasAdapter = bench.Adapter{
 		Name: "blas", Doc: "any BLAS: OpenBLAS, BLIS, MKL, netlib",
 		Threaded: true, ThreadVariables: cblas.ThreadVariables, PathFlag: true, Open: openBLAS,
 	},
-	Axes: []bench.Axis{
-		bench.Option("api", "the interface: CBLAS if the library has its own, always Fortran's, or that with lowercase letters",
-			"auto", "fortran", "lowercase").AsNeutral(),
-		bench.Option("pages", "locked starts each matrix after an unmapped page, and makes A and B read-only", "open", "locked").AsNeutral(),
-	},
+	Axes:     []bench.Axis{apiAxis, pagesAxis},
 	Cases:    bench.Cases{Checked: checkedOnBLAS},
 	Supports: onHost,
-	Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-		system := env.Library.(systemBLAS)
-		if system.serial {
-			if err := env.FitsSerial(); err != nil {
-				return nil, err
-			}
+	Prepare:  prepareBLAS,
+}
+
+func prepareBLAS(env *bench.Env, c bench.Case) (*bench.Trial, error) {
+	system := env.Library.(systemBLAS)
+	if system.serial {
+		if err := env.FitsSerial(); err != nil {
+			return nil, err
 		}
-		library := system.Library
-		switch c.Get("api") {
-		case "fortran":
-			library = library.Fortran()
-		case "lowercase":
-			library = library.Lowercase()
-		}
-		library.SetThreads(env.Threads)
-		prepare := byType(c, replayed[float32], replayed[float64], replayed[complex64], replayed[complex128])
-		trial, err := prepare(library, newProblem(env, c))
+	}
+	p := newProblem(env, parse(c))
+	library := system.through(p.api)
+	library.SetThreads(env.Threads)
+	record := byType(p.typ, recordCaller[float32], recordCaller[float64], recordCaller[complex64], recordCaller[complex128])
+	kernels := make([]bench.Kernel, p.callers)
+	for caller := range kernels {
+		loop, err := record(library, p, caller)
 		if errors.Is(err, errors.ErrUnsupported) {
-			err = &bench.Unfit{Reason: err.Error()}
+			return nil, &bench.Unfit{Reason: err.Error()}
 		}
-		return trial, err
-	},
+		if err != nil {
+			return nil, err
+		}
+		kernels[caller].Run = loop.Run
+	}
+	return p.concurrentTrial(kernels), nil
 }
 
-func replayed[T blas.Scalar](library *cblas.Library, p *problem) (*bench.Trial, error) {
-	return p.concurrently(func(caller int) (kernel bench.Kernel, err error) {
-		iterations := make([][]native.Call, len(p.results))
-		for i := range iterations {
-			a, b, c := p.operands(caller, i)
-			iterations[i], err = cblas.Record(library, &p.spec, narrowed[T](p.alpha), cast.Slice[T](a), cast.Slice[T](b), narrowed[T](p.beta), cast.Slice[T](c))
-			if err != nil {
-				return kernel, err
-			}
+// recordCaller returns the loop that replays one caller's calls from C.
+func recordCaller[T blas.Scalar](library *cblas.Library, p *problem, caller int) (*native.Loop, error) {
+	iterations := make([][]native.Call, len(p.results))
+	for i := range iterations {
+		a, b, c := typedOperands[T](p, caller, i)
+		calls, err := cblas.Record(library, &p.spec, convert[T](p.alpha), a, b, convert[T](p.beta), c)
+		if err != nil {
+			return nil, err
 		}
-		return bench.Kernel{Run: native.NewLoop(iterations...).Run}, nil
-	})
+		iterations[i] = calls
+	}
+	return native.NewLoop(iterations...), nil
 }
 
+// A systemBLAS is a loaded BLAS, as the harness sees it.
 type systemBLAS struct {
 	*cblas.Library
 	serial bool
 }
 
+// through returns the library as seen through one interface.
+func (s systemBLAS) through(api api) *cblas.Library {
+	switch api {
+	case fortranAPI:
+		return s.Fortran()
+	case lowercaseAPI:
+		return s.Lowercase()
+	default:
+		return s.Library
+	}
+}
+
 func openBLAS(config bench.Config) (bench.Library, error) {
 	library, err := cblas.Open(config.Path)
-	if errors.Is(err, cblas.ErrNotFound) {
+	if errors.Is(err, native.ErrNotFound) {
 		reason := err.Error()
 		if config.Path == "" {
 			reason = "no BLAS found"

@@ -40,6 +40,7 @@ const (
 )
 
 func TestASerialBuildIsRecorded(t *testing.T) {
+	benchtest.Slow(t)
 	mkl := benchtest.Installed(t, "mkl", "lib/libmkl_rt.so")
 	for _, c := range []struct {
 		name, path, want string
@@ -79,6 +80,7 @@ func module(t *testing.T, files map[string]string) []string {
 }
 
 func TestTheThreadedBuildIsPreferred(t *testing.T) {
+	benchtest.Slow(t)
 	rhel := map[string]string{
 		"libblas.so.3":      debianLibraries[0].path(t),
 		"libopenblas.so.0":  serialBuild(t, "openblas-serial/libopenblas.so.0"),
@@ -94,6 +96,7 @@ func TestTheThreadedBuildIsPreferred(t *testing.T) {
 }
 
 func TestFlexiBLASShowsItsBackEnd(t *testing.T) {
+	benchtest.Slow(t)
 	for _, c := range []struct{ name, file, want string }{
 		{"OPENBLAS-THREADS", debianOpenBLAS.path(t), threadedOpenBLAS},
 		{"/HOME/SOMEONE/SERIAL.SO", serialBuild(t, "openblas-serial/libopenblas.so.0"), serialOpenBLAS},
@@ -111,6 +114,7 @@ func TestFlexiBLASShowsItsBackEnd(t *testing.T) {
 
 // Copies of netlib's BLAS stand in for LibSci, which is known by its files alone.
 func TestCrayLibSciIsFound(t *testing.T) {
+	benchtest.Slow(t)
 	code, err := os.ReadFile(debianLibraries[0].path(t))
 	if err != nil {
 		t.Fatal(err)

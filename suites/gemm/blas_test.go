@@ -9,7 +9,7 @@ import (
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
-// A library is a BLAS that scripts/deps installs, and what makes it choose a kernel.
+// A library is a BLAS that scripts/deps installs, and the variables that it is tested with.
 type library struct {
 	name  string
 	conda string // the environment, or "" for Debian's
@@ -40,6 +40,7 @@ var debianLibraries = []library{
 }
 
 func TestDebianLibraries(t *testing.T) {
+	benchtest.Slow(t)
 	for _, l := range debianLibraries {
 		t.Run(l.name, func(t *testing.T) { l.check(t, "--preset", "quick") })
 	}
@@ -71,6 +72,7 @@ func TestTwentySeeds(t *testing.T) {
 }
 
 func TestALibraryWithoutGemmIsRefused(t *testing.T) {
+	benchtest.Slow(t)
 	libm := library{file: "lib/*/libm.so.6"}
 	result := benchtest.Hpcbench(t, nil, "check", "--suite", "gemm", "--blas", libm.path(t))
 	if result.Status != 2 || !strings.Contains(result.Stderr, "is not a BLAS") {
@@ -78,8 +80,9 @@ func TestALibraryWithoutGemmIsRefused(t *testing.T) {
 	}
 }
 
-// The fault shows only with some kernels, so the test is that both see it or neither.
+// The fault shows only with some kernels, so the proof in C and the check must both see it or both miss it.
 func TestAlphaZeroAgreesWithItsProof(t *testing.T) {
+	benchtest.Slow(t)
 	for _, l := range debianLibraries {
 		path := l.path(t)
 		proof := benchtest.Compile(t, "cc", "proof", "../../docs/findings/openblas-alpha-zero.c", path, "-Wl,-rpath,"+filepath.Dir(path))

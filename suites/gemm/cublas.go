@@ -14,44 +14,47 @@ import (
 )
 
 var cublasAdapter = bench.Adapter{
-	Impl: impl.OnGPU("cublas", "cuBLAS on the GPU, with its tensor cores' types too", func(d *cuda.Device) (impl.Loaded[*cublas.Handle], error) {
-		h, err := cublas.Open(d)
-		if err != nil {
-			return impl.Loaded[*cublas.Handle]{}, err
-		}
-		return impl.Loaded[*cublas.Handle]{Library: h, Version: h.Version, Path: h.Path, Close: h.Close}, nil
-	}),
+	Impl:  impl.OnGPU("cublas", "cuBLAS on the GPU, with its tensor cores' types too", openCuBLAS),
 	Cases: bench.Cases{Timed: timedOnGPU, Checked: checkedOnGPU},
 	Supports: func(c bench.Case) error {
-		if c.Int("callers") > 1 {
+		p := parse(c)
+		if p.callers > 1 {
 			return errors.New("cublas has one handle, and so one caller")
 		}
-		return errors.Join(unaliased(c), cublas.Fits(new(specOf(c))))
+		return errors.Join(p.unaliased(c.Impl()), cublas.Fits(new(p.wholeSpec())))
 	},
 	Prepare: prepareCuBLAS,
 }
 
+func openCuBLAS(d *cuda.Device) (impl.Loaded[*cublas.Handle], error) {
+	h, err := cublas.Open(d)
+	if err != nil {
+		return impl.Loaded[*cublas.Handle]{}, err
+	}
+	return impl.Loaded[*cublas.Handle]{Library: h, Version: h.Version, Path: h.Path, Close: h.Close}, nil
+}
+
 func prepareCuBLAS(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-	handle, element := env.Library.(*impl.GPU[*cublas.Handle]).Library, cublas.Type(c.Get("type"))
-	if err := handle.Has(element); err != nil {
+	params := parse(c)
+	handle := env.Library.(*impl.GPU[*cublas.Handle]).Library
+	typ := cublas.Type(params.typ.String())
+	if err := handle.Has(typ); err != nil {
 		return nil, &bench.Unfit{Reason: err.Error()}
 	}
-	p := newProblem(env, c)
+	p := newProblem(env, params)
 	result := device.InOut[byte]
 	if p.beta == 0 {
 		result = device.Out[byte]
 	}
 	kernel, err := device.Kernel(env, c, cuda.Mode{}, len(p.results), func(m *device.Mirror, i int) ([]native.Call, error) {
-		m.Element = p.format.size()
+		m.Element = p.typ.Size()
 		a, b, c := p.operands(0, i)
-		call, err := handle.Record(element, &p.spec, p.alpha, device.In(m, "A", a), device.In(m, "B", b), p.beta, result(m, "C", c))
+		call, err := handle.Record(typ, &p.spec, p.alpha, device.In(m, "A", a), device.In(m, "B", b), p.beta, result(m, "C", c))
 		return []native.Call{call}, err
 	})
 	kernel.Plan = handle.Creation
 	return p.trial(kernel), err
 }
-
-var tensorTypes = []string{"tf32", "f16", "bf16"}
 
 const everyGPUType = everyType + ",tf32,f16,bf16"
 
@@ -75,7 +78,8 @@ func checkedOnGPU(p bench.Preset, impl *bench.Implementation, m bench.Machine, r
 	var sweeps []bench.Sweep
 	for _, sweep := range checked(p, impl, m, r) {
 		s := strings.Replace(string(sweep), everyType+"/", everyGPUType+"/", 1)
-		sweeps = append(sweeps, bench.Sweep(strings.Replace(s, "type=f32/", "type=f32,"+bench.OneOf(r, tensorTypes...)+"/", 1)))
+		s = strings.Replace(s, "type=f32/", "type=f32,"+bench.OneOf(r, tensorTypes...).String()+"/", 1)
+		sweeps = append(sweeps, bench.Sweep(s))
 	}
 	sweeps = append(sweeps, everyGPUType+"/n=33x18x40/beta=0,other/pad=0,1/batch=1,3/copies=on/repeat=2")
 	if p == bench.Quick {

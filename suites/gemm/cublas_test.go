@@ -9,6 +9,7 @@ import (
 )
 
 func TestCuBLASOnTheStandIn(t *testing.T) {
+	benchtest.Slow(t)
 	cudatest.Load(t)
 	subject := benchtest.Of(Suite, "cublas")
 	subject.Passes(t, subject.Checked(bench.Quick)...)

@@ -8,9 +8,6 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 )
 
-// hostTypes are those of every implementation; the sweeps name no others.
-var hostTypes = []string{"f32", "f64", "c64", "c128"}
-
 const (
 	everyType  = "type=f32,f64,c64,c128"
 	everyValue = "0,1,minus1,two,minuszero,other,real,imag,oneplusi"
@@ -19,10 +16,15 @@ const (
 
 // checked lists the designed edges, then the random cases.
 func checked(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
-	sweeps := slices.Concat(exampleSweeps, contract)
+	sweeps := slices.Concat(exampleSweeps, definition)
 	if p != bench.Quick {
-		sweeps = slices.Concat(sweeps, tails(r, bench.Pick(p, 0, 72, 300), bench.Pick(p, 0, 520, 2100)), corners(r),
-			thresholds(r, bench.Pick(p, 0, 4<<10, 64<<10)), middling(r, bench.Pick(p, 0, 1, 20)), layouts(r), large)
+		sweeps = slices.Concat(sweeps,
+			tails(r, bench.Pick(p, 0, 72, 300), bench.Pick(p, 0, 520, 2100)),
+			tileCorners(r),
+			thresholds(r, bench.Pick(p, 0, 4<<10, 64<<10)),
+			midSized(r, bench.Pick(p, 0, 1, 20)),
+			layouts(r),
+			large)
 	}
 	sweeps = slices.Concat(sweeps,
 		randomSweeps(r, bench.Pick(p, 300, 2500, 100_000), 1<<15),
@@ -33,8 +35,8 @@ func checked(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.R
 	return sweeps
 }
 
-// checkedOnBLAS locks the pages of some cases, and repeats a part through the
-// Fortran interface, which in most libraries has its own handling of arguments.
+// checkedOnBLAS locks the pages of some cases, and adds cases for the Fortran
+// interface, which in most libraries has its own handling of arguments.
 func checkedOnBLAS(p bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
 	sweeps := checked(p, impl, m, r)
 	for i, s := range sweeps {
@@ -42,15 +44,18 @@ func checkedOnBLAS(p bench.Preset, impl *bench.Implementation, m bench.Machine, 
 			sweeps[i] = bench.Sweep(strings.Replace(string(s), "/align=line", "/pages=locked", 1))
 		}
 	}
-	for _, s := range slices.Concat(exampleSweeps, randomSweeps(r, bench.Pick(p, 50, 400, 10_000), 1<<16),
-		within(r, bench.Pick(p, 0, 25, 500), 200, 200, 200), within(r, bench.Pick(p, 0, 2, 50), 600, 600, 600)) {
+	throughFortran := slices.Concat(exampleSweeps,
+		randomSweeps(r, bench.Pick(p, 50, 400, 10_000), 1<<16),
+		upTo(r, bench.Pick(p, 0, 25, 500), 200, 200, 200),
+		upTo(r, bench.Pick(p, 0, 2, 50), 600, 600, 600))
+	for _, s := range throughFortran {
 		sweeps = append(sweeps, s+bench.OneOf[bench.Sweep](r, "/api=fortran", "/api=fortran", "/api=lowercase"))
 	}
 	return sweeps
 }
 
-// contract has the cases that follow from the definition of gemm.
-var contract = []bench.Sweep{
+// definition has the cases that follow from what gemm is defined to do.
+var definition = []bench.Sweep{
 	everyType + "/n=0,0x3x2,3x0x2,5x3x0,1/beta=0,1,other/order=col,row/pad=0,2",
 	everyType + "/n=5x3x0,70x65x0/alpha=0,other/beta=" + everyValue + ",half,tiny,nearone",
 	everyType + "/n=7x5x3/order=col,row/trans=nn,nt,tn,tt,nc,cn,tc,ct,cc/alpha=other/beta=0,other/pad=0,1x2x3",

@@ -14,8 +14,12 @@ func TestOraclePasses(t *testing.T) {
 }
 
 func TestGoPassesOnEveryInstructionSet(t *testing.T) {
+	preset := bench.Standard
+	if testing.Short() {
+		preset = bench.Quick
+	}
 	isatest.Each(t, func(t *testing.T) {
 		s := benchtest.Of(Suite, "go")
-		s.Passes(t, s.Checked(bench.Standard)...)
+		s.Passes(t, s.Checked(preset)...)
 	})
 }

@@ -10,7 +10,10 @@ var goAdapter = bench.Adapter{
 	Impl:     impl.Go,
 	Supports: onHost,
 	Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-		return byType(c, looped(blas.Gemm[float32]), looped(blas.Gemm[float64]),
-			looped(blas.Gemm[complex64]), looped(blas.Gemm[complex128]))(newProblem(env, c))
+		p := newProblem(env, parse(c))
+		trial := byType(p.typ, goTrial[float32], goTrial[float64], goTrial[complex64], goTrial[complex128])
+		return trial(p), nil
 	},
 }
+
+func goTrial[T blas.Scalar](p *problem) *bench.Trial { return funcTrial(p, blas.Gemm[T]) }

@@ -15,45 +15,47 @@ import (
 )
 
 var mpiAdapter = bench.Adapter{
-	Impl: impl.MPI,
-	Axes: []bench.Axis{
-		bench.Option("home", "where the matrices lie before and after: whole on rank 0, or in slices and blocks over the grid", "root", "grid").AsNeutral(),
-	},
+	Impl:  impl.MPI,
+	Axes:  []bench.Axis{homeAxis},
 	Cases: bench.Cases{Timed: timedOnMPI, Checked: checkedOnMPI},
 	Supports: func(c bench.Case) error {
-		if c.Int("callers") > 1 {
+		p := parse(c)
+		if p.callers > 1 {
 			return errors.New("MPI is called from one thread, and so has one caller")
 		}
-		return errors.Join(onHost(c), unaliased(c), gridgemm.Fits(new(largestSpec(c))))
+		return errors.Join(onHost(c), p.unaliased(c.Impl()), gridgemm.Fits(new(p.largestSpec())))
 	},
-	Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-		grid, err := gridgemm.NewGrid(impl.World(env))
-		if err != nil {
-			return nil, err
-		}
-		env.Defer(grid.Close)
-		if c.Get("home") == "grid" {
-			return byType(c, onGrid[float32], onGrid[float64], onGrid[complex64], onGrid[complex128])(env, c, grid), nil
-		}
-		return byType(c, fromRoot[float32], fromRoot[float64], fromRoot[complex64], fromRoot[complex128])(env, c, grid)
-	},
+	Prepare: prepareMPI,
+}
+
+func prepareMPI(env *bench.Env, c bench.Case) (*bench.Trial, error) {
+	grid, err := gridgemm.NewGrid(impl.World(env))
+	if err != nil {
+		return nil, err
+	}
+	env.Defer(grid.Close)
+	p := parse(c)
+	if p.home == homeGrid {
+		return byType(p.typ, onGrid[float32], onGrid[float64], onGrid[complex64], onGrid[complex128])(env, p, grid), nil
+	}
+	return byType(p.typ, fromRoot[float32], fromRoot[float64], fromRoot[complex64], fromRoot[complex128])(env, p, grid)
 }
 
 // largestSpec returns the largest product whose matrices one process holds.
-func largestSpec(c bench.Case) blas.Spec {
-	m, n, _ := triple(c, "n")
-	if c.Get("home") == "grid" {
-		rows, columns := gridgemm.Shape(c.Ranks())
-		m, n = (m+rows-1)/rows, (n+columns-1)/columns
+func (p *params) largestSpec() blas.Spec {
+	if p.home != homeGrid {
+		return p.wholeSpec()
 	}
-	return sizedSpec(c, m, n)
+	rows, columns := gridgemm.Shape(p.ranks)
+	return p.sizedSpec((p.m+rows-1)/rows, (p.n+columns-1)/columns, p.k)
 }
 
-// fromRoot judges the result where the algorithm delivers it. The problem of the
-// other ranks is empty.
-func fromRoot[T blas.Scalar](env *bench.Env, c bench.Case, grid *gridgemm.Grid) (*bench.Trial, error) {
-	spec, start := specOf(c), time.Now()
+// fromRoot judges the result on rank 0, where the algorithm delivers it. The problem
+// of the other ranks is empty.
+func fromRoot[T blas.Scalar](env *bench.Env, c params, grid *gridgemm.Grid) (*bench.Trial, error) {
+	spec := c.wholeSpec()
 	spec.Threads = env.Threads
+	start := time.Now()
 	plan, err := gridgemm.NewPlan[T](grid, spec)
 	if err != nil {
 		return nil, err
@@ -65,16 +67,17 @@ func fromRoot[T blas.Scalar](env *bench.Env, c bench.Case, grid *gridgemm.Grid) 
 		block.M, block.N = spec.M, spec.N
 	}
 	p := newBlockProblem(env, c, block)
-	kernel := impl.Together(env, loop(p, 0, func(_ *blas.Spec, alpha T, a, b []T, beta T, c []T) error {
+	kernel := impl.Together(env, funcKernel(p, 0, func(_ *blas.Spec, alpha T, a, b []T, beta T, c []T) error {
 		return plan.Gemm(alpha, a, b, beta, c)
 	}))
 	kernel.Plan = planning
-	return receiving(p, kernel, plan.Workspace()), nil
+	return receivingTrial(p, kernel, plan.Workspace()), nil
 }
 
-// receiving returns the trial of a kernel that receives its operands into some
-// buffers. They are poisoned too, or they would keep those of the last call.
-func receiving[T blas.Scalar](p *problem, kernel bench.Kernel, buffers [][]T) *bench.Trial {
+// receivingTrial returns the trial of a kernel that receives its operands into some
+// buffers. It poisons those buffers, which would otherwise keep the right operands
+// from the call before.
+func receivingTrial[T blas.Scalar](p *problem, kernel bench.Kernel, buffers [][]T) *bench.Trial {
 	t := p.trial(kernel)
 	t.Reset = func() {
 		p.reset()
@@ -85,23 +88,24 @@ func receiving[T blas.Scalar](p *problem, kernel bench.Kernel, buffers [][]T) *b
 	return t
 }
 
-// onGrid gives each rank its block as a problem of its own, which it judges
-// against slices that it made itself, not those that it received.
-func onGrid[T blas.Scalar](env *bench.Env, c bench.Case, grid *gridgemm.Grid) *bench.Trial {
-	m, n, _ := triple(c, "n")
-	p := newBlockProblem(env, c, grid.Block(m, n))
+// onGrid gives each rank its block as a problem of its own. The rank judges the block
+// against slices that it made itself, not against those that it received.
+func onGrid[T blas.Scalar](env *bench.Env, c params, grid *gridgemm.Grid) *bench.Trial {
+	p := newBlockProblem(env, c, grid.Block(c.m, c.n))
+	a, b, _ := typedOperands[T](p, 0, 0)
 	var received [][]T
-	slice := func(name string, own matrix, supplied bool) []T {
-		if supplied {
-			return cast.Slice[T](own.memory)
-		}
-		received = append(received, cast.Slice[T](p.allocate(env, name, own.Layout).memory))
-		return received[len(received)-1]
+	if !grid.HasA() {
+		a = cast.Slice[T](p.allocate("the received A", p.a.Layout, 1).memory)
+		received = append(received, a)
 	}
-	a, b := slice("the received A", p.a, grid.HasA()), slice("the received B", p.b, grid.HasB())
-	return receiving(p, impl.Together(env, loop(p, 0, func(s *blas.Spec, alpha T, _, _ []T, beta T, c []T) error {
+	if !grid.HasB() {
+		b = cast.Slice[T](p.allocate("the received B", p.b.Layout, 1).memory)
+		received = append(received, b)
+	}
+	kernel := funcKernel(p, 0, func(s *blas.Spec, alpha T, _, _ []T, beta T, c []T) error {
 		return gridgemm.Multiply(grid, s, alpha, a, b, beta, c)
-	})), received)
+	})
+	return receivingTrial(p, impl.Together(env, kernel), received)
 }
 
 func timedOnMPI(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {

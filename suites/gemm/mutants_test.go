@@ -13,7 +13,7 @@ import (
 )
 
 // mutants are the faults of testdata/mutant.c, and whether netlib's tester finds
-// each. docs/gemm.md has this table.
+// each. It misses most, since its sizes stop at 9 and its inputs hold no NaN.
 var mutants = map[string]bool{
 	"beta_zero_reads_c":          false,
 	"empty_k_returns":            true,
@@ -75,13 +75,14 @@ func mutant(t *testing.T, fault string) string {
 }
 
 func TestMutants(t *testing.T) {
+	benchtest.Slow(t)
 	for fault, found := range mutants {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
 			s := benchtest.Of(Suite, "blas")
 			s.Config.Path = mutant(t, fault)
-			if netlibTesterFails(t, s.Config.Path) != found {
-				t.Errorf("that netlib's tester finds the fault is not %v", found)
+			if fails := netlibTesterFails(t, s.Config.Path); fails != found {
+				t.Errorf("netlib's tester finds the fault: %v, want %v", fails, found)
 			}
 			report, alone := isolated[fault]
 			if !alone {
@@ -96,8 +97,9 @@ func TestMutants(t *testing.T) {
 	}
 }
 
-// The mutants are caught for their faults, not for what they are made of.
+// The code that all mutants share must be right, or every mutant would be caught for that.
 func TestMutantWithoutFaultPasses(t *testing.T) {
+	benchtest.Slow(t)
 	s := benchtest.Of(Suite, "blas")
 	s.Config.Path = mutant(t, "right")
 	s.Passes(t, s.Checked(bench.Standard)...)
@@ -120,7 +122,8 @@ func netlibTesterFails(t *testing.T, library string) bool {
 			t.Fatal(err)
 		}
 		tester.Stdin = strings.NewReader(otherTests.ReplaceAllString(string(input), "${2}F${1}"))
-		tester.Dir, tester.Env = t.TempDir(), append(os.Environ(), "LD_PRELOAD="+library)
+		tester.Dir = t.TempDir()
+		tester.Env = append(os.Environ(), "LD_PRELOAD="+library)
 		if log, err := tester.CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, log)
 		}

@@ -1,10 +1,6 @@
 package gemm
 
 import (
-	"errors"
-	"sync"
-	"time"
-
 	"golang.org/x/sys/unix"
 
 	"github.com/hpcbench/hpcbench/bench"
@@ -15,197 +11,144 @@ import (
 
 // A problem is the operands of one case, and what is needed to judge its result.
 type problem struct {
+	params
+	env         *bench.Env
 	spec        blas.Spec // of one caller
-	top, left   int       // where its C starts in the case's, if it is one rank's block
-	format      *format
+	top, left   int       // where this C starts in the case's, if it is one rank's block
 	alpha, beta complex128
-	data        string
-	example     *example
-	callers     int
-	count       int // matrices of each operand: batch times callers
+	count       int // matrices of each operand: the batch times the callers
 
 	a, b matrix
 	// results has a copy of C for each iteration if β ≠ 0, and otherwise one for all.
 	results []matrix
 	initial matrix // C before the call, if β ≠ 0
 
-	locks *locks // nil unless the case has pages=locked
+	locked *lockedMemory // nil unless the case has pages=locked
 
-	weights bench.Stream
-	judges  []judge // one for each matrix, made on first use
+	weights      bench.Stream
+	expectations []expectation // one for each product, made on first use
 }
 
+// A timed case with β ≠ 0 has as many copies of C as stay in the second-level cache.
 const (
-	// paddingByte fills the gaps of C. It is no NaN, which would survive being added to.
-	paddingByte = 0x3d
-	// The copies of C stay in the second-level cache.
-	slotBytes, mostSlots = 256 << 10, 256
+	mostCopyBytes = 256 << 10
+	mostCopies    = 256
 )
 
 // newProblem allocates and fills the operands of a case.
-func newProblem(env *bench.Env, c bench.Case) *problem {
-	m, n, _ := triple(c, "n")
-	return newBlockProblem(env, c, gridgemm.Block{M: m, N: n})
+func newProblem(env *bench.Env, c params) *problem {
+	return newBlockProblem(env, c, gridgemm.Block{M: c.m, N: c.n})
 }
 
 // newBlockProblem returns the part of a case that gives one block of C.
-func newBlockProblem(env *bench.Env, c bench.Case, block gridgemm.Block) *problem {
-	f, whole := formats[c.Get("type")], specOf(c)
+func newBlockProblem(env *bench.Env, c params, block gridgemm.Block) *problem {
 	p := &problem{
-		spec: sizedSpec(c, block.M, block.N), top: block.Top, left: block.Left,
-		format: f, data: c.Get("data"), example: examples[c.Get("example")],
-		callers: c.Int("callers"), count: int(products(c)), weights: env.Stream("weights"),
+		params:  c,
+		env:     env,
+		spec:    c.sizedSpec(block.M, block.N, c.k),
+		top:     block.Top,
+		left:    block.Left,
+		count:   c.batch * c.callers,
+		weights: env.Stream("weights"),
 	}
 	p.spec.Threads = env.Threads
-	if c.Get("pages") == "locked" {
-		p.locks = &locks{env: env}
+	p.alpha, p.beta = c.scalars()
+	if c.pages == lockedPages {
+		p.locked = &lockedMemory{env: env}
 	}
-	p.alpha, p.beta = f.scalar(c.Get("alpha"), 0.7-0.9i), f.scalar(c.Get("beta"), -1.3+1.1i)
-	if isExact(p.data) {
-		p.alpha, p.beta = f.scalar(c.Get("alpha"), 3-2i), f.scalar(c.Get("beta"), -5+3i)
-	}
-	choices := env.Stream("choices")
-	inputs, unit := p.inputs(&whole, choices), f.unit(p.data)
-	input := func(name string, l blas.Layout, w window, unit float64, bits int, value source) matrix {
-		m := p.allocate(env, name, l)
-		if m.unit = unit; l.LD > l.Length {
-			bench.Poison(m.memory)
-		}
-		m.fill(w, p.count, bits, env.Stream(name), value)
-		bench.Freeze(env, name, m.memory)
-		if p.locks != nil {
-			p.locks.protect(m.memory, unix.PROT_READ)
-		}
-		return m
-	}
-	if la, lb := p.spec.A(), p.spec.B(); p.data == "aliased" {
-		length := max(la.Stride(), lb.Stride())
-		line := blas.Layout{Lines: 1, Length: length, LD: length}
-		both := input("A", line, window{whole: line}, 1, f.operand, inputs.a)
-		p.a, p.b = both.view(la, p.count), both.view(lb, p.count)
+
+	a, b, initial := p.inputs()
+	if c.data == aliasedData {
+		p.a, p.b = p.aliasedOperands(a)
 	} else {
-		unitA, unitB := unit, 1.0
-		if choices.At(-3)&1 == 0 {
-			unitA, unitB = unitB, unitA
-		}
-		p.a = input("A", la, window{whole.A(), p.top, 0}, unitA, f.operand, inputs.a)
-		p.b = input("B", lb, window{whole.B(), 0, p.left}, unitB, f.operand, inputs.b)
+		p.a = p.operand(a, p.spec.A(), p.top, 0)
+		p.b = p.operand(b, p.spec.B(), 0, p.left)
 	}
-	p.a.conjugate = p.spec.TransA == blas.ConjTrans && f.parts == 2
-	p.b.conjugate = p.spec.TransB == blas.ConjTrans && f.parts == 2
-	p.results = []matrix{p.allocate(env, "C", p.spec.C())}
+	p.a.conjugate = c.transA == blas.ConjTrans && c.typ.IsComplex()
+	p.b.conjugate = c.transB == blas.ConjTrans && c.typ.IsComplex()
+
+	for range p.copiesOfC() {
+		p.results = append(p.results, p.allocate("C", p.spec.C(), initial.unit))
+	}
 	if p.beta != 0 {
-		p.initial = input("the initial C", p.spec.C(), window{whole.C(), p.top, p.left}, unit, f.result, inputs.c)
-		// The number of copies is the same on every rank.
-		for env.Timed && len(p.results) < min(slotBytes/(whole.C().Len(p.count)*f.size()+1), mostSlots/p.count) {
-			p.results = append(p.results, p.allocate(env, "C", p.spec.C()))
-		}
+		p.initial = p.operand(initial, p.spec.C(), p.top, p.left)
 	}
 	return p
 }
 
-// allocate returns memory that is aligned as the type of its numbers is.
-func (p *problem) allocate(env *bench.Env, name string, l blas.Layout) matrix {
-	m, numbers := matrix{Layout: l, format: p.format, unit: p.format.unit(p.data)}, l.Len(p.count)*p.format.parts
-	switch width := p.format.width(); {
-	case p.locks != nil:
-		m.memory = p.locks.allocate(name, numbers*width)
+// inputs returns how to make the whole of A, of B and of the initial C.
+func (p *problem) inputs() (a, b, c *input) {
+	whole := p.wholeSpec()
+	choices := p.env.Stream("choices")
+	sources := p.sources(choices)
+	unit := p.data.unit(p.typ)
+	a = &input{name: "A", whole: whole.A(), source: sources.a, digits: p.typ.Digits(), unit: 1}
+	b = &input{name: "B", whole: whole.B(), source: sources.b, digits: p.typ.Digits(), unit: 1}
+	c = &input{name: "the initial C", whole: whole.C(), source: sources.c, digits: resultDigits(p.typ), unit: unit}
+	if choices.At(chooseScaledOperand)%2 == 0 {
+		b.unit = unit
+	} else {
+		a.unit = unit
+	}
+	return a, b, c
+}
+
+// operand makes the part of an input from row top and column left on. Its gaps hold
+// NaN, and the call must not change it.
+func (p *problem) operand(in *input, l blas.Layout, top, left int) matrix {
+	m := p.allocate(in.name, l, in.unit)
+	if l.LD > l.Length {
+		bench.Poison(m.memory)
+	}
+	m.fill(in, p.env.Stream(in.name), p.count, top, left)
+	bench.Freeze(p.env, in.name, m.memory)
+	if p.locked != nil {
+		p.locked.protect(m.memory, unix.PROT_READ)
+	}
+	return m
+}
+
+// aliasedOperands returns A and B as two views of one run of numbers.
+func (p *problem) aliasedOperands(in *input) (a, b matrix) {
+	length := max(p.spec.A().Stride(), p.spec.B().Stride())
+	in.whole = blas.Layout{Lines: 1, Length: length, LD: length}
+	both := p.operand(in, in.whole, 0, 0)
+	return both.view(p.spec.A(), p.count), both.view(p.spec.B(), p.count)
+}
+
+// copiesOfC goes by the size of the whole C, so that it is the same on every rank.
+func (p *problem) copiesOfC() int {
+	if p.beta == 0 || !p.env.Timed {
+		return 1
+	}
+	whole := p.wholeSpec()
+	bytes := whole.C().Len(p.count) * p.typ.Size()
+	return max(1, min(mostCopyBytes/(bytes+1), mostCopies/p.count))
+}
+
+// allocate returns a batch of matrices that is aligned as the type of its numbers is.
+func (p *problem) allocate(name string, l blas.Layout, unit float64) matrix {
+	m := matrix{Layout: l, typ: p.typ, unit: unit}
+	numbers := l.Len(p.count) * p.typ.Parts()
+	width := p.typ.Number().Width()
+	switch {
+	case p.locked != nil:
+		m.memory = p.locked.allocate(name, numbers*width)
 	case width == 2:
-		m.memory = cast.Bytes(bench.Alloc[uint16](env, name, numbers))
+		m.memory = cast.Bytes(bench.Alloc[uint16](p.env, name, numbers))
 	case width == 4:
-		m.memory = cast.Bytes(bench.Alloc[float32](env, name, numbers))
+		m.memory = cast.Bytes(bench.Alloc[float32](p.env, name, numbers))
 	default:
-		m.memory = cast.Bytes(bench.Alloc[float64](env, name, numbers))
+		m.memory = cast.Bytes(bench.Alloc[float64](p.env, name, numbers))
 	}
 	return m
 }
 
 // operands returns the memory that one caller passes in an iteration.
 func (p *problem) operands(caller, iteration int) (a, b, c []byte) {
-	t := caller * p.spec.Batch
-	return p.a.from(t).memory, p.b.from(t).memory, p.results[iteration%len(p.results)].from(t).memory
+	t := caller * p.batch
+	return p.a.from(t).memory, p.b.from(t).memory, p.result(iteration).from(t).memory
 }
 
-// gaps returns the number of gaps between the lines of all the matrices of C.
-func (p *problem) gaps() int {
-	if l := p.spec.C(); l.LD > l.Length && l.Length > 0 {
-		return p.count*l.Lines - 1
-	}
-	return 0
-}
-
-// output returns that of a copy of C. With β = 0 a call must write all but the gaps.
-func (p *problem) output(c matrix) bench.Output {
-	if p.beta != 0 {
-		return bench.Updated(c.memory)
-	}
-	output := bench.Output{Memory: c.memory, Width: c.width()}
-	if p.gaps() > 0 {
-		output.Runs = func(yield func([]byte) bool) {
-			for line := range p.count * c.Lines {
-				if !yield(c.line(line)[:c.Length*c.size()]) {
-					return
-				}
-			}
-		}
-	}
-	return output
-}
-
-func (p *problem) reset() {
-	for _, c := range p.results {
-		if p.beta != 0 {
-			bench.Copy(c.memory, p.initial.memory)
-		}
-		for line := range p.gaps() {
-			pad(c.gap(line))
-		}
-	}
-}
-
-func pad(gap []byte) {
-	for i := range gap {
-		gap[i] = paddingByte
-	}
-}
-
-// trial returns the trial of a kernel whose iteration i works on p.operands(_, i).
-func (p *problem) trial(kernel bench.Kernel) *bench.Trial {
-	t := &bench.Trial{Kernel: kernel, Reset: p.reset, Verify: p.verify}
-	for _, c := range p.results {
-		t.Outputs = append(t.Outputs, p.output(c))
-	}
-	if p.beta != 0 {
-		t.Slots = len(p.results)
-	}
-	return t
-}
-
-// concurrently returns the trial that runs a kernel for each caller, all at once.
-func (p *problem) concurrently(kernel func(caller int) (bench.Kernel, error)) (*bench.Trial, error) {
-	kernels := make([]bench.Kernel, p.callers)
-	for caller := range kernels {
-		var err error
-		if kernels[caller], err = kernel(caller); err != nil {
-			return nil, err
-		}
-	}
-	if p.callers == 1 {
-		return p.trial(kernels[0]), nil
-	}
-	return p.trial(bench.Kernel{Run: func(n int) (time.Duration, error) {
-		errs := make([]error, len(kernels))
-		var ready, done sync.WaitGroup
-		ready.Add(len(kernels))
-		start := time.Now()
-		for caller, k := range kernels {
-			done.Go(func() {
-				ready.Done()
-				ready.Wait()
-				_, errs[caller] = k.Run(n)
-			})
-		}
-		done.Wait()
-		return time.Since(start), errors.Join(errs...)
-	}}), nil
-}
+// result returns the C that an iteration writes.
+func (p *problem) result(iteration int) matrix { return p.results[iteration%len(p.results)] }

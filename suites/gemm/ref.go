@@ -11,30 +11,35 @@ import (
 var refAdapter = bench.Adapter{
 	Impl:     impl.Ref,
 	Supports: onHost,
-	Slow:     func(c bench.Case) bool { return terms(c) > 1<<12 },
-	// The projections and the examples are what check the oracle.
-	Cases: bench.Cases{Checked: func(_ bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
-		return append(randomSweeps(r, 200, 1<<12), exampleSweeps...)
-	}},
+	Slow: func(c bench.Case) bool {
+		p := parse(c)
+		return p.terms() > mostOracleTerms
+	},
+	Cases: bench.Cases{Checked: checkedOnRef},
 	Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-		p := newProblem(env, c)
+		p := newProblem(env, parse(c))
 		return p.trial(bench.Loop(func(iteration int) {
 			for t := range p.count {
-				p.byOracle(t, p.results[iteration%len(p.results)].from(t))
+				p.computeByOracle(t, p.result(iteration).from(t))
 			}
 		})), nil
 	},
 }
 
-// byOracle computes product t in c.
-func (p *problem) byOracle(t int, c matrix) {
-	g := reference.Gemm{K: p.spec.K, Alpha: p.alpha, Beta: p.beta, A: p.a.from(t).reader(), B: p.b.from(t).reader(), C: c.reader()}
-	parts := make([]float64, 2)
-	for j := range p.spec.N {
-		for i := range p.spec.M {
-			z := g.At(i, j)
-			parts[0], parts[1] = real(z), imag(z)
-			c.write(c.memory[c.Index(i, j)*c.size():], parts[:c.parts])
+// mostOracleTerms limits the products that the presets give to the oracle.
+const mostOracleTerms = 1 << 12
+
+// checkedOnRef holds the oracle to the projections and to the examples.
+func checkedOnRef(_ bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
+	return append(randomSweeps(r, 200, mostOracleTerms), exampleSweeps...)
+}
+
+// computeByOracle computes product t in c.
+func (p *problem) computeByOracle(t int, c matrix) {
+	g := reference.Gemm{K: p.k, Alpha: p.alpha, Beta: p.beta, A: p.a.from(t).reader(), B: p.b.from(t).reader(), C: c.reader()}
+	for j := range p.n {
+		for i := range p.m {
+			c.set(i, j, g.At(i, j))
 		}
 	}
 }

@@ -56,11 +56,13 @@ void openblas_set_num_threads(int threads) { (void)threads; }
 // right is the gemm without a fault.
 void right(call g) {
 	number alpha, beta;
-	set(g.type, &alpha, 0, g.alpha), set(g.type, &beta, 0, g.beta);
+	set(g.type, &alpha, 0, g.alpha);
+	set(g.type, &beta, 0, g.beta);
 	if (g.alpha == 0) g.k = 0; // some kernels of OpenBLAS would read A and B
 	originals[g.type](&g.ta, &g.tb, &g.m, &g.n, &g.k, &alpha, g.a, &g.lda, g.b, &g.ldb, &beta, g.c, &g.ldc);
 }
 
+// span returns the elements from the first of a stored matrix to its last.
 static long span(char op, int rows, int columns, long ld) {
 	if (!rows || !columns) return 0;
 	return toupper(op) == 'N' ? (columns - 1) * ld + rows : (rows - 1) * ld + columns;
@@ -87,7 +89,9 @@ static void with_bits(call g, int bits) {
 		double fraction = frexp(get(g.type, g.a, e), &exponent);
 		set(g.type, rounded, e, ldexp(rint(ldexp(fraction, bits)), exponent - bits));
 	}
-	g.a = rounded, right(g), free(rounded);
+	g.a = rounded;
+	right(g);
+	free(rounded);
 }
 
 void beta_zero_reads_c(call g) {
@@ -154,7 +158,8 @@ void short_tail_of_k(call g) {
 void beta_in_every_block(call g) {
 	for (; g.k > 384; g = skip_k(g, 384)) {
 		call block = g;
-		block.k = 384, right(block);
+		block.k = 384;
+		right(block);
 	}
 	right(g);
 }
@@ -206,7 +211,10 @@ enum { PANEL_BYTES = 1 << 20 };
 static char panel[PANEL_BYTES];
 
 void shares_its_panel(call g) {
-	if (span_a(g) * sizes[g.type] <= PANEL_BYTES) g.a = memcpy(panel, g.a, span_a(g) * sizes[g.type]), sched_yield();
+	if (span_a(g) * sizes[g.type] <= PANEL_BYTES) {
+		g.a = memcpy(panel, g.a, span_a(g) * sizes[g.type]);
+		sched_yield();
+	}
 	right(g);
 }
 
@@ -214,7 +222,8 @@ void keeps_a_stale_panel(call g) {
 	static call last;
 	if (g.m >= 16 && span_a(g) * sizes[g.type] <= PANEL_BYTES) {
 		if (g.a != last.a || g.type != last.type || span_a(g) != span_a(last)) memcpy(panel, g.a, span_a(g) * sizes[g.type]);
-		last = g, g.a = panel;
+		last = g;
+		g.a = panel;
 	}
 	right(g);
 }
@@ -230,7 +239,8 @@ void tires_after_1024_calls(call g) {
 void nan_is_left_unwritten(call g) {
 	if (g.beta != 0 || g.m == 0 || g.n == 0) return right(g);
 	char *c = g.c;
-	g.c = calloc(span('N', g.m, g.n, g.ldc), sizes[g.type]), right(g);
+	g.c = calloc(span('N', g.m, g.n, g.ldc), sizes[g.type]);
+	right(g);
 	EACH_OF_C(e) if (!isnan(creal(get(g.type, g.c, e)))) set(g.type, c, e, get(g.type, g.c, e));
 	free(g.c);
 }
@@ -295,7 +305,10 @@ void reads_before_b(call g) {
 }
 
 void restores_a(call g) {
-	if (g.type == Z && g.ta == 'C' && g.n == 7 && terms(g) > 0) *(volatile char *)g.a ^= 1, *(volatile char *)g.a ^= 1;
+	if (g.type == Z && g.ta == 'C' && g.n == 7 && terms(g) > 0) {
+		*(volatile char *)g.a ^= 1;
+		*(volatile char *)g.a ^= 1;
+	}
 	right(g);
 }
 

@@ -2,8 +2,6 @@ package cublas_test
 
 import (
 	"errors"
-	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +22,8 @@ func multiply(d *gpu.Device) (product []float32, err error) {
 	product = make([]float32, 4)
 	var onDevice [3]gpu.Ptr
 	for i, matrix := range [][]float32{{1, 2, 3, 4, 5, 6}, {7, 8, 9, 10, 11, 12}, product} {
-		if onDevice[i], err = gpu.Upload(d, matrix); err != nil {
+		onDevice[i], err = gpu.Upload(d, matrix)
+		if err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, d.Free(onDevice[i])) }()
@@ -34,19 +33,7 @@ func multiply(d *gpu.Device) (product []float32, err error) {
 	return product, errors.Join(handle.Gemm(cublas.F32, spec, 1, a, b, 0, c), gpu.Download(d, product, c))
 }
 
-func Example() {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	d, err := gpu.Open(0)
-	if err != nil {
-		fmt.Println(err)
-		return
-	}
-	product, err := multiply(d)
-	fmt.Println(product, errors.Join(err, d.Close())) // [58 64 139 154] <nil>
-}
-
-func TestExampleOnTheStandIn(t *testing.T) {
+func TestProductOnTheStandIn(t *testing.T) {
 	product, err := multiply(cudatest.Open(t))
 	if want := []float32{58, 64, 139, 154}; err != nil || !slices.Equal(product, want) {
 		t.Errorf("got %v (%v), want %v", product, err, want)

@@ -1,89 +1,99 @@
-package blas
+package kernel
 
 import (
 	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 	"github.com/hpcbench/hpcbench/internal/kernel/tile"
 )
 
-//go:generate go run ../tools/gen/gemm -out kernels_amd64.s
+//go:generate go run ../../../tools/gen/gemm -out kernels_amd64.s
 
 // The kernels are chosen by switches: a call through a function value would move
 // their arguments to the heap.
 
-func (e *engine) multiply(b *tile.Block) {
-	switch e.id {
-	case avx512 + f32:
+// Multiply computes a block of C.
+func (s *Set) Multiply(b *tile.Block) {
+	switch s.id {
+	case avx512 + F32:
 		multiplyF32AVX512(b)
-	case avx512 + f64:
+	case avx512 + F64:
 		multiplyF64AVX512(b)
-	case avx512 + c64:
+	case avx512 + C64:
 		multiplyC64AVX512(b)
-	case avx512 + c128:
+	case avx512 + C128:
 		multiplyC128AVX512(b)
-	case avx2 + f32:
+	case avx2 + F32:
 		multiplyF32AVX2(b)
-	case avx2 + f64:
+	case avx2 + F64:
 		multiplyF64AVX2(b)
-	case avx2 + c64:
+	case avx2 + C64:
 		multiplyC64AVX2(b)
-	case avx2 + c128:
+	case avx2 + C128:
 		multiplyC128AVX2(b)
 	default:
-		e.multiplyPortable(b)
+		s.multiplyPortable(b)
 	}
 }
 
-// dots has no portable form: without vectors it would gain nothing.
-func (e *engine) dots(d *tile.Dots) {
-	switch e.id {
-	case avx512 + f32:
+// Dots computes dot products. It is only for a set whose DotWidth is above 0,
+// since without vectors it would gain nothing over Multiply.
+func (s *Set) Dots(d *tile.Dots) {
+	switch s.id {
+	case avx512 + F32:
 		dotsF32AVX512(d)
-	case avx512 + f64:
+	case avx512 + F64:
 		dotsF64AVX512(d)
-	case avx512 + c64:
+	case avx512 + C64:
 		dotsC64AVX512(d)
-	case avx512 + c128:
+	case avx512 + C128:
 		dotsC128AVX512(d)
-	case avx2 + f32:
+	case avx2 + F32:
 		dotsF32AVX2(d)
-	case avx2 + f64:
+	case avx2 + F64:
 		dotsF64AVX2(d)
-	case avx2 + c64:
+	case avx2 + C64:
 		dotsC64AVX2(d)
-	case avx2 + c128:
+	case avx2 + C128:
 		dotsC128AVX2(d)
 	}
 }
 
-func (e *engine) gather(p *tile.Pack) {
+// Gather copies runs into panels, across which each run is spread.
+func (s *Set) Gather(p *tile.Pack) {
 	switch {
-	case e.level == isa.AVX512 && p.ToStep > tile.AVX2.VectorBytes:
+	case s.Level == isa.AVX512 && p.ToStep > tile.AVX2.VectorBytes:
 		gatherAVX512(p)
-	case e.level >= isa.AVX2:
+	case s.Level >= isa.AVX2:
 		gatherAVX2(p)
 	default:
 		gatherPortable(p)
 	}
 }
 
-func (e *engine) transpose(p *tile.Pack) {
-	switch e.id {
-	case avx512 + f32:
+// Transpose copies runs into one panel, of which each run becomes a row.
+func (s *Set) Transpose(p *tile.Pack) {
+	switch s.id {
+	case avx512 + F32:
 		transpose4AVX512(p)
-	case avx512 + f64, avx512 + c64:
+	case avx512 + F64, avx512 + C64:
 		transpose8AVX512(p)
-	case avx512 + c128:
+	case avx512 + C128:
 		transpose16AVX512(p)
-	case avx2 + f32:
+	case avx2 + F32:
 		transpose4AVX2(p)
-	case avx2 + f64, avx2 + c64:
+	case avx2 + F64, avx2 + C64:
 		transpose8AVX2(p)
-	case avx2 + c128:
+	case avx2 + C128:
 		transpose16AVX2(p)
 	default:
-		e.transposePortable(p)
+		s.transposePortable(p)
 	}
 }
+
+// LowF32 computes a small product of float32. It needs AVX-512.
+func LowF32(l *tile.Low) { lowF32AVX512(l) }
+
+// LowF64 computes a small product of float64. It needs AVX-512.
+func LowF64(l *tile.Low) { lowF64AVX512(l) }
 
 //go:noescape
 func multiplyF32AVX512(args *tile.Block)

@@ -10,9 +10,10 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 )
 
-// locks turns into crashes what leaves no trace in memory: a read before the
-// start of a matrix, and a write to an input that is undone before the call returns.
-type locks struct {
+// A lockedMemory allocates the matrices of pages=locked. It turns two faults that leave
+// no trace in memory into crashes: a read before the start of a matrix, and a write
+// to an input that is undone before the call returns.
+type lockedMemory struct {
 	env     *bench.Env
 	margins []margin
 }
@@ -24,10 +25,11 @@ type margin struct {
 }
 
 // allocate returns memory that follows a page without access, and has its pages to itself.
-func (l *locks) allocate(name string, size int) []byte {
+func (l *lockedMemory) allocate(name string, size int) []byte {
 	page := os.Getpagesize()
 	region := bench.Alloc[byte](l.env, name, size+3*page)
-	region = region[-uintptr(unsafe.Pointer(&region[0]))%uintptr(page):]
+	toPageStart := -uintptr(unsafe.Pointer(&region[0])) % uintptr(page)
+	region = region[toPageStart:]
 	l.protect(region[:page], unix.PROT_NONE)
 	after := margin{name, region[page+size:][:bench.GuardBytes]}
 	pad(after.bytes)
@@ -36,7 +38,7 @@ func (l *locks) allocate(name string, size int) []byte {
 }
 
 // protect limits the access to the pages of memory until the trial ends.
-func (l *locks) protect(memory []byte, access int) {
+func (l *lockedMemory) protect(memory []byte, access int) {
 	if len(memory) == 0 {
 		return
 	}
@@ -46,9 +48,10 @@ func (l *locks) protect(memory []byte, access int) {
 	l.env.Defer(func() error { return unix.Mprotect(memory, unix.PROT_READ|unix.PROT_WRITE) })
 }
 
-func (l *locks) intact() error {
+// intact returns an error if the call wrote to a margin.
+func (l *lockedMemory) intact() error {
 	for _, m := range l.margins {
-		if at := overwritten(m.bytes); at >= 0 {
+		if at := firstOverwritten(m.bytes); at >= 0 {
 			return bench.Wrongf("guard zones", "the call wrote %d bytes past the end of %s", at+1, m.name)
 		}
 	}
