@@ -67,9 +67,9 @@ func fromRoot[T blas.Scalar](env *bench.Env, c params, grid *gridgemm.Grid) (*be
 		block.M, block.N = spec.M, spec.N
 	}
 	p := newBlockProblem(env, c, block)
-	kernel := impl.Together(env, funcKernel(p, 0, func(_ *blas.Spec, alpha T, a, b []T, beta T, c []T) error {
+	kernel := funcKernel(p, 0, func(_ *blas.Spec, alpha T, a, b []T, beta T, c []T) error {
 		return plan.Gemm(alpha, a, b, beta, c)
-	}))
+	})
 	kernel.Plan = planning
 	return receivingTrial(p, kernel, plan.Workspace()), nil
 }
@@ -105,7 +105,7 @@ func onGrid[T blas.Scalar](env *bench.Env, c params, grid *gridgemm.Grid) *bench
 	kernel := funcKernel(p, 0, func(s *blas.Spec, alpha T, _, _ []T, beta T, c []T) error {
 		return gridgemm.Multiply(grid, s, alpha, a, b, beta, c)
 	})
-	return receivingTrial(p, impl.Together(env, kernel), received)
+	return receivingTrial(p, kernel, received)
 }
 
 func timedOnMPI(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
