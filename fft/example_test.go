@@ -31,11 +31,12 @@ func ExampleNewRealPlan() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	signal, bins := []float64{1, 2, 3, 4}, make([]complex128, 4/2+1)
+	signal := []float64{1, 2, 3, 4}
+	bins := make([]complex128, 4/2+1)
 	forward.Execute(bins, signal)
 	fmt.Println(bins[1])
 	inverse.Execute(signal, bins)
-	fmt.Println(signal) // times the length, since nothing is scaled
+	fmt.Println(signal) // Nothing is scaled, so this is the signal times its length.
 	// Output:
 	// (-2+2i)
 	// [4 8 12 16]

@@ -9,6 +9,9 @@
 // Plan once and execute often. Planning measures nothing, so the same [Spec] gives
 // the same results on the same CPU, and a repeated Execute allocates nothing.
 // Arrays that start on a multiple of 64 bytes are the quickest.
+//
+// A bad Spec is an error. A slice that is too short is a mistake in the program,
+// and [Plan.Execute] panics.
 package fft
 
 import (
@@ -17,6 +20,7 @@ import (
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/fft/internal/engine"
+	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 // Float is a real element.
@@ -36,32 +40,39 @@ type Plan[In, Out Element] struct {
 	planner       engine.Planner
 	team          *engine.Team
 	transform     engine.Transform
-	count         int
-	// Unless the layouts let transform work in place, a call in place gets a
-	// transform that copies its input first.
+	count         int // what transform is run with
+
+	// Some layouts do not let transform work in place. A call in place then uses
+	// buffered, which the first such call plans.
 	worksInPlace bool
-	copying      engine.Transform
+	buffered     engine.Transform
 }
 
-// NewPlan plans complex transforms. It ignores spec.Real.
+// NewPlan plans complex transforms. It is an error to set spec.Real.
 func NewPlan[C Complex](spec Spec) (*Plan[C, C], error) {
-	spec.Real = false
+	if spec.Real {
+		return nil, fmt.Errorf("fft: the spec is Real, but the plan is from %[1]v to %[1]v; use NewRealPlan", reflect.TypeFor[C]())
+	}
 	return newPlan[C, C](spec)
 }
 
 // NewRealPlan plans forward transforms from a real type to the complex one of
-// the same precision, or inverse transforms the other way. The types decide
-// spec.Real and spec.Inverse. An inverse transform takes its input for half of
-// the spectrum of a real signal.
+// the same precision, or inverse transforms the other way. An inverse transform
+// takes its input for half of the spectrum of a real signal.
+//
+// The types say all that spec.Real and spec.Inverse could, so both may be left out.
+// It is an error to set spec.Inverse for a transform from a real type.
 func NewRealPlan[In, Out Element](spec Spec) (*Plan[In, Out], error) {
+	types := fmt.Sprintf("from %v to %v", reflect.TypeFor[In](), reflect.TypeFor[Out]())
 	switch any((*Plan[In, Out])(nil)).(type) {
 	case *Plan[float32, complex64], *Plan[float64, complex128]:
-		spec.Inverse = false
+		if spec.Inverse {
+			return nil, fmt.Errorf("fft: the spec is Inverse, but a transform %s is forward", types)
+		}
 	case *Plan[complex64, float32], *Plan[complex128, float64]:
 		spec.Inverse = true
 	default:
-		return nil, fmt.Errorf("fft: a real transform is between float32 and complex64, or float64 and complex128, not from %v to %v",
-			reflect.TypeFor[In](), reflect.TypeFor[Out]())
+		return nil, fmt.Errorf("fft: a real transform is between float32 and complex64, or float64 and complex128, not %s", types)
 	}
 	spec.Real = true
 	return newPlan[In, Out](spec)
@@ -75,60 +86,71 @@ func newPlan[In, Out Element](spec Spec) (*Plan[In, Out], error) {
 	p := &Plan[In, Out]{spec: spec, count: spec.Batch}
 	p.inLen, p.outLen = spec.Lengths()
 	out, in := p.sides()
-	size := max(in.Size, out.Size)
-	threads := engine.Threads(spec.Threads, spec.Shape, spec.Batch*spec.Rows()*min(in.Length, out.Length)*size)
-	p.planner, p.team = engine.NewPlanner(size, spec.Inverse, threads), engine.NewTeam(threads)
+	complexSize := max(in.Size, out.Size)
+	complexBytes := spec.Batch * spec.Rows() * min(in.Length, out.Length) * complexSize
+	threads := engine.Threads(spec.Threads, spec.Shape, complexBytes)
+	p.planner = engine.NewPlanner(complexSize, spec.Inverse, threads)
+	p.team = engine.NewTeam(threads)
 
-	var pitch, distance engine.Steps // zero where no step is taken
+	// A step that is never taken stays zero.
+	var pitch, distance engine.Steps
 	if spec.Rows() > 1 {
 		pitch = engine.Steps{Out: out.Pitch, In: in.Pitch}
 	}
 	if spec.Batch > 1 {
 		distance = engine.Steps{Out: out.Distance, In: in.Distance}
 	}
+	adjacent := in.Stride == in.Size && out.Stride == out.Size
+	interleaved := distance == engine.Steps{Out: complexSize, In: complexSize}
 	switch {
-	case in.Stride == in.Size && out.Stride == out.Size:
+	case adjacent:
 		p.transform = p.planner.Array(spec.Shape, spec.Real, pitch, distance)
 		p.worksInPlace = pitch.In == pitch.Out && distance.In == distance.Out
-	case !spec.Real && spec.Rows() == 1 && distance == engine.Steps{Out: size, In: size}:
-		// The batch is interleaved: its transforms are the columns of a matrix.
+	case interleaved && !spec.Real && spec.Rows() == 1:
+		// The transforms of the batch are the columns of one matrix.
 		p.transform = p.planner.Columns(in.Length, spec.Batch, engine.Steps{Out: out.Stride, In: in.Stride}, engine.Steps{})
-		p.count, p.worksInPlace = 1, in.Stride == out.Stride
+		p.count = 1
+		p.worksInPlace = in.Stride == out.Stride
 	default:
-		p.transform, p.worksInPlace = p.packed(), true
+		p.transform = p.planBuffered()
+		p.worksInPlace = true
 	}
 	return p, nil
 }
 
 // sides returns the layouts in bytes.
 func (p *Plan[In, Out]) sides() (out, in engine.Side) {
-	side := func(l Layout, length int, element uintptr) engine.Side {
-		size := int(element)
-		return engine.Side{Size: size, Length: length, Stride: l.Stride * size, Pitch: l.Pitch * l.Stride * size, Distance: l.Distance * size}
-	}
 	inRow, outRow := p.spec.RowLengths()
-	return side(p.spec.Out, outRow, unsafe.Sizeof(*new(Out))), side(p.spec.In, inRow, unsafe.Sizeof(*new(In)))
+	return side(p.spec.Out, outRow, cast.Size[Out]()), side(p.spec.In, inRow, cast.Size[In]())
 }
 
-func (p *Plan[In, Out]) packed() engine.Transform {
+func side(l Layout, row, size int) engine.Side {
+	return engine.Side{Size: size, Length: row, Stride: l.Stride * size, Pitch: l.Pitch * l.Stride * size, Distance: l.Distance * size}
+}
+
+func (p *Plan[In, Out]) planBuffered() engine.Transform {
 	out, in := p.sides()
-	return p.planner.Packed(p.spec.Shape, p.spec.Real, p.spec.Batch, out, in)
+	return p.planner.Buffered(p.spec.Shape, p.spec.Real, p.spec.Batch, out, in)
 }
 
-// Execute transforms src into dst, which are either apart or start at the same
-// address. If they are apart, src stays as it is. It panics if one is shorter
-// than [Spec.Lengths] says.
+// Execute transforms src into dst. The two either do not overlap, and src then stays
+// as it is, or start at the same address. Execute panics if either is shorter than
+// [Spec.Lengths] says.
 func (p *Plan[In, Out]) Execute(dst []Out, src []In) {
-	if len(src) < p.inLen || len(dst) < p.outLen {
-		panic(fmt.Sprintf("fft: the plan needs an input of %d elements and an output of %d, and got %d and %d", p.inLen, p.outLen, len(src), len(dst)))
+	if len(dst) < p.outLen {
+		panic(fmt.Sprintf("fft: dst has %d elements, need %d", len(dst), p.outLen))
 	}
-	out, in := unsafe.Pointer(unsafe.SliceData(dst)), unsafe.Pointer(unsafe.SliceData(src))
+	if len(src) < p.inLen {
+		panic(fmt.Sprintf("fft: src has %d elements, need %d", len(src), p.inLen))
+	}
+	out := unsafe.Pointer(unsafe.SliceData(dst))
+	in := unsafe.Pointer(unsafe.SliceData(src))
 	if out != in || p.worksInPlace {
 		p.team.Run(p.transform, out, in, p.count)
 		return
 	}
-	if p.copying == nil {
-		p.copying = p.packed()
+	if p.buffered == nil {
+		p.buffered = p.planBuffered()
 	}
-	p.team.Run(p.copying, out, in, p.spec.Batch)
+	p.team.Run(p.buffered, out, in, p.spec.Batch)
 }

@@ -53,20 +53,24 @@ func (s Spec) Complete() (Spec, error) {
 	case s.Batch < 0:
 		return s, fmt.Errorf("fft: batch %d is negative", s.Batch)
 	}
-	s.Shape, s.Batch = slices.Clone(s.Shape), max(s.Batch, 1)
+	s.Shape = slices.Clone(s.Shape)
+	s.Batch = max(s.Batch, 1)
 	in, out := s.RowLengths()
-	err := errors.Join(s.complete(&s.In, "input", in), s.complete(&s.Out, "output", out))
+	err := errors.Join(s.completeLayout(&s.In, "input", in), s.completeLayout(&s.Out, "output", out))
 	if err == nil && s.overlaps(s.Out, out) {
 		err = fmt.Errorf("fft: output layout %+v makes the transforms of a batch overlap", s.Out)
 	}
 	return s, err
 }
 
-func (s *Spec) complete(l *Layout, side string, row int) error {
+// completeLayout fills in the defaults of one side, whose rows have the given length.
+func (s *Spec) completeLayout(l *Layout, side string, row int) error {
 	if min(l.Stride, l.Pitch, l.Distance) < 0 || l.Pitch != 0 && l.Pitch < row {
 		return fmt.Errorf("fft: %s layout %+v must have no negative value, and a pitch of at least %d", side, *l, row)
 	}
-	l.Stride, l.Pitch = max(l.Stride, 1), max(l.Pitch, row)
+	l.Stride = max(l.Stride, 1)
+	l.Pitch = max(l.Pitch, row)
+	// The extent is a float so that it cannot wrap around.
 	extent := float64(l.Stride) * float64(l.Pitch)
 	for _, n := range s.Shape[:len(s.Shape)-1] {
 		extent *= float64(n)
@@ -80,10 +84,11 @@ func (s *Spec) complete(l *Layout, side string, row int) error {
 	return nil
 }
 
-// overlaps reports whether the transforms neither follow each other nor
-// interleave within one stride.
+// overlaps reports whether the transforms of a batch may share an element.
 func (s *Spec) overlaps(l Layout, row int) bool {
-	return s.Batch > 1 && l.Distance < s.span(l, row) && (s.Batch-1)*l.Distance >= l.Stride
+	consecutive := l.Distance >= s.span(l, row)
+	interleaved := (s.Batch-1)*l.Distance < l.Stride
+	return !consecutive && !interleaved
 }
 
 // span is the distance from one transform's first element to just past its last.

@@ -17,13 +17,15 @@ func FFT(x []complex128, shape []int, inverse bool) {
 	if len(x) == 0 {
 		return
 	}
+	// The inverse is the forward transform between two conjugations.
 	data := make([]wideComplex, len(x))
 	for i, v := range x {
 		data[i] = wideComplex{wideFloat{hi: real(v)}, wideFloat{hi: imag(v)}}.conjIf(inverse)
 	}
 	stride := 1
 	for _, n := range slices.Backward(shape) {
-		transform, line := forwardDFT(n), make([]wideComplex, n)
+		transform := forwardDFT(n)
+		line := make([]wideComplex, n)
 		for i := range len(x) / n {
 			start := i/stride*stride*n + i%stride
 			for j := range line {
@@ -55,7 +57,8 @@ func radix2DFT(n int) func([]wideComplex) {
 	roots := rootsOfUnity(n, n/2)
 	return func(x []wideComplex) {
 		for i := 1; i < n; i++ {
-			if j := int(bits.Reverse(uint(i)) >> (bits.LeadingZeros(uint(n)) + 1)); i < j {
+			j := int(bits.Reverse(uint(i)) >> (bits.LeadingZeros(uint(n)) + 1))
+			if i < j {
 				x[i], x[j] = x[j], x[i]
 			}
 		}
@@ -63,8 +66,10 @@ func radix2DFT(n int) func([]wideComplex) {
 			step := n / (2 * half)
 			for start := 0; start < n; start += 2 * half {
 				for k := range half {
-					even, odd := x[start+k], x[start+half+k].mul(roots[k*step])
-					x[start+k], x[start+half+k] = even.add(odd), even.add(odd.scale(-1))
+					even := x[start+k]
+					odd := x[start+half+k].mul(roots[k*step])
+					x[start+k] = even.add(odd)
+					x[start+half+k] = even.add(odd.scale(-1))
 				}
 			}
 		}
@@ -76,14 +81,19 @@ func radix2DFT(n int) func([]wideComplex) {
 // transforms whose length m is a power of two.
 func chirpDFT(n int) func([]wideComplex) {
 	m := 1 << bits.Len(uint(2*n-2))
-	transform, roots := radix2DFT(m), rootsOfUnity(2*n, 2*n)
-	chirp, filter, work := make([]wideComplex, n), make([]wideComplex, m), make([]wideComplex, m)
-	for j, square := 0, 0; j < n; j, square = j+1, (square+2*j+1)%(2*n) {
+	transform := radix2DFT(m)
+	roots := rootsOfUnity(2*n, 2*n)
+	chirp := make([]wideComplex, n)
+	filter := make([]wideComplex, m)
+	square := 0 // j² mod 2n
+	for j := range n {
 		chirp[j] = roots[square]
 		filter[j] = chirp[j].conjIf(true).scale(1 / float64(m))
 		filter[(m-j)%m] = filter[j]
+		square = (square + 2*j + 1) % (2 * n)
 	}
 	transform(filter)
+	work := make([]wideComplex, m)
 	return func(x []wideComplex) {
 		clear(work)
 		for j := range x {
@@ -93,7 +103,7 @@ func chirpDFT(n int) func([]wideComplex) {
 		for k := range work {
 			work[k] = work[k].mul(filter[k])
 		}
-		transform(work) // a second forward transform is the inverse, read backwards
+		transform(work) // A second forward transform is the inverse, read backwards.
 		for k := range x {
 			x[k] = work[(m-k)%m].mul(chirp[k])
 		}

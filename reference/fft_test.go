@@ -20,6 +20,17 @@ func noiseOfLength(n int) []complex128 {
 	return x
 }
 
+// turns returns the angle, in whole turns, by which element j counts in bin k.
+func turns(shape []int, j, k int) float64 {
+	sum := 0.0
+	for _, n := range slices.Backward(shape) {
+		sum += float64(j%n*(k%n)%n) / float64(n)
+		j /= n
+		k /= n
+	}
+	return sum
+}
+
 func TestFFTIsItsDefinition(t *testing.T) {
 	for _, shape := range [][]int{{1}, {2}, {3}, {12}, {64}, {97}, {3, 4}, {1, 11}, {2, 5, 3}} {
 		n := 1
@@ -33,11 +44,7 @@ func TestFFTIsItsDefinition(t *testing.T) {
 			for k, bin := range got {
 				var want complex128
 				for j, v := range x[k/n*n:][:n] {
-					turns, a, b := 0.0, j, k%n
-					for _, m := range slices.Backward(shape) {
-						turns, a, b = turns+float64(a%m*(b%m)%m)/float64(m), a/m, b/m
-					}
-					want += v * cmplx.Rect(1, sign*2*math.Pi*turns)
+					want += v * cmplx.Rect(1, sign*2*math.Pi*turns(shape, j, k%n))
 				}
 				if !(cmplx.Abs(bin-want) < 1e-13) {
 					t.Fatalf("shape %v, inverse %t: bin %d is %v, want %v", shape, inverse, k, bin, want)
@@ -51,9 +58,14 @@ func TestFFTIsItsDefinition(t *testing.T) {
 func TestFFTRoundsOnlyOnce(t *testing.T) {
 	wide := func(v float64) *big.Float { return big.NewFloat(v).SetPrec(300) }
 	root := func(v float64) *big.Float { return wide(0).Sqrt(wide(v)) }
-	for n, firstQuadrant := range map[int][]*big.Float{8: {wide(1), root(0.5), wide(0)}, 12: {wide(1), root(0.75), wide(0.5), wide(0)}} {
+	cosines := map[int][]*big.Float{
+		8:  {wide(1), root(0.5), wide(0)},
+		12: {wide(1), root(0.75), wide(0.5), wide(0)},
+	}
+	for n, firstQuadrant := range cosines {
 		cos := func(k int) *big.Float {
-			if k = min(k%n, n-k%n); 4*k > n {
+			k = min(k%n, n-k%n)
+			if 4*k > n {
 				return wide(0).Neg(firstQuadrant[n/2-k])
 			}
 			return firstQuadrant[k]

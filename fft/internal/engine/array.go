@@ -1,8 +1,6 @@
 package engine
 
-import (
-	"unsafe"
-)
+import "unsafe"
 
 // Array plans transforms of any number of dimensions, whose rows are a pitch
 // apart and have adjacent elements.
@@ -16,22 +14,31 @@ func (p Planner) Array(shape []int, isReal bool, pitch, distance Steps) Transfor
 	case shape[0] == 1:
 		return p.Array(shape[1:], isReal, pitch, distance)
 	}
-	lanes, rows := shape[last], product(shape[1:last])
+	rows := product(shape[1:last]) // in one slice
+	lanes := shape[last]           // the complex elements of a row
 	if isReal {
 		lanes = lanes/2 + 1
 	}
-	a := &array{n: shape[0], bytes: shape[0] * rows * lanes * p.size, distance: distance, matrices: rows}
-	inner, outer := pitch, Steps{pitch.Out, pitch.Out}
+	rowBytes := lanes * p.size
+	a := &array{n: shape[0], bytes: shape[0] * rows * rowBytes, distance: distance, matrices: rows}
+
+	// The slices go from the input to the output, where the columns then work in place.
+	slicePitch := pitch
+	columnPitch := equalSteps(pitch.Out)
 	if isReal && p.inverse {
-		// The columns must come first, and they leave the input as it is.
-		inner.In, outer = lanes*p.size, Steps{lanes * p.size, pitch.In}
+		// The columns need complex data, so they come first. They go to scratch,
+		// which leaves the input as it is.
+		columnPitch = Steps{Out: rowBytes, In: pitch.In}
+		slicePitch.In = rowBytes
 		a.work = new(p.scratch(a.bytes))
 	}
-	if outer == (Steps{lanes * p.size, lanes * p.size}) {
-		lanes, a.matrices = lanes*rows, 1
+	if columnPitch == equalSteps(rowBytes) {
+		// No row is padded, so all the columns are adjacent.
+		lanes *= rows
+		a.matrices = 1
 	}
-	a.slices = p.Array(shape[1:], isReal, inner, Steps{rows * inner.Out, rows * inner.In})
-	a.columns = p.Columns(a.n, lanes, Steps{rows * outer.Out, rows * outer.In}, outer)
+	a.slices = p.Array(shape[1:], isReal, slicePitch, slicePitch.times(rows))
+	a.columns = p.Columns(a.n, lanes, columnPitch.times(rows), columnPitch)
 	return a
 }
 
@@ -43,14 +50,16 @@ func product(lengths []int) int {
 	return n
 }
 
-// array transforms each of n slices whole, while the cache holds it, and then
-// along the first dimension.
+// An array transforms each of n slices whole, while the cache holds it, and then
+// the columns that run along the first dimension.
 type array struct {
-	n, bytes        int
-	distance        Steps
-	slices, columns Transform
-	matrices        int      // that the columns form: one, unless rows are padded
-	work            *scratch // from complex to real only
+	n        int
+	bytes    int // of one array's complex data
+	distance Steps
+	slices   Transform
+	columns  Transform
+	matrices int      // how many the columns form: one, unless rows are padded
+	work     *scratch // nil unless the transform is from complex to real
 }
 
 func (a *array) Run(t *Thread, dst, src unsafe.Pointer, count int) {
@@ -61,50 +70,11 @@ func (a *array) Run(t *Thread, dst, src unsafe.Pointer, count int) {
 			a.slices.Run(t, out, in, a.n)
 			t.wait()
 			a.columns.Run(t, out, out, a.matrices)
-			continue
+		} else {
+			work := a.work.shared(t)
+			a.columns.Run(t, work, in, a.matrices)
+			t.wait()
+			a.slices.Run(t, out, work, a.n)
 		}
-		work := a.work.shared(t)
-		a.columns.Run(t, work, in, a.matrices)
-		t.wait()
-		a.slices.Run(t, out, work, a.n)
-	}
-}
-
-// A Side says where the elements of an input or an output lie.
-type Side struct {
-	Size, Length            int // of an element, and the elements of a row
-	Stride, Pitch, Distance int
-}
-
-// packed copies a whole batch into scratch, transforms it there, and copies it
-// out. So any two layouts will do, even over the same memory.
-type packed struct {
-	out, in     Side
-	rows, pitch int // of one transform in scratch
-	transform   Transform
-	work        scratch
-}
-
-// Packed plans a batch of transforms in any layout.
-func (p Planner) Packed(shape []int, isReal bool, batch int, out, in Side) Transform {
-	rows, pitch := product(shape[:len(shape)-1]), min(in.Length, out.Length)*p.size
-	transform := p.Array(shape, isReal, Steps{pitch, pitch}, Steps{rows * pitch, rows * pitch})
-	return &packed{out, in, rows, pitch, transform, p.scratch(batch * rows * pitch)}
-}
-
-func (k *packed) Run(t *Thread, dst, src unsafe.Pointer, count int) {
-	work := k.work.shared(t)
-	lo, hi := t.share(count*k.rows, 1)
-	rowOf := func(base unsafe.Pointer, s *Side, row int) unsafe.Pointer {
-		return unsafe.Add(base, row/k.rows*s.Distance+row%k.rows*s.Pitch)
-	}
-	for row := lo; row < hi; row++ {
-		move(unsafe.Add(work, row*k.pitch), rowOf(src, &k.in, row), k.in.Length, k.in.Size, Steps{k.in.Size, k.in.Stride})
-	}
-	t.wait()
-	k.transform.Run(t, work, work, count)
-	t.wait()
-	for row := lo; row < hi; row++ {
-		move(rowOf(dst, &k.out, row), unsafe.Add(work, row*k.pitch), k.out.Length, k.out.Size, Steps{k.out.Stride, k.out.Size})
 	}
 }

@@ -7,65 +7,76 @@ import (
 )
 
 // Columns plans complex transforms of the adjacent columns of a matrix with n
-// rows, which are a pitch apart.
+// rows, which are a pitch apart. Each column is a lane.
 func (p Planner) Columns(n, lanes int, pitch, distance Steps) Transform {
-	f := p.columnFactoring(n)
-	switch {
-	case !hasKernels(n) || lanes == 1 && n > abi.MaxRadix:
+	if !hasKernels(n) || lanes == 1 && n > abi.MaxRadix {
 		return p.transposed(n, lanes, pitch, distance)
-	case len(f.radices) == 1:
+	}
+	radices := p.columnFactoring(n).radices
+	if len(radices) == 1 {
 		return p.singleButterfly(n, lanes, pitch, distance)
 	}
-	c := &columns{strips: strips{lanes, p.stripWidth(n, lanes), p.size, distance}}
-	row, done := c.width*p.size, f.radices[0]
-	c.work = p.scratch(n * row)
-	c.first = p.pass(abi.FirstOfColumns, n, done, 1, Steps{row, n / done * pitch.In})
-	c.first.table = unsafe.Pointer(&reversal(f.radices, row)[0])
-	c.first.InNext, c.first.TableNext = pitch.In, word
+	c := &columns{strips: strips{lanes: lanes, width: p.stripWidth(n, lanes), size: p.size, distance: distance}}
+	workPitch := c.width * p.size
+	c.work = p.scratch(n * workPitch)
+
+	c.first = p.pass(abi.FirstOfColumns, n, radices[0], 1, Steps{Out: workPitch, In: n / radices[0] * pitch.In})
+	c.first.table = unsafe.Pointer(&reversal(radices, workPitch)[0])
+	c.first.InNext = pitch.In
+	c.first.TableNext = word
 	if n*pitch.In >= farBytes {
 		c.first.Ahead = pitch.In
 	}
-	for _, radix := range f.radices[1:] {
-		next := Steps{row, row}
+
+	done := radices[0]
+	for _, radix := range radices[1:] {
+		rowStep := equalSteps(workPitch)
 		if done*radix == n {
-			next.Out = pitch.Out
+			rowStep.Out = pitch.Out // The last pass writes the output.
 		}
-		s := p.pass(abi.NextOfColumns, n, radix, done, Steps{done * next.Out, done * next.In})
-		s.InNext, s.OutNext, s.TableNext = next.In, next.Out, (radix-1)*p.size
-		c.rest, done = append(c.rest, s), done*radix
+		s := p.pass(abi.NextOfColumns, n, radix, done, rowStep.times(done))
+		s.InNext = rowStep.In
+		s.OutNext = rowStep.Out
+		s.TableNext = (radix - 1) * p.size
+		c.rest = append(c.rest, s)
+		done *= radix
 	}
 	return c
 }
 
-// stripWidth returns how many columns of n elements to transform together.
+// stripWidth returns how many columns of n elements to transform together. Every
+// thread gets as many strips, and a strip's rows are whole cache lines.
 func (p Planner) stripWidth(n, lanes int) int {
-	bytes := max(smallStrip/n, min(burst, largeStrip/n), cacheLine)
-	strips := roundUp(ceilDiv(lanes*p.size, bytes), p.threads)
+	rowBytes := max(smallStrip/n, min(burst, largeStrip/n), cacheLine)
+	strips := roundUp(ceilDiv(lanes*p.size, rowBytes), p.threads)
 	return roundUp(ceilDiv(lanes, strips), cacheLine/p.size)
 }
 
-// strips cuts matrices into strips of adjacent columns.
+// strips cuts matrices into strips of adjacent columns, which it numbers through
+// all the matrices.
 type strips struct {
-	lanes, width, size int
-	distance           Steps
+	lanes    int // the columns of a matrix
+	width    int // the columns of a strip
+	size     int // the bytes of an element
+	distance Steps
 }
 
-// share returns the numbers of the thread's strips.
+// share returns the numbers of the thread's strips, among those of count matrices.
 func (s *strips) share(t *Thread, count int) (lo, hi int) {
 	return t.share(count*ceilDiv(s.lanes, s.width), 1)
 }
 
-// at returns the start of a strip, and its columns.
+// at returns the start of a strip, and how many columns it has.
 func (s *strips) at(dst, src unsafe.Pointer, strip int) (out, in unsafe.Pointer, lanes int) {
-	each := ceilDiv(s.lanes, s.width)
-	column := strip % each * s.width
-	dst, src = s.distance.at(dst, src, strip/each)
-	out, in = Steps{s.size, s.size}.at(dst, src, column)
+	perMatrix := ceilDiv(s.lanes, s.width)
+	column := strip % perMatrix * s.width
+	dst, src = s.distance.at(dst, src, strip/perMatrix)
+	out, in = equalSteps(s.size).at(dst, src, column)
 	return out, in, min(s.width, s.lanes-column)
 }
 
-// columns takes each strip through all its passes, in scratch between the first
-// and the last, so that the matrix is read and written once.
+// columns takes each strip through all its passes. The strip stays in scratch
+// between the first pass and the last, so that the matrix is read and written once.
 type columns struct {
 	strips
 	first pass
@@ -74,8 +85,10 @@ type columns struct {
 }
 
 func (c *columns) Run(t *Thread, dst, src unsafe.Pointer, count int) {
-	work, last := c.work.own(t), len(c.rest)-1
-	for strip, hi := c.share(t, count); strip < hi; strip++ {
+	work := c.work.own(t)
+	last := len(c.rest) - 1
+	lo, hi := c.share(t, count)
+	for strip := lo; strip < hi; strip++ {
 		out, in, lanes := c.at(dst, src, strip)
 		c.first.run(work, in, c.first.groups, lanes)
 		for i := range last {
@@ -96,19 +109,25 @@ type singleButterfly struct {
 }
 
 func (p Planner) singleButterfly(n, lanes int, pitch, distance Steps) Transform {
-	s := &singleButterfly{p.pass(abi.FirstOfColumns, n, n, 1, pitch), lanes, p.size}
-	s.table, s.OutNext, s.InNext = unsafe.Pointer(new(int)), distance.Out, distance.In
+	s := &singleButterfly{pass: p.pass(abi.FirstOfColumns, n, n, 1, pitch), lanes: lanes, size: p.size}
+	s.table = unsafe.Pointer(new(int)) // The one butterfly's outputs start at 0.
+	s.InNext = distance.In
+	s.OutNext = distance.Out
 	return s
 }
 
 func (s *singleButterfly) Run(t *Thread, dst, src unsafe.Pointer, count int) {
 	t, first, end := t.divide(count, s.Radix*s.lanes*s.size)
-	if lo, hi := t.share(s.lanes, cacheLine/s.size); first < end && lo < hi {
-		s.run(unsafe.Add(dst, first*s.OutNext+lo*s.size), unsafe.Add(src, first*s.InNext+lo*s.size), end-first, hi-lo)
+	lo, hi := t.share(s.lanes, cacheLine/s.size)
+	if first < end && lo < hi {
+		out := unsafe.Add(dst, first*s.OutNext+lo*s.size)
+		in := unsafe.Add(src, first*s.InNext+lo*s.size)
+		s.run(out, in, end-first, hi-lo)
 	}
 }
 
-// transposed copies each strip into rows, for the lengths that only rows can do.
+// transposed copies the columns of each strip into rows, for the lengths that only
+// the algorithms of rows can do.
 type transposed struct {
 	strips
 	n     int
@@ -118,21 +137,31 @@ type transposed struct {
 }
 
 func (p Planner) transposed(n, lanes int, pitch, distance Steps) Transform {
-	width, row := min(lanes, cacheLine/p.size), n*p.size
-	return &transposed{strips{lanes, width, p.size, distance}, n, pitch, p.Rows(n, Steps{row, row}), p.scratch(width * row)}
+	width := min(lanes, cacheLine/p.size)
+	rowBytes := n * p.size
+	return &transposed{
+		strips: strips{lanes: lanes, width: width, size: p.size, distance: distance},
+		n:      n,
+		pitch:  pitch,
+		rows:   p.Rows(n, equalSteps(rowBytes)),
+		work:   p.scratch(width * rowBytes),
+	}
 }
 
 func (c *transposed) Run(t *Thread, dst, src unsafe.Pointer, count int) {
-	row := c.n * c.size
-	for strip, hi := c.share(t, count); strip < hi; strip++ {
+	rowBytes := c.n * c.size
+	gather := Steps{Out: c.size, In: c.pitch.In}
+	scatter := Steps{Out: c.pitch.Out, In: c.size}
+	lo, hi := c.share(t, count)
+	for strip := lo; strip < hi; strip++ {
 		out, in, lanes := c.at(dst, src, strip)
 		work := c.work.own(t)
 		for lane := range lanes {
-			move(unsafe.Add(work, lane*row), unsafe.Add(in, lane*c.size), c.n, c.size, Steps{c.size, c.pitch.In})
+			move(unsafe.Add(work, lane*rowBytes), unsafe.Add(in, lane*c.size), c.n, c.size, gather)
 		}
 		c.rows.Run(t.alone, work, work, lanes)
 		for lane := range lanes {
-			move(unsafe.Add(out, lane*c.size), unsafe.Add(work, lane*row), c.n, c.size, Steps{c.pitch.Out, c.size})
+			move(unsafe.Add(out, lane*c.size), unsafe.Add(work, lane*rowBytes), c.n, c.size, scatter)
 		}
 	}
 }

@@ -25,13 +25,15 @@ func allocate(bytes int) unsafe.Pointer {
 
 func bytesAt(base unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(base), n) }
 
-// A scratch is working memory. A thread's is allocated when it is first needed.
+// A scratch is working memory. Each thread allocates its own when it first needs it.
 type scratch struct {
 	bytes    int
 	ofThread []unsafe.Pointer
 }
 
-func (p Planner) scratch(bytes int) scratch { return scratch{bytes, make([]unsafe.Pointer, p.threads)} }
+func (p Planner) scratch(bytes int) scratch {
+	return scratch{bytes: bytes, ofThread: make([]unsafe.Pointer, p.threads)}
+}
 
 // own returns the thread's memory.
 func (s *scratch) own(t *Thread) unsafe.Pointer {
@@ -41,8 +43,8 @@ func (s *scratch) own(t *Thread) unsafe.Pointer {
 	return s.ofThread[t.id]
 }
 
-// shared returns the team's memory, once the whole team has finished with what
-// it did before.
+// shared returns the team's memory, which is that of its first thread. It waits for
+// the whole team, so no thread is still using the memory for earlier work.
 func (s *scratch) shared(t *Thread) unsafe.Pointer {
 	if t.index == 0 {
 		s.own(t)
@@ -55,7 +57,8 @@ func (s *scratch) shared(t *Thread) unsafe.Pointer {
 func (p Planner) table(n int, value func(i int) complex128) unsafe.Pointer {
 	base := allocate(n * p.size)
 	for i := range n {
-		if to := unsafe.Add(base, i*p.size); p.size == 8 {
+		to := unsafe.Add(base, i*p.size)
+		if p.size == singleSize {
 			*(*complex64)(to) = complex64(value(i))
 		} else {
 			*(*complex128)(to) = value(i)
@@ -67,17 +70,17 @@ func (p Planner) table(n int, value func(i int) complex128) unsafe.Pointer {
 // roots returns the function exp(∓2πi·k/n) of the planner's direction, for k
 // from 0 to n.
 func (p Planner) roots(n int) func(k int) complex128 {
-	of := roots.New(n)
+	forward := roots.New(n)
 	if p.inverse {
-		return func(k int) complex128 { return cmplx.Conj(of.At(k)) }
+		return func(k int) complex128 { return cmplx.Conj(forward.At(k)) }
 	}
-	return of.At
+	return forward.At
 }
 
-// move copies n elements of a size of 4, 8 or 16 bytes.
+// move copies n elements of 4, 8 or 16 bytes, which are a step apart.
 func move(dst, src unsafe.Pointer, n, size int, step Steps) {
 	switch {
-	case step == Steps{size, size}:
+	case step == equalSteps(size):
 		copy(bytesAt(dst, n*size), bytesAt(src, n*size))
 	case size == 4:
 		moveEach[[4]byte](dst, src, n, step)

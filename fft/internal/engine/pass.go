@@ -9,14 +9,14 @@ import (
 	"github.com/hpcbench/hpcbench/internal/kernel/roots"
 )
 
-// A pass is a kernel with its arguments. It combines transforms of length done,
-// a radix of them at a time, in decimation in time.
+// A pass is a kernel with its arguments. In decimation in time, a pass combines
+// Radix transforms of the length done into one of the length done·Radix.
 type pass struct {
 	abi.Pass
 	kernel kernel.Func
 	table  unsafe.Pointer
 	done   int
-	groups int // the transforms of length done·Radix that make the whole
+	groups int // how many transforms of the length done·Radix make the whole
 }
 
 func (s *pass) run(dst, src unsafe.Pointer, count, lanes int) {
@@ -25,48 +25,63 @@ func (s *pass) run(dst, src unsafe.Pointer, count, lanes int) {
 
 // pass returns a pass of a transform of length n, whose legs are a step apart.
 func (p Planner) pass(kind abi.Kind, n, radix, done int, step Steps) pass {
-	s := pass{Pass: abi.Pass{InFirst: step.In, InStep: step.In, OutStep: step.Out, Radix: radix}, done: done, groups: n / done / radix}
+	s := pass{
+		Pass:   abi.Pass{InFirst: step.In, InStep: step.In, OutStep: step.Out, Radix: radix},
+		done:   done,
+		groups: n / done / radix,
+	}
 	if p.inverse {
-		s.InFirst, s.InStep = (radix-1)*step.In, -step.In
+		// The inverse is the forward butterfly with its later legs in reverse order.
+		s.InFirst = (radix - 1) * step.In
+		s.InStep = -step.In
 	}
 	if kind >= abi.NextOfColumns {
 		s.table = p.twiddles(kind, radix, done)
 	}
 	if p.hasButterfly(radix) {
 		s.kernel = p.set.Butterflies[radix][kind]
-		return s
+	} else {
+		s.kernel = p.set.Odd[kind]
+		s.Coefficients = p.oddCoefficients(radix)
 	}
-	half, w := radix/2, roots.New(radix)
-	s.kernel = p.set.Odd[kind]
-	s.Coefficients = p.table(roundUp(half, abi.OddBlock)*half, func(i int) complex128 {
-		j, k := 1+i/abi.OddBlock%half, 1+i/abi.OddBlock/half*abi.OddBlock+i%abi.OddBlock
-		return w.At(radix - j*k%radix)
-	})
 	return s
 }
 
-// twiddles returns the factors of a pass, in the order in which it loads its legs.
-func (p Planner) twiddles(kind abi.Kind, radix, done int) unsafe.Pointer {
-	width, root := 1, p.roots(done*radix)
-	if kind == abi.NextOfRow {
-		width = p.set.Width
-	}
-	return p.table(roundUp(done, width)*(radix-1), func(i int) complex128 {
-		leg, k := 1+i/width%(radix-1), i/width/(radix-1)*width+i%width
-		if p.inverse {
-			leg = radix - leg
-		}
-		return root(leg * min(k, done))
+// oddCoefficients returns the table that [abi.Pass] describes for the odd kernel.
+func (p Planner) oddCoefficients(radix int) unsafe.Pointer {
+	half := radix / 2
+	root := roots.New(radix)
+	return p.table(roundUp(half, abi.OddBlock)*half, func(i int) complex128 {
+		block := i / abi.OddBlock / half
+		j := 1 + i/abi.OddBlock%half
+		k := 1 + block*abi.OddBlock + i%abi.OddBlock
+		return root.At(radix - j*k%radix)
 	})
 }
 
-// reversal returns where the first pass puts each of its butterflies' outputs,
-// in units of a step: at the butterfly's index with its digits reversed.
-func reversal(radices []int, step int) []int {
-	places, length := []int{0}, step
-	for _, radix := range radices {
-		length *= radix
+// twiddles returns the twiddle factors of a pass, in the order in which it loads its legs.
+func (p Planner) twiddles(kind abi.Kind, radix, done int) unsafe.Pointer {
+	width := 1 // The lanes of columns share one factor.
+	if kind == abi.NextOfRow {
+		width = p.set.Width
 	}
+	root := p.roots(done * radix)
+	return p.table(roundUp(done, width)*(radix-1), func(i int) complex128 {
+		vector := i / width / (radix - 1)
+		k := min(vector*width+i%width, done) // The last vector may have unused lanes.
+		leg := 1 + i/width%(radix-1)
+		if p.inverse {
+			leg = radix - leg
+		}
+		return root(leg * k)
+	})
+}
+
+// reversal returns where the first pass puts the outputs of each of its butterflies:
+// at the butterfly's index with its digits reversed. Elements are a step apart.
+func reversal(radices []int, step int) []int {
+	places := []int{0}
+	length := step * product(radices)
 	for _, radix := range slices.Backward(radices[1:]) {
 		length /= radix
 		earlier := places

@@ -8,10 +8,11 @@ import (
 
 // A Thread is one member of a team that runs a transform together.
 type Thread struct {
-	id          int // among all threads of the plan
-	index, size int // within the team
-	team        *Team
-	alone       *Thread // the same thread as a team of one
+	id    int // among all threads of the plan
+	index int // within the team
+	size  int // of the team
+	team  *Team
+	alone *Thread // the same thread as a team of one
 }
 
 // wait returns when the whole team has called it.
@@ -29,11 +30,16 @@ func (t *Thread) share(n, unit int) (lo, hi int) {
 	return parallel.Range(n, unit, t.index, t.size)
 }
 
-// divide shares out count transforms of some bytes each. It returns the team
-// that the thread is in for its part: itself alone, unless there are too few
-// transforms to go round and they are worth splitting.
+// divide shares out count transforms of some bytes each. As a rule each thread does
+// the transforms from lo to hi alone. If there are too few to go round, and they are
+// worth splitting, the team does all of them together. The first result is the
+// thread as a member of whichever team that is.
 func (t *Thread) divide(count, bytes int) (team *Thread, lo, hi int) {
-	if t.size == 1 || count%t.size != 0 && count < 4*t.size && bytes >= 2*threadBytes {
+	if t.size == 1 {
+		return t, 0, count
+	}
+	tooFew := count%t.size != 0 && count < 4*t.size
+	if tooFew && bytes >= 2*threadBytes {
 		return t, 0, count
 	}
 	lo, hi = t.share(count, 1)
@@ -44,7 +50,7 @@ func (t *Thread) divide(count, bytes int) (team *Thread, lo, hi int) {
 // bytes of complex data.
 func Threads(limit int, shape []int, bytes int) int {
 	if !hasKernels(product(shape)) {
-		bytes *= 2 // a convolution has about as much again
+		bytes *= 2 // A convolution works on about twice the data.
 	}
 	return max(1, min(parallel.Threads(limit), bytes/threadBytes))
 }
@@ -55,6 +61,7 @@ type Team struct {
 	threads []Thread
 	barrier parallel.Barrier
 
+	// These are the arguments of the call in progress.
 	transform Transform
 	dst, src  unsafe.Pointer
 	count     int
@@ -72,16 +79,23 @@ func NewTeam(size int) *Team {
 }
 
 // Run does count transforms.
-func (m *Team) Run(transform Transform, dst, src unsafe.Pointer, count int) {
-	if len(m.threads) == 1 {
-		transform.Run(&m.threads[0], dst, src, count)
+func (team *Team) Run(transform Transform, dst, src unsafe.Pointer, count int) {
+	if len(team.threads) == 1 {
+		transform.Run(&team.threads[0], dst, src, count)
 		return
 	}
-	m.transform, m.dst, m.src, m.count = transform, dst, src, count
-	m.barrier = parallel.Barrier{} // A call that panicked may have left threads counted in it.
-	parallel.Run(len(m.threads), m)
-	m.dst, m.src = nil, nil
+	team.transform = transform
+	team.dst = dst
+	team.src = src
+	team.count = count
+	team.barrier = parallel.Barrier{} // A call that panicked may have left threads counted in it.
+	parallel.Run(len(team.threads), team)
+	// The team must not keep the caller's arrays alive.
+	team.dst = nil
+	team.src = nil
 }
 
 // Part implements [parallel.Task].
-func (m *Team) Part(i, _ int) { m.transform.Run(&m.threads[i], m.dst, m.src, m.count) }
+func (team *Team) Part(i, _ int) {
+	team.transform.Run(&team.threads[i], team.dst, team.src, team.count)
+}

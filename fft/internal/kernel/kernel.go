@@ -1,6 +1,6 @@
 // Package kernel holds the inner loops of the transforms, for each precision and
-// instruction set. The program in gen writes the assembly, and the butterflies
-// of the portable path, from one description of the arithmetic.
+// instruction set. The program tools/gen/fft writes the assembly, and the
+// butterflies of the portable path, from one description of the arithmetic.
 //
 // Data is complex, with its real and imaginary parts adjacent. A kernel does the
 // same thing to adjacent elements, its lanes, several to a vector, and touches
@@ -16,7 +16,7 @@ import (
 
 //go:generate go run ../../../tools/gen/fft -out kernels_amd64.s
 
-// A Func does count groups of lanes.
+// A Func is a kernel. It does count groups, each of the given number of lanes.
 type Func func(p *abi.Pass, dst, src, table unsafe.Pointer, count, lanes int)
 
 // A Set is the kernels of one precision and instruction set.
@@ -40,7 +40,8 @@ type Set struct {
 
 	// Multiply stores src·table, and MultiplyConjugate conj(src)·table.
 	Multiply, MultiplyConjugate Func
-	// Twist multiplies lane l of group g by the table's elements l and lanes+g.
+	// Twist applies the twiddle factors of the four-step algorithm. It multiplies lane l
+	// of group g by the table's elements l and lanes+g.
 	Twist Func
 	// Untangle turns the transform of a real signal's even and odd samples, taken
 	// as complex numbers, into its spectrum, and Tangle goes back. With a the

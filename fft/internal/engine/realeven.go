@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/hpcbench/hpcbench/fft/internal/kernel"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
+)
+
+// RealRows plans transforms from n adjacent real elements to n/2+1 complex ones.
+// If the planner's direction is the inverse, they go the other way.
+func (p Planner) RealRows(n int, distance Steps) Transform {
+	if p.size == singleSize {
+		return realRows[float32](p, n, distance)
+	}
+	return realRows[float64](p, n, distance)
+}
+
+func realRows[F kernel.Float](p Planner, n int, distance Steps) Transform {
+	switch {
+	case n%2 == 1:
+		return newOddReal[F](p, n, distance)
+	case p.inverse:
+		return newToReal[F](p, n, distance)
+	}
+	return newFromReal[F](p, n, distance)
+}
+
+// evenReal is what the two directions of an even length share. Each does a complex
+// transform of half the length, whose real and imaginary parts are the even and the
+// odd samples. One more pass converts between that transform and the spectrum. It
+// takes bin k together with its mirror image, bin half − k.
+type evenReal struct {
+	half, size int
+	chunk      int // how many rows are done together
+	distance   Steps
+	rows       Transform
+
+	vectors, scalars kernel.Func // both convert pairs of bins
+	vectorPairs      int         // how many pairs fill whole vectors
+	table            unsafe.Pointer
+}
+
+func (p Planner) evenReal(half int, distance Steps) evenReal {
+	e := evenReal{half: half, size: p.size, distance: distance, chunk: 1}
+	if distance != (Steps{}) {
+		e.chunk = max(1, chunkBytes/(half*p.size))
+	}
+	// A vector may overlap its own mirror image, but not that of an earlier vector.
+	e.vectorPairs = (half/2 + 1) / p.set.Width * p.set.Width
+	return e
+}
+
+// convert does the thread's share of a row's pairs of bins.
+func (e *evenReal) convert(t *Thread, dst, src unsafe.Pointer) {
+	lo, hi := t.share(e.vectorPairs, cacheLine/e.size)
+	if lo < hi {
+		e.convertPairs(e.vectors, dst, src, lo, hi)
+	}
+	if t.index == t.size-1 && e.vectorPairs <= e.half/2 {
+		e.convertPairs(e.scalars, dst, src, e.vectorPairs, e.half/2+1)
+	}
+}
+
+func (e *evenReal) convertPairs(f kernel.Func, dst, src unsafe.Pointer, lo, hi int) {
+	at := lo * e.size
+	f(nil, unsafe.Add(dst, at), unsafe.Add(src, at), unsafe.Add(e.table, at), e.half-2*lo, hi-lo)
+}
+
+// fromReal is the forward transform of an even length.
+type fromReal[F kernel.Float] struct{ evenReal }
+
+func newFromReal[F kernel.Float](p Planner, n int, distance Steps) Transform {
+	root := p.roots(n)
+	r := &fromReal[F]{p.evenReal(n/2, distance)}
+	r.vectors = p.set.Untangle
+	r.scalars = kernel.For(isa.Portable, p.size).Untangle
+	r.table = p.table(r.half/2+1, func(k int) complex128 { return (1 - 1i*root(k)) / 2 })
+	r.rows = p.Rows(r.half, distance)
+	return r
+}
+
+func (r *fromReal[F]) Run(t *Thread, dst, src unsafe.Pointer, count int) {
+	t, lo, hi := t.divide(count, r.half*r.size)
+	for ; lo < hi; lo += r.chunk {
+		out, in := r.distance.at(dst, src, lo)
+		rows := min(r.chunk, hi-lo)
+		r.rows.Run(t, out, in, rows)
+		t.wait()
+		for i := range rows {
+			row := unsafe.Add(out, i*r.distance.Out)
+			if t.index == 0 {
+				// The mirror image of the first bin is the same bin, a period later.
+				*(*kernel.Number[F])(unsafe.Add(row, r.half*r.size)) = *(*kernel.Number[F])(row)
+			}
+			t.wait()
+			r.convert(t, row, row)
+		}
+	}
+}
+
+// toReal is the inverse transform of an even length. It converts the spectrum into
+// scratch, which leaves the input as it is.
+type toReal[F kernel.Float] struct {
+	evenReal
+	pitch int // of the rows in scratch
+	work  scratch
+}
+
+func newToReal[F kernel.Float](p Planner, n int, distance Steps) Transform {
+	root := p.roots(n)
+	r := &toReal[F]{evenReal: p.evenReal(n/2, distance)}
+	r.vectors = p.set.Tangle
+	r.scalars = kernel.For(isa.Portable, p.size).Tangle
+	r.table = p.table(r.half/2+1, func(k int) complex128 { return 1 + 1i*root(k) })
+	r.pitch = roundUp((r.half+1)*p.size, cacheLine)
+	r.rows = p.Rows(r.half, Steps{Out: distance.Out, In: r.pitch})
+	r.work = p.scratch(r.chunk * r.pitch)
+	return r
+}
+
+func (r *toReal[F]) Run(t *Thread, dst, src unsafe.Pointer, count int) {
+	t, lo, hi := t.divide(count, r.half*r.size)
+	for ; lo < hi; lo += r.chunk {
+		out, in := r.distance.at(dst, src, lo)
+		work := r.work.shared(t)
+		rows := min(r.chunk, hi-lo)
+		for i := range rows {
+			row, bins := Steps{Out: r.pitch, In: r.distance.In}.at(work, in, i)
+			r.convert(t, row, bins)
+			t.wait()
+			if t.index == 0 {
+				// The imaginary parts of the first and the last bin do not count.
+				first := *(*F)(bins)
+				last := *(*F)(unsafe.Add(bins, r.half*r.size))
+				*(*kernel.Number[F])(row) = kernel.Number[F]{Re: first + last, Im: first - last}
+			}
+		}
+		t.wait()
+		r.rows.Run(t, out, work, rows)
+	}
+}
