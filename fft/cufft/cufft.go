@@ -2,6 +2,14 @@
 //
 // [Open] loads the library for a [gpu.Device], and [Library.Plan] makes a
 // [Plan] from an [fft.Spec]. A plan is costly, and serves any number of arrays.
+// Without the checks for errors, a transform of a slice x in place is:
+//
+//	library, err := cufft.Open(device)
+//	plan, err := library.Plan(fft.Spec{Shape: []int{len(x)}}, cufft.Single)
+//	data, err := gpu.Upload(device, x)
+//	err = plan.Execute(data, data)
+//	err = gpu.Download(device, x, data)
+//	err = errors.Join(device.Free(data), plan.Close())
 package cufft
 
 import (
@@ -55,10 +63,11 @@ func (l *Library) Plan(spec fft.Spec, precision Precision) (*Plan, error) {
 		return nil, err
 	}
 	kinds, known := precisions[precision]
+	if !known {
+		return nil, fmt.Errorf("cufft: precision %d is neither Single nor Double", precision)
+	}
 	p := &Plan{kind: kinds.complex}
 	switch {
-	case !known:
-		return nil, fmt.Errorf("cufft: precision %d is neither Single nor Double", precision)
 	case spec.Real && spec.Inverse:
 		p.kind = kinds.toReal
 	case spec.Real:
@@ -71,36 +80,45 @@ func (l *Library) Plan(spec fft.Spec, precision Precision) (*Plan, error) {
 	if err := cufftCreate.Do(native.Ptr(&p.handle)); err != nil {
 		return nil, err
 	}
-	// The embedding is always given: without it cuFFT ignores stride and distance.
-	layout := func(l fft.Layout) []native.Arg {
-		embedding := slices.Clone(spec.Shape)
-		embedding[len(embedding)-1] = l.Pitch
-		return []native.Arg{native.Slice(embedding), native.Int(l.Stride), native.Int(l.Distance)}
-	}
-	var workSize int
-	err = cufftMakePlanMany64.Do(slices.Concat(
-		[]native.Arg{native.Int(p.handle), native.Int(len(spec.Shape)), native.Slice(spec.Shape)},
-		layout(spec.In), layout(spec.Out),
-		[]native.Arg{native.Int(p.kind.code), native.Int(spec.Batch), native.Ptr(&workSize)})...)
-	if err == nil {
-		err = cufftSetStream.Do(native.Int(p.handle), native.Int(l.device.Stream))
-	}
-	if err != nil {
-		return nil, errors.Join(err, p.Destroy())
+	if err := p.configure(spec, l.device); err != nil {
+		return nil, errors.Join(err, p.Close())
 	}
 	return p, nil
+}
+
+// configure makes a new handle into the plan of a complete spec, on the device's stream.
+func (p *Plan) configure(spec fft.Spec, device *gpu.Device) error {
+	var workSize int
+	args := slices.Concat(
+		[]native.Arg{native.Int(p.handle), native.Int(len(spec.Shape)), native.Slice(spec.Shape)},
+		layoutArgs(spec.Shape, spec.In),
+		layoutArgs(spec.Shape, spec.Out),
+		[]native.Arg{native.Int(p.kind.code), native.Int(spec.Batch), native.Ptr(&workSize)})
+	if err := cufftMakePlanMany64.Do(args...); err != nil {
+		return err
+	}
+	return cufftSetStream.Do(native.Int(p.handle), native.Int(device.Stream))
+}
+
+// layoutArgs returns an array's embedding, stride and distance. The embedding is
+// always given, because without one cuFFT ignores the other two.
+func layoutArgs(shape []int, l fft.Layout) []native.Arg {
+	embedding := slices.Clone(shape)
+	embedding[len(embedding)-1] = l.Pitch
+	return []native.Arg{native.Slice(embedding), native.Int(l.Stride), native.Int(l.Distance)}
 }
 
 // Execute queues the transforms from in to out on the device's stream. The two
 // have the lengths that [fft.Spec.Lengths] gives, are apart or the same address,
 // and are aligned for complex numbers even if they hold real ones. An inverse
 // real transform overwrites in.
-func (p *Plan) Execute(out, in gpu.Ptr) error { return p.Recorded(out, in).Do() }
+func (p *Plan) Execute(out, in gpu.Ptr) error { return p.Record(out, in).Do() }
 
-// Recorded returns the call that Execute makes, for a replay loop.
-func (p *Plan) Recorded(out, in gpu.Ptr) native.Call {
-	return p.kind.execute.Record(append([]native.Arg{native.Int(p.handle), native.Int(in), native.Int(out)}, p.direction...)...)
+// Record returns the call that Execute makes, for a replay loop.
+func (p *Plan) Record(out, in gpu.Ptr) native.Call {
+	args := []native.Arg{native.Int(p.handle), native.Int(in), native.Int(out)}
+	return p.kind.execute.Record(append(args, p.direction...)...)
 }
 
-// Destroy frees the plan and its work area.
-func (p *Plan) Destroy() error { return cufftDestroy.Do(native.Int(p.handle)) }
+// Close frees the plan and its work area.
+func (p *Plan) Close() error { return cufftDestroy.Do(native.Int(p.handle)) }

@@ -15,6 +15,7 @@ import (
 	"github.com/hpcbench/hpcbench/fft/fftw"
 	"github.com/hpcbench/hpcbench/internal/native/cache"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/reference"
 )
 
@@ -22,7 +23,7 @@ func open(t *testing.T) *fftw.Library {
 	t.Helper()
 	benchtest.NeedsNative(t)
 	library, err := fftw.Open("")
-	if errors.Is(err, fftw.ErrNotFound) {
+	if errors.Is(err, native.ErrNotFound) {
 		benchtest.Missing(t, "FFTW")
 	} else if err != nil {
 		t.Fatal(err)
@@ -55,7 +56,6 @@ func TestAPlanFollowsItsSpec(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer plan.Destroy()
 	want := make([]complex128, len(dst))
 	for i := range want {
 		want[i] = complex(float64(i*i%7), float64(i%5))
@@ -65,6 +65,9 @@ func TestAPlanFollowsItsSpec(t *testing.T) {
 	plan.Execute()
 	if !slices.EqualFunc(dst, want, func(a, b complex128) bool { return cmplx.Abs(a-b) < 1e-13 }) {
 		t.Errorf("got %v, want %v", dst, want)
+	}
+	if err := errors.Join(plan.Close(), plan.Close()); err != nil {
+		t.Errorf("closing twice: %v", err)
 	}
 }
 
@@ -76,8 +79,8 @@ func TestBadSpecsAreRefused(t *testing.T) {
 	}
 }
 
-// library compiles C that may call FFTW's double precision.
-func library(t *testing.T, source string, args ...string) string {
+// compileLibrary returns the path of a shared library of the given C source.
+func compileLibrary(t *testing.T, source string, args ...string) string {
 	path := filepath.Join(t.TempDir(), "library.c")
 	if err := os.WriteFile(path, []byte(source), 0o644); err != nil {
 		t.Fatal(err)
@@ -87,8 +90,8 @@ func library(t *testing.T, source string, args ...string) string {
 
 func TestOtherFilesAreRefused(t *testing.T) {
 	for want, path := range map[string]string{
-		"has no FFTW interface": library(t, "int unrelated;"),
-		"fftw_plan_many_dft":    library(t, "void fftw_execute(void) {}"),
+		"has no FFTW interface": compileLibrary(t, "int unrelated;"),
+		"fftw_plan_many_dft":    compileLibrary(t, "void fftw_execute(void) {}"),
 		"absent.so":             filepath.Join(t.TempDir(), "absent.so"),
 	} {
 		if _, err := fftw.Open(path); err == nil || !strings.Contains(err.Error(), want) {
@@ -99,7 +102,7 @@ func TestOtherFilesAreRefused(t *testing.T) {
 
 func TestAWrapperIsCompletedByWhatItLinks(t *testing.T) {
 	origin := open(t).Double.Path
-	wrapper, err := fftw.Open(library(t, "void *fftw_plan_many_dft(void) { return 0; }", origin))
+	wrapper, err := fftw.Open(compileLibrary(t, "void *fftw_plan_many_dft(void) { return 0; }", origin))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -124,16 +127,16 @@ func TestWisdomIsCached(t *testing.T) {
 				t.Errorf("key %s: first is %t", key, first)
 			}
 			plan, err := p.Plan(fft.Spec{Shape: []int{n}, Threads: 1}, data, data, flags)
-			if err == nil {
-				plan.Destroy()
+			if err != nil {
+				return err
 			}
-			return err
+			return plan.Close()
 		})
 		if !errors.Is(err, want) {
 			t.Errorf("key %s, length %d: the error is %v, want %v", key, n, err, want)
 		}
 	}
-	expect("a", 32, wisdomOnly, true, fftw.ErrNoPlan) // and a failure leaves no file
+	expect("a", 32, wisdomOnly, true, fftw.ErrNoPlan) // A failure leaves no file.
 	expect("a", 32, fftw.Measure, true, nil)
 	expect("b", 15, fftw.Measure, true, nil)
 	expect("a", 32, wisdomOnly, false, nil)
@@ -153,6 +156,7 @@ func TestWisdomIsCached(t *testing.T) {
 }
 
 func TestCrayFFTWIsFoundWithItsOtherFiles(t *testing.T) {
+	benchtest.Slow(t)
 	folder := t.TempDir()
 	for _, stem := range []string{"libfftw3", "libfftw3f", "libfftw3_omp", "libfftw3f_omp"} {
 		file := benchtest.Installed(t, "fftw", "lib/"+stem+".so.3")
@@ -168,6 +172,7 @@ func TestCrayFFTWIsFoundWithItsOtherFiles(t *testing.T) {
 }
 
 func TestSequentialMKLIsNotThreaded(t *testing.T) {
+	benchtest.Slow(t)
 	mkl := benchtest.Installed(t, "mkl", "lib/libmkl_rt.so")
 	for layer, serial := range map[string]bool{"sequential": true, "intel": false} {
 		r := benchtest.Hpcbench(t, []string{"MKL_THREADING_LAYER=" + layer}, "doctor", "--fftw", mkl)

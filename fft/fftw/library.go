@@ -17,9 +17,6 @@ import (
 	"github.com/hpcbench/hpcbench/native"
 )
 
-// ErrNotFound is wrapped by the error for a library that is not installed.
-var ErrNotFound = native.ErrNotFound
-
 // craySuffix ends the names of Cray's FFTW, which is tuned for its machine and so goes before the system's.
 const craySuffix = ".so.mpi31.3"
 
@@ -30,9 +27,11 @@ type Library struct {
 
 // A Precision is the functions that share the prefix fftw_ or fftwf_.
 type Precision struct {
-	// Path is the file that was loaded, and Origin the one that it links for the
-	// rest of the interface. They differ for a wrapper.
-	Path, Origin string
+	// Path is the file that was loaded.
+	Path string
+	// Origin is the file that FFTW itself is in. It differs from Path for a wrapper,
+	// which defines some of the functions and links FFTW for the rest.
+	Origin string
 	// Version is the library's own description, such as fftw-3.3.10-sse2-avx.
 	Version string
 
@@ -46,6 +45,8 @@ type Precision struct {
 // empty. Symbols are looked up in that file, then in what it links. FFTW keeps
 // each precision, and its threads, in files of their own: those are looked for
 // beside the first, under their usual names.
+//
+// The error for a library that is not installed wraps [native.ErrNotFound].
 func Open(path string) (*Library, error) {
 	// MKL calls the C maths library without linking it. If this fails, so will MKL, and say why.
 	_, _ = native.Open("", native.Global, "libm.so.6")
@@ -54,10 +55,12 @@ func Open(path string) (*Library, error) {
 		return nil, err
 	}
 	var l Library
-	if l.Double, err = load(first, "fftw", "libfftw3"); err != nil {
+	l.Double, err = load(first, "fftw", "libfftw3")
+	if err != nil {
 		return nil, err
 	}
-	if l.Single, err = load(first, "fftwf", "libfftw3f"); err != nil {
+	l.Single, err = load(first, "fftwf", "libfftw3f")
+	if err != nil {
 		return nil, err
 	}
 	if l.Double == nil && l.Single == nil {
@@ -82,53 +85,74 @@ func beside(other, stem string) (*native.Library, error) {
 	return nil, nil
 }
 
-// load binds one precision, and returns nil if the library lacks it.
+// load binds the precision whose functions have the prefix, and whose file, in FFTW,
+// has the stem. It returns nil if the library lacks that precision.
 func load(file *native.Library, prefix, stem string) (*Precision, error) {
 	if file.Symbol(prefix+"_execute") == 0 {
-		// A wrapper with one precision is not completed by the library that it
-		// wraps, whose results would then pass under the wrapper's name.
+		// Only FFTW's own files look beside themselves. A wrapper's missing precision
+		// must not come from FFTW, whose results would pass under the wrapper's name.
 		if !strings.HasPrefix(filepath.Base(file.Path()), "libfftw3") {
 			return nil, nil
 		}
 		var err error
-		if file, err = beside(file.Path(), stem); file == nil {
+		file, err = beside(file.Path(), stem)
+		if file == nil {
 			return nil, err
 		}
 	}
 	p := &Precision{Path: file.Path(), Origin: file.Path(), Version: filepath.Base(file.Path())}
 	err := file.Bind(map[string]*native.Symbol{
-		prefix + "_plan_many_dft": &p.planComplex, prefix + "_plan_many_dft_r2c": &p.planFromReal,
-		prefix + "_plan_many_dft_c2r": &p.planToReal, prefix + "_execute": &p.execute, prefix + "_destroy_plan": &p.destroy,
-		prefix + "_execute_dft": &p.executeComplex, prefix + "_execute_dft_r2c": &p.executeFromReal,
-		prefix + "_execute_dft_c2r": &p.executeToReal,
+		prefix + "_plan_many_dft":     &p.planComplex,
+		prefix + "_plan_many_dft_r2c": &p.planFromReal,
+		prefix + "_plan_many_dft_c2r": &p.planToReal,
+		prefix + "_execute":           &p.execute,
+		prefix + "_destroy_plan":      &p.destroy,
+		prefix + "_execute_dft":       &p.executeComplex,
+		prefix + "_execute_dft_r2c":   &p.executeFromReal,
+		prefix + "_execute_dft_c2r":   &p.executeToReal,
 	})
 	if err != nil {
 		return nil, err
 	}
 	if version := file.Symbol(prefix + "_version"); version != 0 {
-		p.Version, p.Origin = native.GoString(uintptr(version)), version.File()
+		p.Version = native.GoString(uintptr(version))
+		p.Origin = version.File()
 	}
 	p.forgetWisdom = file.Symbol(prefix + "_forget_wisdom")
-	p.importWisdom, p.exportWisdom = file.Symbol(prefix+"_import_wisdom_from_filename"), file.Symbol(prefix+"_export_wisdom_to_filename")
+	p.importWisdom = file.Symbol(prefix + "_import_wisdom_from_filename")
+	p.exportWisdom = file.Symbol(prefix + "_export_wisdom_to_filename")
 	return p, p.loadThreads(file, prefix, stem)
 }
 
-func (p *Precision) loadThreads(file *native.Library, prefix, stem string) (err error) {
-	for _, flavour := range []string{"_threads", "_omp"} {
-		if file == nil || file.Symbol(prefix+"_init_threads") == 0 {
-			if file, err = beside(p.Origin, stem+flavour); err != nil {
-				return err
-			}
-		}
+// findThreads returns the file that has the functions for threads: the library
+// itself, or one of FFTW's two beside it. It returns nil if there is none.
+func (p *Precision) findThreads(library *native.Library, prefix, stem string) (*native.Library, error) {
+	if library.Symbol(prefix+"_init_threads") != 0 {
+		return library, nil
 	}
+	file, err := beside(p.Origin, stem+"_threads")
+	if err != nil || file != nil && file.Symbol(prefix+"_init_threads") != 0 {
+		return file, err
+	}
+	return beside(p.Origin, stem+"_omp")
+}
+
+// loadThreads binds and starts the library's threads, if it has any.
+func (p *Precision) loadThreads(library *native.Library, prefix, stem string) error {
+	file, err := p.findThreads(library, prefix, stem)
 	if file == nil || mkl.Sequential(file) {
-		return nil
-	}
-	var initialize native.Symbol
-	if err := file.Bind(map[string]*native.Symbol{prefix + "_init_threads": &initialize, prefix + "_plan_with_nthreads": &p.planWithThreads}); err != nil {
 		return err
 	}
-	if int32(initialize.Call()) == 0 {
+	var initialize native.Symbol
+	err = file.Bind(map[string]*native.Symbol{
+		prefix + "_init_threads":       &initialize,
+		prefix + "_plan_with_nthreads": &p.planWithThreads,
+	})
+	if err != nil {
+		return err
+	}
+	status := int32(initialize.Call())
+	if status == 0 {
 		return fmt.Errorf("%s_init_threads of %s failed", prefix, file.Path())
 	}
 	return nil

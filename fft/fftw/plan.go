@@ -44,7 +44,7 @@ func Fits(s fft.Spec) error {
 type Plan struct {
 	precision *Precision
 	handle    uintptr
-	executeOn native.Symbol
+	executeOn native.Symbol // fftw_execute_dft, or the real form that suits the plan
 }
 
 // Plan plans the transforms from in to out by fftw_plan_many_dft or its real
@@ -52,59 +52,84 @@ type Plan struct {
 // outside the Go heap or are pinned. An inverse real transform may overwrite in.
 func (p *Precision) Plan(spec fft.Spec, out, in unsafe.Pointer, flags Flags) (*Plan, error) {
 	spec, err := spec.Complete()
-	if err == nil {
-		err = Fits(spec)
-	}
 	if err != nil {
+		return nil, err
+	}
+	if err := Fits(spec); err != nil {
 		return nil, err
 	}
 	if p.Threaded() {
 		p.planWithThreads.Call(native.Int(parallel.Threads(spec.Threads)))
 	}
-	// sizes passes the shape with another length for its last dimension.
-	last := len(spec.Shape) - 1
-	sizes := func(row int) native.Arg {
-		ints := make([]int32, 0, len(spec.Shape))
-		for _, n := range spec.Shape[:last] {
-			ints = append(ints, int32(n))
-		}
-		return native.Slice(append(ints, int32(row)))
-	}
-	array := func(data unsafe.Pointer, l fft.Layout) []native.Arg {
-		distance := min(l.Distance, math.MaxInt32) // unused if it is larger, as the batch is then 1
-		return []native.Arg{native.Ptr((*byte)(data)), sizes(l.Pitch), native.Int(l.Stride), native.Int(distance)}
-	}
-	args := slices.Concat([]native.Arg{native.Int(len(spec.Shape)), sizes(spec.Shape[last]), native.Int(spec.Batch)},
-		array(in, spec.In), array(out, spec.Out))
-	planner, executeOn := p.planComplex, p.executeComplex
+	args := slices.Concat(
+		[]native.Arg{native.Int(len(spec.Shape)), native.Slice(cInts(spec.Shape)), native.Int(spec.Batch)},
+		arrayArgs(in, spec.Shape, spec.In),
+		arrayArgs(out, spec.Shape, spec.Out))
+	plan := &Plan{precision: p}
+	var planner native.Symbol
 	switch {
-	case spec.Real && spec.Inverse:
-		planner, executeOn = p.planToReal, p.executeToReal
-	case spec.Real:
-		planner, executeOn = p.planFromReal, p.executeFromReal
+	case !spec.Real:
+		planner = p.planComplex
+		plan.executeOn = p.executeComplex
+		args = append(args, sign(spec.Inverse))
 	case spec.Inverse:
-		args = append(args, native.Int(+1))
+		planner = p.planToReal
+		plan.executeOn = p.executeToReal
 	default:
-		args = append(args, native.Int(-1))
+		planner = p.planFromReal
+		plan.executeOn = p.executeFromReal
 	}
-	handle := planner.Call(append(args, native.Int(flags))...)
-	if handle == 0 {
+	plan.handle = planner.Call(append(args, native.Int(flags))...)
+	if plan.handle == 0 {
 		return nil, ErrNoPlan
 	}
-	return &Plan{p, handle, executeOn}, nil
+	return plan, nil
+}
+
+func cInts(values []int) []int32 {
+	ints := make([]int32, len(values))
+	for i, v := range values {
+		ints[i] = int32(v)
+	}
+	return ints
+}
+
+// arrayArgs returns the four arguments that describe an array to a planner: its
+// address, the shape that it is embedded in, its stride and its distance.
+func arrayArgs(data unsafe.Pointer, shape []int, l fft.Layout) []native.Arg {
+	embedding := cInts(shape)
+	embedding[len(shape)-1] = int32(l.Pitch)
+	// Fits allows a larger distance only for a batch of 1, which does not use it.
+	distance := min(l.Distance, math.MaxInt32)
+	return []native.Arg{native.Ptr((*byte)(data)), native.Slice(embedding), native.Int(l.Stride), native.Int(distance)}
+}
+
+// sign returns FFTW_BACKWARD or FFTW_FORWARD.
+func sign(inverse bool) native.Arg {
+	if inverse {
+		return native.Int(+1)
+	}
+	return native.Int(-1)
 }
 
 // Execute does the transforms.
 func (p *Plan) Execute() { p.precision.execute.Call(native.Int(p.handle)) }
 
-// Recorded returns the call that Execute makes, for a replay loop.
-func (p *Plan) Recorded() native.Call { return p.precision.execute.Record(native.Int(p.handle)) }
+// Record returns the call that Execute makes, for a replay loop.
+func (p *Plan) Record() native.Call { return p.precision.execute.Record(native.Int(p.handle)) }
 
-// RecordedOn returns the call that transforms other arrays. They are aligned as
-// the plan's own are, unless it is [Unaligned], and are the same array only if those are.
-func (p *Plan) RecordedOn(out, in unsafe.Pointer) native.Call {
+// RecordOn returns the call that transforms other arrays than the plan's own. They
+// must be aligned as those are, unless the plan is [Unaligned], and must be one
+// array exactly if those are.
+func (p *Plan) RecordOn(out, in unsafe.Pointer) native.Call {
 	return p.executeOn.Record(native.Int(p.handle), native.Ptr((*byte)(in)), native.Ptr((*byte)(out)))
 }
 
-// Destroy frees the plan.
-func (p *Plan) Destroy() { p.precision.destroy.Call(native.Int(p.handle)) }
+// Close frees the plan. A second Close does nothing. The error is always nil.
+func (p *Plan) Close() error {
+	if p.handle != 0 {
+		p.precision.destroy.Call(native.Int(p.handle))
+		p.handle = 0
+	}
+	return nil
+}

@@ -24,33 +24,47 @@ func (p *Precision) ForgetWisdom() {
 	}
 }
 
-// WithWisdom calls plan with the wisdom that its first call for this key, library
-// and CPU left in the user's cache, and with no other. So every process gets the
-// same plan, and only the first measures; plan is told whether it is that one.
+// WithWisdom calls plan, and keeps what the planner learns in the user's cache, under
+// the key, the library and the kind of CPU. Later calls, in any process, start from
+// that wisdom and no other, so they get the same plan without measuring. The argument
+// first tells plan that the cache had nothing.
 func (p *Precision) WithWisdom(key string, plan func(first bool) error) error {
 	if !p.HasWisdom() {
 		return plan(false)
 	}
 	name := cache.Name("wisdom-*.txt", p.Origin, p.Version, processor(), key)
 	p.ForgetWisdom()
-	if path := cache.Find(name); path != "" && int32(p.importWisdom.Call(native.String(path))) != 0 {
+	if p.importCached(name) {
 		return plan(false)
 	}
 	if err := plan(true); err != nil {
 		return err
 	}
-	_, err := cache.Store(name, func(temporary string) error {
-		if int32(p.exportWisdom.Call(native.String(temporary))) == 0 {
-			return fmt.Errorf("cannot write FFTW's wisdom to %s; is the disk full?", temporary)
-		}
-		return nil
-	})
+	_, err := cache.Store(name, p.exportTo)
 	return err
 }
 
-// processor tells apart the kinds of CPU that share a home folder.
+// importCached reads the wisdom of an entry of the cache, and reports whether it could.
+func (p *Precision) importCached(name string) bool {
+	path := cache.Find(name)
+	if path == "" {
+		return false
+	}
+	return int32(p.importWisdom.Call(native.String(path))) != 0
+}
+
+func (p *Precision) exportTo(path string) error {
+	status := int32(p.exportWisdom.Call(native.String(path)))
+	if status == 0 {
+		return fmt.Errorf("cannot write FFTW's wisdom to %s; is the disk full?", path)
+	}
+	return nil
+}
+
+// processor describes the kind of CPU, since hosts of several kinds may share a cache.
 var processor = sync.OnceValue(func() string {
 	text, _ := os.ReadFile("/proc/cpuinfo")
 	first, _, _ := strings.Cut(string(text), "\n\n")
-	return strings.Join(regexp.MustCompile(`(?m)^(model|cpu family|cache size|CPU implementer|CPU part).*`).FindAllString(first, -1), "\n")
+	facts := regexp.MustCompile(`(?m)^(model|cpu family|cache size|CPU implementer|CPU part).*`)
+	return strings.Join(facts.FindAllString(first, -1), "\n")
 })

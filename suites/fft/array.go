@@ -1,32 +1,22 @@
 package fft
 
 import (
+	"iter"
+
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
 
-// An index names an element: its transform in the batch, then three dimensions,
-// of which a shorter shape uses the last.
-type index [4]int
-
 // An array is a box of the elements of an input or an output, and their memory.
-// One process has the whole; a rank of a distributed transform has a slab.
+// One process has the whole, and a rank of a distributed transform has a part.
+// Whatever its type, its elements are read and written as complex128.
 type array struct {
-	data         []byte
-	single, real bool
-	first, count index // the box
-	step         index // in elements of data, which starts with element first
-}
-
-func elementBytes(single, isReal bool) int {
-	size := 16
-	if single {
-		size /= 2
-	}
-	if isReal {
-		size /= 2
-	}
-	return size
+	data    []byte // starts with the element first
+	element element.Type
+	first   index
+	count   index
+	step    index // in elements
 }
 
 // bytes returns the size of the memory that the array spans.
@@ -38,7 +28,7 @@ func (a *array) bytes() int {
 		}
 		last += (n - 1) * a.step[d]
 	}
-	return (last + 1) * elementBytes(a.single, a.real)
+	return (last + 1) * a.element.Size()
 }
 
 // over returns the array on other memory.
@@ -47,32 +37,33 @@ func (a array) over(data []byte) *array {
 	return &a
 }
 
-// alloc returns a buffer of at least size bytes, in whole elements of the array,
-// so that align=element shifts it by one of those.
-func (a *array) alloc(env *bench.Env, name string, size int) []byte {
-	switch element := elementBytes(a.single, a.real); element {
-	case 4:
-		return cast.Bytes(bench.Alloc[float32](env, name, size/element))
-	case 8:
-		return cast.Bytes(bench.Alloc[float64](env, name, size/element))
+// allocElements returns a buffer of some bytes, which align=element shifts by one
+// element of the type.
+func allocElements(env *bench.Env, name string, t element.Type, bytes int) []byte {
+	n := bytes / t.Size()
+	switch t {
+	case element.F32:
+		return cast.Bytes(bench.Alloc[float32](env, name, n))
+	case element.F64:
+		return cast.Bytes(bench.Alloc[float64](env, name, n))
+	case element.C64:
+		return cast.Bytes(bench.Alloc[complex64](env, name, n))
 	default:
-		return cast.Bytes(bench.Alloc[complex128](env, name, size/element))
+		return cast.Bytes(bench.Alloc[complex128](env, name, n))
 	}
 }
 
-// allocAt is alloc for a buffer that starts offset real numbers later.
-func (a *array) allocAt(env *bench.Env, name string, offset, size int) []byte {
-	if offset == 0 {
-		return a.alloc(env, name, size)
+// contains reports whether an element is in the box.
+func (a *array) contains(at index) bool {
+	for d := range at {
+		if at[d] < a.first[d] || at[d] >= a.first[d]+a.count[d] {
+			return false
+		}
 	}
-	reals := array{single: a.single, real: true}
-	skipped := offset * elementBytes(a.single, true)
-	buffer := reals.alloc(env, name, skipped+size)
-	bench.Poison(buffer[:skipped])
-	bench.Freeze(env, "the space before "+name, buffer[:skipped])
-	return buffer[skipped:]
+	return true
 }
 
+// offset returns the position of an element in data, in elements.
 func (a *array) offset(at index) int {
 	offset := 0
 	for d := range at {
@@ -81,16 +72,25 @@ func (a *array) offset(at index) int {
 	return offset
 }
 
+// rows returns how many rows the box has in all.
+func (a *array) rows() int { return a.count[0] * a.count[1] * a.count[2] }
+
+// rowStart returns the index of the first element of one of those rows.
+func (a *array) rowStart(row int) index {
+	plane := row / a.count[2]
+	return index{a.first[0] + plane/a.count[1], a.first[1] + plane%a.count[1], a.first[2] + row%a.count[2], a.first[3]}
+}
+
 // runs yields the memory of the elements, a row at a time if its elements adjoin.
 func (a *array) runs(yield func([]byte) bool) {
-	n, size := a.count, elementBytes(a.single, a.real)
+	size := a.element.Size()
 	length := 1
 	if a.step[3] == 1 {
-		length = n[3]
+		length = a.count[3]
 	}
-	for row := range n[0] * n[1] * n[2] {
-		start := row/n[2]/n[1]*a.step[0] + row/n[2]%n[1]*a.step[1] + row%n[2]*a.step[2]
-		for i := 0; i < n[3]; i += length {
+	for row := range a.rows() {
+		start := a.offset(a.rowStart(row))
+		for i := 0; i < a.count[3]; i += length {
 			if !yield(a.data[(start+i*a.step[3])*size:][:length*size]) {
 				return
 			}
@@ -100,19 +100,20 @@ func (a *array) runs(yield func([]byte) bool) {
 
 // read fills values from a row, starting at an element.
 func (a *array) read(values []complex128, at index) {
-	offset, step := a.offset(at), a.step[3]
-	switch {
-	case a.real && a.single:
+	offset := a.offset(at)
+	step := a.step[3]
+	switch a.element {
+	case element.F32:
 		data := cast.Slice[float32](a.data)[offset:]
 		for i := range values {
 			values[i] = complex(float64(data[i*step]), 0)
 		}
-	case a.real:
+	case element.F64:
 		data := cast.Slice[float64](a.data)[offset:]
 		for i := range values {
 			values[i] = complex(data[i*step], 0)
 		}
-	case a.single:
+	case element.C64:
 		data := cast.Slice[complex64](a.data)[offset:]
 		for i := range values {
 			values[i] = complex128(data[i*step])
@@ -127,19 +128,20 @@ func (a *array) read(values []complex128, at index) {
 
 // write rounds values into a row, starting at an element.
 func (a *array) write(values []complex128, at index) {
-	offset, step := a.offset(at), a.step[3]
-	switch {
-	case a.real && a.single:
+	offset := a.offset(at)
+	step := a.step[3]
+	switch a.element {
+	case element.F32:
 		data := cast.Slice[float32](a.data)[offset:]
 		for i, v := range values {
 			data[i*step] = float32(real(v))
 		}
-	case a.real:
+	case element.F64:
 		data := cast.Slice[float64](a.data)[offset:]
 		for i, v := range values {
 			data[i*step] = real(v)
 		}
-	case a.single:
+	case element.C64:
 		data := cast.Slice[complex64](a.data)[offset:]
 		for i, v := range values {
 			data[i*step] = complex64(v)
@@ -155,19 +157,23 @@ func (a *array) write(values []complex128, at index) {
 // pieceLength is the most elements of a row that are handled at once.
 const pieceLength = 512
 
-// visit covers the box with pieces of rows, on all CPUs. Each goroutine calls
-// worker once, and ranges over its share: the first index of each piece, and
-// room for its values.
-func (a *array) visit(worker func(pieces func(yield func(index, []complex128) bool))) {
-	n := a.count
-	perRow := (n[3] + pieceLength - 1) / pieceLength
-	bench.Split(n[0]*n[1]*n[2]*perRow, 1<<14/max(min(n[3], pieceLength), 1), func(lo, hi int) {
-		worker(func(yield func(index, []complex128) bool) {
-			room := make([]complex128, min(n[3], pieceLength))
+// pieces yields pieces of rows: the index of a piece's first element, and room for
+// its values. The room is the same each time.
+type pieces = iter.Seq2[index, []complex128]
+
+// inParallel cuts the box into pieces, and calls work on each CPU with a share of them.
+func (a *array) inParallel(work func(pieces)) {
+	const leastShare = 1 << 14 // elements that are worth a goroutine
+	length := max(min(a.count[3], pieceLength), 1)
+	perRow := (a.count[3] + pieceLength - 1) / pieceLength
+	bench.Split(a.rows()*perRow, leastShare/length, func(lo, hi int) {
+		work(func(yield func(index, []complex128) bool) {
+			room := make([]complex128, length)
 			for piece := lo; piece < hi; piece++ {
-				row, column := piece/perRow, piece%perRow*pieceLength
-				at := index{a.first[0] + row/n[2]/n[1], a.first[1] + row/n[2]%n[1], a.first[2] + row%n[2], a.first[3] + column}
-				if !yield(at, room[:min(pieceLength, n[3]-column)]) {
+				column := piece % perRow * pieceLength
+				at := a.rowStart(piece / perRow)
+				at[3] += column
+				if !yield(at, room[:min(pieceLength, a.count[3]-column)]) {
 					return
 				}
 			}
@@ -175,28 +181,12 @@ func (a *array) visit(worker func(pieces func(yield func(index, []complex128) bo
 	})
 }
 
-// fill sets every element: source puts the values of a piece of a row in place.
+// fill sets every element. The source gives the values of a piece that starts at an index.
 func (a *array) fill(source func(values []complex128, at index)) {
-	a.visit(func(pieces func(func(index, []complex128) bool)) {
-		for at, values := range pieces {
+	a.inParallel(func(share pieces) {
+		for at, values := range share {
 			source(values, at)
 			a.write(values, at)
 		}
 	})
-}
-
-// flat returns the position of an element in a dense array of the given sizes.
-func (at index) flat(sizes index) int {
-	return ((at[0]*sizes[1]+at[1])*sizes[2]+at[2])*sizes[3] + at[3]
-}
-
-// mirror returns the index of the bin that is the conjugate of this one in the
-// transform of a real signal.
-func (at index) mirror(sizes index) index {
-	for d := 1; d < len(at); d++ {
-		if at[d] != 0 {
-			at[d] = sizes[d] - at[d]
-		}
-	}
-	return at
 }

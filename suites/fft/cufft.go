@@ -23,16 +23,18 @@ var cufftImpl = impl.OnGPU("cufft", "cuFFT on the GPU", func(d *cuda.Device) (no
 
 func cufftAdapter() bench.Adapter {
 	return bench.Adapter{
-		Impl:  cufftImpl,
-		Cases: bench.Cases{Timed: cufftTimed, Checked: cufftChecked},
-		Supports: func(c bench.Case) error {
-			if c.Int("callers") > 1 || larger(c, "offset") > 0 {
-				return errors.New("cufft has one caller, and arrays on the device that only align moves")
-			}
-			return nil
-		},
-		Prepare: prepare(bindCuFFT),
+		Impl:     cufftImpl,
+		Cases:    bench.Cases{Timed: cufftTimed, Checked: cufftChecked},
+		Supports: cufftSupports,
+		Prepare:  prepare(bindCuFFT),
 	}
+}
+
+func cufftSupports(c bench.Case) error {
+	if p := parse(c); p.callers > 1 || p.offset.larger() > 0 {
+		return errors.New("cufft has one caller, and only the axis align moves its arrays")
+	}
+	return nil
 }
 
 // cufftTimed batches short transforms, since one alone times only its launch.
@@ -62,7 +64,7 @@ func cufftChecked(preset bench.Preset, impl *bench.Implementation, m bench.Machi
 
 func bindCuFFT(env *bench.Env, c bench.Case, j *job) (bench.Kernel, error) {
 	precision := cufft.Double
-	if j.single {
+	if j.single() {
 		precision = cufft.Single
 	}
 	start := time.Now()
@@ -71,19 +73,19 @@ func bindCuFFT(env *bench.Env, c bench.Case, j *job) (bench.Kernel, error) {
 	if err != nil {
 		return bench.Kernel{}, device.Fit(err)
 	}
-	env.Defer(plan.Destroy)
+	env.Defer(plan.Close)
 	kernel, err := device.Kernel(env, c, cuda.Mode{Cold: true}, len(j.in), func(m *device.Mirror, i int) ([]native.Call, error) {
 		// cuFFT wants real arrays aligned as complex ones are.
-		m.Element = elementBytes(j.single, false)
+		m.Element = j.complexType().Size()
 		if j.inPlace {
 			both := device.InOut(m, "the array", j.in[i])
-			return []native.Call{plan.Recorded(both, both)}, nil
+			return []native.Call{plan.Record(both, both)}, nil
 		}
 		input := device.In[byte]
 		if j.overwrites() {
 			input = device.Consumed[byte]
 		}
-		return []native.Call{plan.Recorded(device.Out(m, "the output", j.out[i]), input(m, "the input", j.in[i]))}, nil
+		return []native.Call{plan.Record(device.Out(m, "the output", j.out[i]), input(m, "the input", j.in[i]))}, nil
 	})
 	kernel.Plan = planning
 	return kernel, err

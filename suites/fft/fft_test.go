@@ -17,6 +17,7 @@ func mklPath(t *testing.T) string {
 }
 
 func TestCheckPasses(t *testing.T) {
+	benchtest.Slow(t)
 	for _, impl := range []string{"ref", "go", "fftw"} {
 		t.Run(impl, func(t *testing.T) {
 			subject := benchtest.Of(Suite, impl)
@@ -49,7 +50,8 @@ func TestTwentySeedsAccuseNoLibrary(t *testing.T) {
 	libraries := []string{"--fftw", "fftw=" + benchtest.File(t, "/usr/lib/*/libfftw3.so.3"), "--fftw", "mkl=" + mklPath(t)}
 	for seed := 1; seed <= 20; seed++ {
 		args := []string{"check", "--suite", "fft", "--impl", "fftw,mkl", "--seed", strconv.Itoa(seed)}
-		if result := benchtest.Hpcbench(t, nil, append(args, libraries...)...); result.Status != 0 {
+		result := benchtest.Hpcbench(t, nil, append(args, libraries...)...)
+		if result.Status != 0 {
 			t.Errorf("seed %d: %v", seed, result)
 		}
 	}
@@ -68,13 +70,15 @@ func TestImpossibleCasesAreRefused(t *testing.T) {
 		"type=c64/n=8/plans=65537":         "65536",
 		"type=c64/n=1Mx1Mx1K/batch=1K":     "over 2^52",
 	} {
-		if result := benchtest.Hpcbench(t, nil, "check", "--case", "FFT/impl=go/"+name); result.Status != 2 || !strings.Contains(result.Stderr, want) {
+		result := benchtest.Hpcbench(t, nil, "check", "--case", "FFT/impl=go/"+name)
+		if result.Status != 2 || !strings.Contains(result.Stderr, want) {
 			t.Errorf("%s: %v\nwant status 2 and %q", name, result, want)
 		}
 	}
 }
 
 func TestAnFFTWWithoutThreadsIsRecordedAsSerial(t *testing.T) {
+	benchtest.Slow(t)
 	// The threads of one precision are missing.
 	folder := t.TempDir()
 	for _, name := range []string{"libfftw3.so.3", "libfftw3f.so.3", "libfftw3_threads.so.3"} {

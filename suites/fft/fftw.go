@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"strings"
 	"time"
 	"unsafe"
 
@@ -14,214 +12,176 @@ import (
 	"github.com/hpcbench/hpcbench/native"
 )
 
-var fftwImpl = &bench.Implementation{
-	Name: "fftw", Doc: "FFTW 3, or a library with its interface such as MKL",
-	Threaded: true, ThreadVariables: []string{"MKL_NUM_THREADS"}, PathFlag: true,
-	Open: func(config bench.Config) (bench.Library, error) {
-		library, err := fftw.Open(config.Path)
-		if config.Path == "" && errors.Is(err, fftw.ErrNotFound) {
-			return nil, &bench.Missing{Reason: "no FFTW (libfftw3.so.3)", Fix: "apt install libfftw3-dev, or give --fftw PATH"}
-		}
-		return fftwLibrary{library}, err
-	},
-}
-
-type fftwLibrary struct{ *fftw.Library }
-
-func (l fftwLibrary) Info() bench.Info {
-	p := cmp.Or(l.Double, l.Single)
-	info := bench.Info{Version: p.Version, Path: p.Path}
-	// FFTW's own version lists the instruction sets of its build: fftw-3.3.10-sse2-avx.
-	if rest, ok := strings.CutPrefix(p.Version, "fftw-"); ok {
-		number, sets, _ := strings.Cut(rest, "-")
-		info.Version, info.Kernel = "FFTW "+number, cmp.Or(sets, "scalar")
-	}
-	if l.Double == nil || l.Single == nil {
-		info.Warnings = append(info.Warnings, "it has only one precision; put libfftw3 and libfftw3f in one folder")
-	}
-	if l.serial() {
-		info.MarkSerial()
-		info.Warnings = append(info.Warnings, "it runs on one thread; FFTW needs libfftw3_threads and libfftw3f_threads beside it, and MKL a threaded layer")
-	}
-	return info
-}
-
-// serial reports whether a precision lacks threads. Both then run on one, so
-// that one description holds for all of the library's cases.
-func (l fftwLibrary) serial() bool {
-	return l.Double != nil && !l.Double.Threaded() || l.Single != nil && !l.Single.Threaded()
-}
-
-func (fftwLibrary) Close() error { return nil }
-
 func fftwAdapter() bench.Adapter {
 	return bench.Adapter{
-		Impl: fftwImpl,
-		Axes: []bench.Axis{
-			bench.Option("planner", "FFTW_MEASURE or FFTW_ESTIMATE", "measure", "estimate").AsNeutral(),
-			bench.Option("arrays", "whether a plan runs on the arrays that it was made for, on new ones, or by FFTW_UNALIGNED on any",
-				"planned", "new", "unaligned").AsNeutral(),
-			bench.Option("preserve", "FFTW_PRESERVE_INPUT", "off", "on").AsNeutral(),
-		},
+		Impl:     fftwImpl,
+		Axes:     fftwAxes,
 		Cases:    bench.Cases{Checked: fftwChecked},
-		Supports: func(c bench.Case) error { return cmp.Or(preservable(c), fftw.Fits(problemOf(c).Spec)) },
+		Supports: fftwSupports,
 		Prepare:  prepare(bindFFTW),
 	}
 }
 
+func fftwSupports(c bench.Case) error {
+	p := parse(c)
+	return cmp.Or(preservable(p), fftw.Fits(p.problem().Spec))
+}
+
 // preservable refuses FFTW_PRESERVE_INPUT where FFTW's manual does not offer it.
-func preservable(c bench.Case) error {
-	if c.Get("preserve") == "on" && (c.Get("place") == "in" || len(c.Shape("n")) > 1) {
+func preservable(p params) error {
+	if p.preserve && (p.place == inPlace || len(p.shape) > 1) {
 		return errors.New("preserve=on is for a transform in one dimension, out of place")
 	}
 	return nil
 }
 
-// fftwChecked is the suite's list and the survey with the quick planner, and
-// then what only FFTW's interface has.
-func fftwChecked(preset bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
-	l := list{r: r, sweeps: checked(preset, impl, m, r)}
-	if preset == bench.Standard { // the full list has it already
-		l.survey()
-	}
-	l.sweeps = append(l.sweeps,
-		allTypes+"/n=1,16,35,1024,6x10/"+allModes+"/batch=1,3/arrays=new/repeat=2",
-		"type=f32,f64/n=2,15,64,101,1000,8192/dir=inverse/batch=1,3/preserve=on")
-	l.vary(4, "arrays=unaligned/offset=1", "16", "60", "512", "8x12")
-	if preset != bench.Quick {
-		l.vary(4, "arrays=new/callers=4/repeat=3/threads=1", busyShapes...)
-		l.vary(4, "arrays=new", "4099", "64K", "100x300", "20x24x18")
-		for range 100 {
-			l.vary(1, randomLayout(r)+"/arrays="+bench.OneOf(r, "new", "new", "unaligned"), randomShape(r, 1<<9))
-		}
-	}
-	for i := range l.sweeps {
-		l.sweeps[i] += "/planner=estimate"
-	}
-	// These are the same for every seed, so that their wisdom is measured once.
-	l.sweeps = append(l.sweeps,
-		bench.Sweepf("%s/n=%s/%s/repeat=2/threads=1", allTypes, bench.Pick(preset, "8", "8,15,64,4x6", "8,15,64,1000,1009,4096,4x6,32x32x32"), allModes))
-	if preset != bench.Quick {
-		l.sweeps = append(l.sweeps, "type=c128,f32/n=131,4096/threads=1", "type=c64,f64/n=1024,4x4x6/dir=inverse/threads=1",
-			allTypes+"/n=12/batch=5/stride=1,2/threads=1")
-	}
-	return l.sweeps
-}
-
 func address(buffer []byte) unsafe.Pointer { return unsafe.Pointer(&buffer[0]) }
 
 func bindFFTW(env *bench.Env, c bench.Case, j *job) (bench.Kernel, error) {
-	newArrays := c.Get("arrays") != "planned"
-	// Callers that bring arrays of their own share one plan, as FFTW allows.
-	plan, planned := j.shared.plan, j.shared.plan != nil
-	if !planned {
+	var kernel bench.Kernel
+	onPlannedArrays := j.params.arrays == plannedArrays
+	plan := j.shared.plan
+	if plan == nil {
 		var err error
-		if plan, err = planFFTW(env, c, j); err != nil {
-			return bench.Kernel{}, err
+		plan, err = newFFTWPlan(env, c, j)
+		if err != nil {
+			return kernel, err
 		}
-		if newArrays && c.Int("callers") > 1 {
+		kernel.Plan = plan.took
+		if !onPlannedArrays && j.params.callers > 1 {
+			// Callers that bring arrays of their own share one plan, as FFTW allows.
 			j.shared.plan = plan
 		}
 	}
 	iterations := make([][]native.Call, len(j.in))
 	for slot := range iterations {
-		call := plan.Recorded()
-		if slot > 0 || newArrays {
-			call = plan.RecordedOn(address(j.out[slot]), address(j.in[slot]))
+		if slot == 0 && onPlannedArrays {
+			iterations[slot] = []native.Call{plan.Record()}
+		} else {
+			iterations[slot] = []native.Call{plan.RecordOn(address(j.out[slot]), address(j.in[slot]))}
 		}
-		iterations[slot] = []native.Call{call}
 	}
-	kernel := bench.Kernel{Run: native.NewLoop(iterations...).Run}
-	if !planned {
-		kernel.Plan = plan.took
-	}
+	kernel.Run = native.NewLoop(iterations...).Run
 	return kernel, nil
 }
 
+// An fftwPlan is a plan, and what it is made from.
 type fftwPlan struct {
 	*fftw.Plan
 	took time.Duration
+
+	env       *bench.Env
+	precision *fftw.Precision
+	problem   problem
+	in, out   []byte     // the arrays that the planner is given
+	flags     fftw.Flags // all but the rigour
 }
 
-func planFFTW(env *bench.Env, c bench.Case, j *job) (*fftwPlan, error) {
+func newFFTWPlan(env *bench.Env, c bench.Case, j *job) (*fftwPlan, error) {
 	library := env.Library.(fftwLibrary)
-	precision := library.Double
-	if j.single {
-		precision = library.Single
+	p := &fftwPlan{env: env, precision: library.Double, problem: j.problem, in: j.in[0], out: j.out[0]}
+	if j.single() {
+		p.precision = library.Single
 	}
-	if precision == nil {
-		return nil, &bench.Unfit{Reason: "the library lacks the precision of " + c.Get("type")}
+	if p.precision == nil {
+		return nil, &bench.Unfit{Reason: "the library lacks the precision of " + j.element.String()}
 	}
 	if library.serial() {
 		if err := env.FitsSerial(); err != nil {
 			return nil, err
 		}
-		j.Threads = 1
+		p.problem.Threads = 1
 	}
-	in, out := j.in[0], j.out[0]
-	if c.Get("threads") == "all" && c.Get("planner") == "measure" {
+	if c.Threads() == 0 && j.params.planner != estimate {
 		// FFTW_MEASURE splits any transform among the threads that it is given,
 		// even one that takes a hundredth of the time of waking them.
 		const leastShare = 256 << 10
-		j.Threads = min(j.Threads, max(1, len(in)/leastShare))
+		p.problem.Threads = min(p.problem.Threads, max(1, len(p.in)/leastShare))
 	}
-	var flags fftw.Flags
 	if j.preserve {
-		flags |= fftw.PreserveInput
+		p.flags |= fftw.PreserveInput
 	}
-	if arrays := c.Get("arrays"); arrays != "planned" {
-		// New arrays must be aligned as those of the plan are, unless the plan is told.
-		like := j.problem
-		if arrays == "unaligned" {
-			flags |= fftw.Unaligned
-			like.inOffset, like.outOffset = 0, 0
+	if j.params.arrays != plannedArrays {
+		// The planner gets arrays of its own. They are aligned as the job's are,
+		// unless the planner is told that they may not be.
+		if j.params.arrays == unalignedArrays {
+			p.flags |= fftw.Unaligned
+			p.problem.offset = perArray{}
 		}
-		in, out = like.allocate(env, " of planning")
-		defer func() {
-			bench.Freeze(env, "the input of planning", in)
-			bench.Freeze(env, "the output of planning", out)
-		}()
+		p.in, p.out = p.problem.allocate(env, " of planning")
+		defer p.freezeArrays()
 	}
-	var plan fftwPlan
-	planWith := func(rigour fftw.Flags) (err error) {
-		start := time.Now()
-		if plan.Plan, err = precision.Plan(j.Spec, address(out), address(in), flags|rigour); err == nil {
-			env.Defer(func() error { plan.Destroy(); return nil })
-		}
-		plan.took = time.Since(start)
+
+	var err error
+	if j.params.planner == estimate {
+		err = p.estimate()
+	} else {
+		err = p.measure(c)
+	}
+	if err == nil && j.params.plans > 1 {
+		err = p.planAndCloseTwin()
+	}
+	return p, err
+}
+
+// freezeArrays has the harness check that no call touches the arrays of planning.
+func (p *fftwPlan) freezeArrays() {
+	bench.Freeze(p.env, "the input of planning", p.in)
+	bench.Freeze(p.env, "the output of planning", p.out)
+}
+
+// plan calls the planner. The plan lasts as long as the trial.
+func (p *fftwPlan) plan(rigour fftw.Flags) error {
+	start := time.Now()
+	plan, err := p.precision.Plan(p.problem.Spec, address(p.out), address(p.in), p.flags|rigour)
+	if err != nil {
 		return err
 	}
-	var err error
-	if c.Get("planner") == "estimate" {
-		precision.ForgetWisdom() // or an earlier case would decide this one's plan
-		bench.Poison(in)
-		bench.Poison(out)
-		if err = planWith(fftw.Estimate); err == nil && max(firstWritten(in), firstWritten(out)) >= 0 {
-			err = bench.Wrongf("planning leaves the arrays alone", "the planner wrote to an array, which FFTW_ESTIMATE forbids")
-		}
-	} else {
-		key := fmt.Sprint(j.Spec, j.single, j.inPlace, uintptr(address(in))%64, uintptr(address(out))%64, flags)
-		unsaved := precision.WithWisdom(key, func(first bool) error {
-			if first && j.Batch*points(j.Shape) > 64 { // the shortest take no time worth a message
-				defer env.Preparing("FFTW's wisdom for " + c.Problem())()
-			}
-			err = planWith(fftw.Measure)
-			return err
-		})
-		if err == nil && unsaved != nil {
-			err = &bench.Obstacle{Err: unsaved}
-		}
+	p.took = time.Since(start)
+	p.Plan = plan
+	p.env.Defer(plan.Close)
+	return nil
+}
+
+// estimate plans by FFTW_ESTIMATE, which must not write to the arrays.
+func (p *fftwPlan) estimate() error {
+	p.precision.ForgetWisdom() // Otherwise an earlier case could decide this one's plan.
+	bench.Poison(p.in)
+	bench.Poison(p.out)
+	if err := p.plan(fftw.Estimate); err != nil {
+		return err
 	}
+	if firstWritten(p.in) >= 0 || firstWritten(p.out) >= 0 {
+		return bench.Wrongf("planning leaves the arrays alone", "the planner wrote to an array, which FFTW_ESTIMATE forbids")
+	}
+	return nil
+}
+
+// measure plans by FFTW_MEASURE, from the cached wisdom if there is any.
+func (p *fftwPlan) measure(c bench.Case) error {
+	const cacheLine = 64
+	key := fmt.Sprint(p.problem.Spec, p.problem.single(), p.problem.inPlace,
+		uintptr(address(p.in))%cacheLine, uintptr(address(p.out))%cacheLine, p.flags)
+	err := p.precision.WithWisdom(key, func(first bool) error {
+		if first && p.problem.allPoints() > 64 { // The shortest take no time worth a message.
+			done := p.env.Preparing("FFTW's wisdom for " + c.Problem())
+			defer done()
+		}
+		return p.plan(fftw.Measure)
+	})
+	if err != nil && p.Plan != nil {
+		// There is a plan, so it was the cache that failed, and not the library.
+		return &bench.Obstacle{Err: err}
+	}
+	return err
+}
+
+// planAndCloseTwin makes a second plan of the same problem, and frees it. Plans share
+// their tables, which the library must keep until the last such plan is freed.
+func (p *fftwPlan) planAndCloseTwin() error {
+	twin, err := p.precision.Plan(p.problem.Spec, address(p.out), address(p.in), p.flags|fftw.Estimate)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if c.Int("plans") > 1 {
-		// Plans share their tables, which must outlive all but the last of them.
-		twin, err := precision.Plan(j.Spec, address(out), address(in), flags|fftw.Estimate)
-		if err != nil {
-			return nil, err
-		}
-		twin.Destroy()
-	}
-	return &plan, nil
+	return twin.Close()
 }

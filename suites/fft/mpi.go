@@ -3,7 +3,6 @@ package fft
 import (
 	"errors"
 	"math"
-	"math/rand/v2"
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
@@ -15,16 +14,23 @@ import (
 )
 
 func mpiAdapter() bench.Adapter {
-	return bench.Adapter{Impl: impl.MPI, Cases: bench.Cases{Timed: timedOnMPI, Checked: checkedOnMPI}, Supports: bySlabs, Prepare: onMPI}
+	return bench.Adapter{
+		Impl:     impl.MPI,
+		Cases:    bench.Cases{Timed: mpiTimed, Checked: mpiChecked},
+		Supports: mpiSupports,
+		Prepare:  prepareOnMPI,
+	}
 }
 
-func bySlabs(c bench.Case) error {
-	switch p := problemOf(c); {
+func mpiSupports(c bench.Case) error {
+	params := parse(c)
+	p := params.problem()
+	switch {
 	case len(p.Shape) == 1:
 		return errors.New("a distributed transform has 2 or 3 dimensions")
 	case p.Real && p.inPlace:
 		return errors.New("a distributed real transform is out of place")
-	case p.Batch > 1 || members(c) > 1 || !p.dense() || larger(c, "offset") > 0 || p.input != "uniform":
+	case p.Batch > 1 || params.members() > 1 || !p.dense() || p.offset.larger() > 0 || p.input != uniformSignal:
 		return errors.New("a distributed transform is one dense array of uniform noise")
 	case max(p.Shape[0], points(p.Shape[1:])) > math.MaxInt32:
 		return errors.New("MPI counts slices and their elements in a C int, so the limit for each is 2^31-1")
@@ -32,112 +38,130 @@ func bySlabs(c bench.Case) error {
 	return nil
 }
 
-func onMPI(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-	p, world := problemOf(c), impl.World(env)
+func prepareOnMPI(env *bench.Env, c bench.Case) (*bench.Trial, error) {
+	params := parse(c)
+	p := params.problem()
 	start := time.Now()
-	switch {
-	case !p.Real && p.single:
-		plan, err := slabfft.NewPlan[complex64](world, p.Shape, p.Inverse, env.Threads)
-		return slabTrial(env, &p, plan, time.Since(start), err)
-	case !p.Real:
-		plan, err := slabfft.NewPlan[complex128](world, p.Shape, p.Inverse, env.Threads)
-		return slabTrial(env, &p, plan, time.Since(start), err)
-	case p.Inverse && p.single:
-		plan, err := slabfft.NewInversePlan[complex64, float32](world, p.Shape, env.Threads)
-		return slabTrial(env, &p, plan, time.Since(start), err)
-	case p.Inverse:
-		plan, err := slabfft.NewInversePlan[complex128, float64](world, p.Shape, env.Threads)
-		return slabTrial(env, &p, plan, time.Since(start), err)
-	case p.single:
-		plan, err := slabfft.NewForwardPlan[float32, complex64](world, p.Shape, env.Threads)
-		return slabTrial(env, &p, plan, time.Since(start), err)
+	transform, err := planOnMPI(env, &p)
+	if err != nil {
+		return nil, err
 	}
-	plan, err := slabfft.NewForwardPlan[float64, complex128](world, p.Shape, env.Threads)
-	return slabTrial(env, &p, plan, time.Since(start), err)
+	planning := time.Since(start)
+
+	t := newRankTrial(env, &p)
+	kernel := impl.Live(func(i int) error {
+		slot := i % len(t.in)
+		return transform(t.out[slot], t.in[slot])
+	})
+	kernel.Plan = planning
+	result := &bench.Trial{Kernel: impl.Together(env, kernel), Verify: t.verify}
+	for _, out := range t.out {
+		result.Outputs = append(result.Outputs, p.outputOf(t.output.over(out)))
+	}
+	if p.overwrites() {
+		result.Slots = len(t.in)
+		result.Reset = t.reset
+	}
+	return result, nil
 }
 
-// slabTrial returns the trial of a plan, unless planning failed. A rank makes and
-// weighs its own slabs alone, and the ranks share only the sums of the probes.
-func slabTrial[In, Out fft.Element](env *bench.Env, p *problem, plan *slabfft.Plan[In, Out], planning time.Duration, err error) (*bench.Trial, error) {
+// A distributedTransform is called by every rank, on its own part of the arrays.
+type distributedTransform func(dst, src []byte) error
+
+func planOnMPI(env *bench.Env, p *problem) (distributedTransform, error) {
+	world := impl.World(env)
+	switch {
+	case !p.Real && p.single():
+		plan, err := slabfft.NewPlan[complex64](world, p.Shape, p.Inverse, env.Threads)
+		return onBytes(env, plan, err)
+	case !p.Real:
+		plan, err := slabfft.NewPlan[complex128](world, p.Shape, p.Inverse, env.Threads)
+		return onBytes(env, plan, err)
+	case p.Inverse && p.single():
+		plan, err := slabfft.NewInversePlan[complex64, float32](world, p.Shape, env.Threads)
+		return onBytes(env, plan, err)
+	case p.Inverse:
+		plan, err := slabfft.NewInversePlan[complex128, float64](world, p.Shape, env.Threads)
+		return onBytes(env, plan, err)
+	case p.single():
+		plan, err := slabfft.NewForwardPlan[float32, complex64](world, p.Shape, env.Threads)
+		return onBytes(env, plan, err)
+	}
+	plan, err := slabfft.NewForwardPlan[float64, complex128](world, p.Shape, env.Threads)
+	return onBytes(env, plan, err)
+}
+
+// onBytes returns the transform of a plan that lasts as long as the trial, unless planning failed.
+func onBytes[In, Out fft.Element](env *bench.Env, plan *slabfft.Plan[In, Out], err error) (distributedTransform, error) {
 	if err != nil {
 		return nil, err
 	}
 	env.Defer(plan.Close)
-	in, out := p.slabs(env.Group)
-	in.data = in.alloc(env, "the input", in.bytes())
-	in.fill(p.signal(env.Stream("input0")))
-	bench.Freeze(env, "the input", in.data)
-	probes := newProbes(p, env.Stream("probes0"))
-	want := probes.ofInput(&in)
-
-	slots := slotsOf(env, p)
-	src, dst := make([][]In, slots), make([][]Out, slots)
-	for slot := range slots {
-		source, result := in.data, out.alloc(env, "the output", out.bytes())
-		if p.inPlace {
-			source = result
-		} else if p.overwrites() {
-			source = in.alloc(env, "the copy of the input", in.bytes())
-		}
-		src[slot], dst[slot] = cast.Slice[In](source), cast.Slice[Out](result)
-	}
-	t := &bench.Trial{Kernel: impl.Together(env, impl.Live(func(i int) error { return plan.Execute(dst[i%slots], src[i%slots]) }))}
-	t.Plan = planning
-	for _, result := range dst {
-		t.Outputs = append(t.Outputs, p.output(out.over(cast.Bytes(result))))
-	}
-	if p.overwrites() {
-		t.Slots = slots
-		t.Reset = func() {
-			for _, source := range src {
-				bench.Copy(source, cast.Slice[In](in.data))
-			}
-		}
-	}
-	verify := func(slot int) error {
-		shares, err := arrays.Gather(env.Group, [2]sums{probes.ofOutput(out.over(cast.Bytes(dst[slot]))), want})
-		if err != nil {
-			return err
-		}
-		var got, want sums
-		for _, share := range shares {
-			got.add(share[0])
-			want.add(share[1])
-		}
-		return probes.compare(got, want)
-	}
-	t.Verify = func(n int) error { return arrays.VerifySlots(min(n, slots), verify) }
-	return t, nil
+	return func(dst, src []byte) error { return plan.Execute(cast.Slice[Out](dst), cast.Slice[In](src)) }, nil
 }
 
-// slabs returns this rank's parts of the input and of the output, as yet without memory.
-func (p *problem) slabs(group bench.Group) (in, out array) {
+// A rankTrial is one rank's part of a distributed trial. The rank makes and weighs
+// only its own part of the arrays, and the ranks share only the sums of the probes.
+type rankTrial struct {
+	group   bench.Group
+	input   array // as it was made
+	output  array // without memory
+	in, out [][]byte
+	probes  *probes
+	want    sums // of this rank's input
+}
+
+func newRankTrial(env *bench.Env, p *problem) *rankTrial {
+	t := &rankTrial{group: env.Group, probes: newProbes(p, env.Stream("probes0"))}
+	t.input, t.output = p.partsOfRank(env.Group)
+	t.input.data = allocElements(env, "the input", t.input.element, t.input.bytes())
+	t.input.fill(p.signal(env.Stream("input0")).piece)
+	bench.Freeze(env, "the input", t.input.data)
+	t.want = t.probes.ofInput(&t.input)
+	for range slotsOf(env, p) {
+		in := t.input.data
+		out := allocElements(env, "the output", t.output.element, t.output.bytes())
+		if p.inPlace {
+			in = out
+		} else if p.overwrites() {
+			in = allocElements(env, "the copy of the input", t.input.element, len(in))
+		}
+		t.in = append(t.in, in)
+		t.out = append(t.out, out)
+	}
+	return t
+}
+
+// partsOfRank returns this rank's parts of the input and of the output, as yet without memory.
+func (p *problem) partsOfRank(group bench.Group) (in, out array) {
 	in, out = p.arrays()
 	d := len(in.count) - len(p.Shape)
 	lo, hi := slabfft.Slab(p.Shape[0], group.Rank(), group.Size())
-	in.first[d], in.count[d], out.first[d], out.count[d] = lo, hi-lo, lo, hi-lo
+	for _, a := range []*array{&in, &out} {
+		a.first[d] = lo
+		a.count[d] = hi - lo
+	}
 	return in, out
 }
 
-func timedOnMPI(preset bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
-	return bench.Pick(preset,
-		[]bench.Sweep{"type=f32/n=64x64"},
-		[]bench.Sweep{"type=c64/n=256x256,64x64x64"},
-		[]bench.Sweep{allTypes + "/n=256x256,1Kx1K,64x64x64,128x128x128/ranks=1,2"})
+func (t *rankTrial) reset() {
+	for _, in := range t.in {
+		bench.Copy(in, t.input.data)
+	}
 }
 
-// checkedOnMPI is about the exchange: the local transforms are those of impl=go.
-// Some shapes leave a rank without rows or without columns.
-func checkedOnMPI(preset bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
-	sweeps := []bench.Sweep{
-		allTypes + "/n=1x1,1x9,9x1,2x2,3x4,17x12,1x1x1,2x2x2,7x5x3,11x1x16/" + allModes,
-		allTypes + "/n=33x31/" + bothDirections + "/repeat=2/align=element,fence",
-		bench.Sweepf("type=c128,f32/n=2x2,7x5x3,61x47/%s/ranks=%s", bothDirections, arrays.OtherRanks(preset)),
-		bench.Sweepf("%s/n=%s", allTypes, bench.Pick(preset, "64x64", "300x257,40x50x30", "2Kx1025,130x128x126")),
+func (t *rankTrial) verify(iterations int) error {
+	return arrays.VerifySlots(min(iterations, len(t.out)), t.verifySlot)
+}
+
+func (t *rankTrial) verifySlot(slot int) error {
+	type bothSums struct{ got, want sums }
+	mine := bothSums{got: t.probes.ofOutput(t.output.over(t.out[slot])), want: t.want}
+	all, err := bench.Reduce(t.group, mine, func(a, b bothSums) bothSums {
+		return bothSums{got: a.got.plus(b.got), want: a.want.plus(b.want)}
+	})
+	if err != nil {
+		return err
 	}
-	for range bench.Pick(preset, 5, 30, 2000) {
-		sweeps = append(sweeps, bench.Sweepf("type=%s/n=%s/%s",
-			[...]string{"c64", "c128", "f32", "f64"}[r.IntN(4)], randomShape(r, bench.Pick(preset, 1<<10, 1<<14, 1<<20)), bothDirections))
-	}
-	return sweeps
+	return t.probes.compare(all.got, all.want)
 }

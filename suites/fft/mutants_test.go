@@ -12,15 +12,16 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
 
-// A mutant is the Go transform, wrong on the jobs that when picks: it plans
-// another problem, skips some inputs, or spoils its output.
+// A mutant is the Go transform with a fault. It has when, and one of the other fields.
+// Their argument in is the first row of the input.
 type mutant struct {
-	when  func(j *job) bool
-	plans func(p *problem)
-	skips func(in []complex128) bool
-	spoil func(in []complex128, out *array)
+	when  func(j *job) bool                 // picks the jobs that have the fault
+	plans func(p *problem)                  // changes the problem that is planned
+	skips func(in []complex128) bool        // picks the calls that do nothing
+	spoil func(in []complex128, out *array) // changes the output of a call
 }
 
 func (m mutant) bind(env *bench.Env, c bench.Case, j *job) (bench.Kernel, error) {
@@ -33,19 +34,18 @@ func (m mutant) bind(env *bench.Env, c bench.Case, j *job) (bench.Kernel, error)
 		m.plans(&planned.problem)
 	}
 	kernel, err := bindGo(env, c, &planned)
-	if run := kernel.Run; m.skips != nil || m.spoil != nil {
-		kernel.Run = func(n int) (time.Duration, error) {
-			in, out := j.arrays()
-			row := firstRow(in.over(j.in[0]))
-			if m.skips != nil {
-				if m.skips(row) {
-					return 0, nil
-				}
-				return run(n)
-			}
-			defer m.spoil(row, out.over(j.out[0]))
-			return run(n)
+	run := kernel.Run
+	kernel.Run = func(n int) (time.Duration, error) {
+		in, out := j.arrays()
+		row := firstRow(in.over(j.in[0]))
+		if m.skips != nil && m.skips(row) {
+			return 0, nil
 		}
+		took, err := run(n)
+		if m.spoil != nil {
+			m.spoil(row, out.over(j.out[0]))
+		}
+		return took, err
 	}
 	return kernel, err
 }
@@ -74,9 +74,12 @@ func radix2(x []complex128, roots func(n int) []complex128) []complex128 {
 	for j, v := range x {
 		halves[j%2] = append(halves[j%2], v)
 	}
-	even, odd := radix2(halves[0], roots), radix2(halves[1], roots)
+	even := radix2(halves[0], roots)
+	odd := radix2(halves[1], roots)
 	for k, w := range roots(len(x)) {
-		even[k], odd[k] = even[k]+w*odd[k], even[k]-w*odd[k]
+		twiddled := w * odd[k]
+		odd[k] = even[k] - twiddled
+		even[k] += twiddled
 	}
 	return append(even, odd...)
 }
@@ -93,7 +96,7 @@ func withRoots(root func(previous complex128, k, n int) complex128) mutant {
 	return mutant{
 		when: func(j *job) bool {
 			n := j.Shape[0]
-			return len(j.Shape) == 1 && !j.Real && !j.single && !j.Inverse && n >= 1024 && n <= 8192 && n&(n-1) == 0
+			return len(j.Shape) == 1 && !j.Real && !j.single() && !j.Inverse && n >= 1024 && n <= 8192 && n&(n-1) == 0
 		},
 		spoil: inRow(func(in, out []complex128) { copy(out, radix2(in, roots)) }),
 	}
@@ -117,7 +120,7 @@ var mutants = map[string]mutant{
 		plans: func(p *problem) { p.Batch = int(uint16(p.Batch)) },
 	},
 	"the odd transform of a batch left out": {
-		when:  func(j *job) bool { return j.Batch > 16 && j.Batch%2 == 1 && j.single },
+		when:  func(j *job) bool { return j.Batch > 16 && j.Batch%2 == 1 && j.single() },
 		plans: func(p *problem) { p.Batch-- },
 	},
 	"the padding of input rows ignored": {
@@ -129,11 +132,11 @@ var mutants = map[string]mutant{
 		plans: func(p *problem) { p.Shape[len(p.Shape)-1] &^= 1 },
 	},
 	"one bin of a million off in its ninth digit": {
-		when:  func(j *job) bool { return j.longest() >= 1<<20 && !j.single },
+		when:  func(j *job) bool { return j.longest() >= 1<<20 && !j.single() },
 		spoil: inRow(func(_, out []complex128) { out[len(out)/3] *= 1 + 1e-8 }),
 	},
 	"two bins exchanged in single precision": {
-		when:  func(j *job) bool { return j.longest() > 1<<16 && len(j.Shape) == 1 && j.single },
+		when:  func(j *job) bool { return j.longest() > 1<<16 && len(j.Shape) == 1 && j.single() },
 		spoil: inRow(func(_, out []complex128) { out[777], out[778] = out[778], out[777] }),
 	},
 	"the middle bin of a real signal conjugated": {
@@ -149,7 +152,7 @@ var mutants = map[string]mutant{
 		spoil: inRow(func(_, out []complex128) { out[len(out)-1] = 0 }),
 	},
 	"doubles flushed to the range of singles": {
-		when: func(j *job) bool { return !j.single },
+		when: func(j *job) bool { return !j.single() },
 		spoil: inRow(func(_, out []complex128) {
 			for k, v := range out {
 				if cmplx.Abs(v) < math.SmallestNonzeroFloat32 {
@@ -161,7 +164,7 @@ var mutants = map[string]mutant{
 	"one bin of many off by a thousand roundoffs": {
 		when: func(j *job) bool { return j.longest() >= 1<<16 },
 		spoil: func(_ []complex128, out *array) {
-			nudge(out, map[bool]float64{true: 0x1p-14, false: 0x1p-43}[out.single])
+			nudge(out, 1024*element.Roundoff(out.element.Digits()))
 		},
 	},
 	"an input with a NaN skipped": {
@@ -194,7 +197,7 @@ var mutants = map[string]mutant{
 	},
 	"a gap of a strided output cleared": {
 		when:  func(j *job) bool { return j.Out.Stride > j.Batch && j.Out.Distance > 2*j.Out.Stride && j.longest() > 3 },
-		spoil: func(_ []complex128, out *array) { out.data[(out.step[3]-1)*elementBytes(out.single, out.real)] = 0 },
+		spoil: func(_ []complex128, out *array) { out.data[(out.step[3]-1)*out.element.Size()] = 0 },
 	},
 }
 
@@ -207,18 +210,19 @@ func nudge(out *array, by float64) {
 // The survey is in the list of impl=fftw, so they run on that, with Go's transform.
 var surveyed = map[string]func(j *job) bool{
 	"lengths from 150000 to 250000": func(j *job) bool { return j.longest() > 150000 && j.longest() < 250000 },
-	"a long batch with a tail of 3": func(j *job) bool { return j.Batch > 64 && j.Batch%4 == 3 && j.single },
+	"a long batch with a tail of 3": func(j *job) bool { return j.Batch > 64 && j.Batch%4 == 3 && j.single() },
 	"squares in place": func(j *job) bool {
 		return len(j.Shape) == 2 && j.Shape[0] == j.Shape[1] && j.Shape[0] > 64 && j.Shape[0]%2 == 1 && j.inPlace
 	},
 	"a wide stride":             func(j *job) bool { return j.Out.Stride >= 1024 && j.Batch == 1 },
 	"a long strided real input": func(j *job) bool { return j.Real && !j.Inverse && j.longest() >= 8192 && j.In.Stride > 1 },
 	"half a cache line off": func(j *job) bool {
-		return j.longest() >= 4096 && j.outOffset*elementBytes(j.single, true) == 32
+		return j.longest() >= 4096 && j.offset.out*j.realType().Size() == 32
 	},
 	"more than 8 threads": func(j *job) bool { return j.Threads > 8 && j.Threads != runtime.NumCPU() },
 }
 
+// faultyFFTW returns FFTW behind a wrapper that has one of the faults of testdata/faulty.c.
 func faultyFFTW(t *testing.T, fault string) benchtest.Subject {
 	benchtest.File(t, "/usr/include/fftw3.h")
 	subject := benchtest.Of(Suite, "fftw")
@@ -227,6 +231,7 @@ func faultyFFTW(t *testing.T, fault string) benchtest.Subject {
 }
 
 func TestMutants(t *testing.T) {
+	benchtest.Slow(t)
 	for name, m := range mutants {
 		t.Run(name, func(t *testing.T) {
 			subject := benchtest.Of(Suite, "go")
@@ -239,8 +244,10 @@ func TestMutants(t *testing.T) {
 			subject := benchtest.Of(Suite, "fftw")
 			faulty := prepare(mutant{when: when, spoil: func(_ []complex128, out *array) { nudge(out, 1) }}.bind)
 			subject.Adapter.Prepare = func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-				j := job{problem: problemOf(c)}
-				if j.Threads = env.Threads; when(&j) {
+				j := job{params: parse(c)}
+				j.problem = j.params.problem()
+				j.Threads = env.Threads
+				if when(&j) {
 					return faulty(env, c)
 				}
 				// The other cases cannot show the fault, and would take seconds.
@@ -260,6 +267,7 @@ func TestMutants(t *testing.T) {
 
 // The mutants are caught for their faults, and not for what surrounds those.
 func TestMutantsWithoutTheirFaultsPass(t *testing.T) {
+	benchtest.Slow(t)
 	subject := benchtest.Of(Suite, "go")
 	subject.Adapter.Prepare = prepare(withRoots(func(_ complex128, k, n int) complex128 { return turn(-k, n) }).bind)
 	subject.Passes(t, "type=c128/n=1K..8K/place=out,in")

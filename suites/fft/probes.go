@@ -3,6 +3,7 @@ package fft
 import (
 	"math"
 	"math/cmplx"
+	"slices"
 	"sync"
 
 	"github.com/hpcbench/hpcbench/bench"
@@ -11,168 +12,222 @@ import (
 const (
 	projections = 2
 	sampledBins = 2
-	// A probe's error is about normal, with the transform's own relative error
-	// as its deviation. At this multiple of the tolerance, a library that uses
-	// half of the tolerance is accused once in e³⁶ probes.
+	// The error of a projection is about normal, and its standard deviation is the
+	// transform's own relative error. With this multiple of the tolerance for a bound,
+	// a library that uses half of the tolerance is accused once in e³⁶ projections.
 	probeFactor = 3
 )
 
 // probes verify a large transform of noise in about the time that it takes to
-// read it. Each is a linear function of the output whose value follows from the
-// input: projections, in which every output element has a weight of modulus 1,
-// and sampled bins, in which every input element has.
+// read it. A probe is a weighted sum of the output whose right value is another
+// weighted sum of the input. There are two kinds:
 //
-// The values are sums over elements, so ranks compute those of their own slabs
-// and add them up.
+//   - a projection gives every element of the output a weight of modulus 1;
+//   - a sampled bin is one element of the output, and so gives every element of the
+//     input such a weight.
+//
+// The ranks of a distributed transform each sum their own part, and add up the sums.
 type probes struct {
 	*problem
-	// A probe's weights are the outer product of a vector for each index.
-	onInput  [][4]weights
-	onOutput [][4]weights // of the projections
+	onInput  []outerProduct // of the projections, then of the bins
+	onOutput []outerProduct // of the projections
 	bins     []index
 }
 
 // sums holds a value for each probe, and the sum of the elements' squares.
 type sums struct {
-	Values [projections + sampledBins]complex128
-	Energy float64
+	values [projections + sampledBins]complex128
+	energy float64
 }
 
-func (s *sums) add(other sums) {
-	for i, v := range other.Values {
-		s.Values[i] += v
+func (s sums) plus(other sums) sums {
+	for i, v := range other.values {
+		s.values[i] += v
 	}
-	s.Energy += other.Energy
+	s.energy += other.energy
+	return s
 }
 
 func newProbes(p *problem, stream bench.Stream) *probes {
-	sizes, sign := p.sizes(), -1
-	if p.Inverse {
-		sign = 1
-	}
 	ps := &probes{problem: p}
-	for i := range projections {
-		batch := table(randomPhases(p.Batch, bench.Stream(stream.At(4*i))))
-		in, out := [4]weights{batch}, [4]weights{batch}
-		for d := 1; d < len(sizes); d++ {
-			pair := densePair(sizes[d], sign, bench.Stream(stream.At(4*i+d)))
-			in[d], out[d] = pair.input, pair.output
+	for probe := range projections + sampledBins {
+		var random [len(index{})]uint64 // a word for each dimension
+		for d := range random {
+			random[d] = stream.At(len(random)*probe + d)
 		}
-		ps.onInput, ps.onOutput = append(ps.onInput, in), append(ps.onOutput, out)
-	}
-	_, out := p.arrays()
-	for i := projections; i < projections+sampledBins; i++ {
-		var bin index
-		var in [4]weights
-		for d, n := range out.count {
-			bin[d] = int(stream.At(4*i+d) % uint64(n))
-			in[d] = tone(sizes[d], sign*bin[d], 0, sizes[d])
+		if probe < projections {
+			ps.addProjection(random)
+		} else {
+			ps.addBin(random)
 		}
-		one := make([]complex128, p.Batch)
-		one[bin[0]] = 1
-		in[0] = table(one)
-		ps.onInput, ps.bins = append(ps.onInput, in), append(ps.bins, bin)
 	}
 	return ps
 }
 
-// ofInput returns the share of a part of the input in the probes' right values.
+func (ps *probes) addProjection(random [4]uint64) {
+	sizes := ps.sizes()
+	// Nothing is transformed along the batch, so there both sides have the same weights.
+	batch := table(randomPhases(ps.Batch, bench.Stream(random[0])))
+	in := outerProduct{batch}
+	out := outerProduct{batch}
+	for d := 1; d < len(sizes); d++ {
+		out[d], in[d] = projectionWeights(sizes[d], ps.sign(), bench.Stream(random[d]))
+	}
+	ps.onInput = append(ps.onInput, in)
+	ps.onOutput = append(ps.onOutput, out)
+}
+
+func (ps *probes) addBin(random [4]uint64) {
+	sizes := ps.sizes()
+	_, out := ps.arrays()
+	var bin index
+	for d, n := range out.count {
+		bin[d] = int(random[d] % uint64(n))
+	}
+	oneTransform := make([]complex128, ps.Batch)
+	oneTransform[bin[0]] = 1
+	in := outerProduct{table(oneTransform)}
+	for d := 1; d < len(sizes); d++ {
+		in[d] = tone(sizes[d], ps.sign()*bin[d], 0, sizes[d])
+	}
+	ps.onInput = append(ps.onInput, in)
+	ps.bins = append(ps.bins, bin)
+}
+
+// ofInput returns what a part of the input adds to the probes' right values.
 func (ps *probes) ofInput(in *array) sums { return ps.weigh(in, ps.onInput) }
 
-// ofOutput returns the share of a part of the output in the probes' values.
+// ofOutput returns what a part of the output adds to the probes' values.
 func (ps *probes) ofOutput(out *array) sums {
 	s := ps.weigh(out, ps.onOutput)
 	for i, bin := range ps.bins {
-		inside := true
-		for d := range bin {
-			inside = inside && bin[d] >= out.first[d] && bin[d] < out.first[d]+out.count[d]
-		}
-		if inside {
-			out.read(s.Values[projections+i:][:1], bin)
+		if out.contains(bin) {
+			out.read(s.values[projections+i:][:1], bin)
 		}
 	}
 	return s
 }
 
 // weigh returns an array's weighted sums. Half a spectrum counts as the whole.
-func (ps *probes) weigh(a *array, vectors [][4]weights) sums {
-	sizes, half := ps.sizes(), ps.Real && !a.real
+func (ps *probes) weigh(a *array, weights []outerProduct) sums {
+	sizes := ps.sizes()
+	isHalfSpectrum := ps.Real && a.element.IsComplex()
 	var total sums
 	var lock sync.Mutex
-	a.visit(func(pieces func(func(index, []complex128) bool)) {
-		var partial [projections + sampledBins]compensated
-		var own sums
-		room := make([]complex128, pieceLength)
-		add := func(at index, values []complex128) {
-			for _, v := range values {
-				own.Energy += real(v)*real(v) + imag(v)*imag(v)
-			}
-			for i, w := range vectors {
-				if factor := w[0](room[:1], at[0])[0]; factor != 0 {
-					factor *= w[1](room[:1], at[1])[0]
-					factor *= w[2](room[:1], at[2])[0]
-					partial[i].add(factor * dot(w[3](room[:len(values)], at[3]), values))
-				}
-			}
-		}
-		for at, values := range pieces {
+	a.inParallel(func(share pieces) {
+		sum := accumulator{weights: weights, room: make([]complex128, pieceLength)}
+		for at, values := range share {
 			a.read(values, at)
-			add(at, values)
-			if lo, hi := max(at[3], 1), min(at[3]+len(values), (sizes[3]+1)/2); half && lo < hi {
-				values = values[lo-at[3] : hi-at[3]]
-				for i, j := 0, len(values)-1; i <= j; i, j = i+1, j-1 {
-					values[i], values[j] = cmplx.Conj(values[j]), cmplx.Conj(values[i])
-				}
-				at[3] = hi - 1
-				add(at.mirror(sizes), values)
+			sum.add(at, values)
+			if isHalfSpectrum {
+				sum.addMirrorImage(at, values, sizes)
 			}
-		}
-		for i := range partial {
-			own.Values[i] = partial[i].sum
 		}
 		lock.Lock()
 		defer lock.Unlock()
-		total.add(own)
+		total = total.plus(sum.result())
 	})
 	return total
 }
 
+// An accumulator adds up the weighted sums of pieces of rows, on one goroutine.
+type accumulator struct {
+	weights []outerProduct
+	room    []complex128 // for the weights of a piece
+	values  [projections + sampledBins]kahanSum
+	energy  float64
+}
+
+func (a *accumulator) add(at index, values []complex128) {
+	for _, v := range values {
+		a.energy += energy(v)
+	}
+	for i, w := range a.weights {
+		factor := w[0].at(a.room, at[0])
+		if factor == 0 {
+			continue // The probe is a bin of another transform of the batch.
+		}
+		factor *= w[1].at(a.room, at[1])
+		factor *= w[2].at(a.room, at[2])
+		a.values[i].add(factor * dot(w[3](a.room[:len(values)], at[3]), values))
+	}
+}
+
+// addMirrorImage adds the conjugates that half a spectrum leaves out. It overwrites values.
+func (a *accumulator) addMirrorImage(at index, values []complex128, sizes index) {
+	// The first column, and the last of an even length, hold their own mirror images.
+	lo := max(at[3], 1)
+	hi := min(at[3]+len(values), (sizes[3]+1)/2)
+	if lo >= hi {
+		return
+	}
+	values = values[lo-at[3] : hi-at[3]]
+	slices.Reverse(values)
+	for i, v := range values {
+		values[i] = cmplx.Conj(v)
+	}
+	a.add(at.inColumn(hi-1).mirror(sizes), values)
+}
+
+func (a *accumulator) result() sums {
+	s := sums{energy: a.energy}
+	for i, v := range a.values {
+		s.values[i] = v.sum
+	}
+	return s
+}
+
 // dot adds in short runs, which keeps its error at a few roundoffs.
 func dot(x, y []complex128) complex128 {
+	const runLength = 16
 	var sum complex128
-	for len(x) > 0 {
+	for lo := 0; lo < len(x); lo += runLength {
+		xs := x[lo:min(lo+runLength, len(x))]
 		var run complex128
-		n := min(len(x), 16)
-		for i, v := range y[:n] {
-			run += x[i] * v
+		for i, v := range y[lo:][:len(xs)] {
+			run += xs[i] * v
 		}
-		sum, x, y = sum+run, x[n:], y[n:]
+		sum += run
 	}
 	return sum
 }
 
-// compensated is Kahan's sum, whose error does not grow with its length.
-type compensated struct{ sum, lost complex128 }
+// A kahanSum is a compensated sum, whose error does not grow with its length.
+type kahanSum struct{ sum, lost complex128 }
 
-func (c *compensated) add(v complex128) {
-	v += c.lost
-	sum := c.sum + v
-	c.sum, c.lost = sum, v-(sum-c.sum)
+func (k *kahanSum) add(v complex128) {
+	v += k.lost
+	sum := k.sum + v
+	k.lost = v - (sum - k.sum)
+	k.sum = sum
 }
 
 // compare judges the sums of the whole output by those of the whole input.
 func (ps *probes) compare(got, want sums) error {
-	// By Parseval's theorem this is the norm of the right output.
-	norm := math.Sqrt(float64(points(ps.Shape)) * want.Energy)
-	for i, v := range got.Values {
-		what, size, bound := "a random projection of the output", norm, probeFactor*ps.tolerance()
-		if i >= projections {
-			what, size, bound = ps.name(ps.bins[i-projections]), math.Sqrt(want.Energy/float64(ps.Batch)), peakFactor*ps.tolerance()
+	// By Parseval's theorem, these are the norm of the right output and the root
+	// mean square of its elements.
+	norm := math.Sqrt(float64(points(ps.Shape)) * want.energy)
+	rootMeanSquare := math.Sqrt(want.energy / float64(ps.Batch))
+	for i := range projections {
+		err := compareProbe("a random projection of the output", got.values[i], want.values[i], norm, probeFactor*ps.tolerance())
+		if err != nil {
+			return err
 		}
-		if relative := cmplx.Abs(v-want.Values[i]) / size; !(relative <= bound) {
-			return bench.Wrongf(property(relative), "%s = %.17g, want %.17g (off by %.2g of its typical size, and the bound is %.2g)",
-				what, v, want.Values[i], relative, bound)
+	}
+	for i, bin := range ps.bins {
+		err := compareProbe(ps.name(bin), got.values[projections+i], want.values[projections+i], rootMeanSquare, peakFactor*ps.tolerance())
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func compareProbe(name string, got, want complex128, typicalSize, bound float64) error {
+	relative := cmplx.Abs(got-want) / typicalSize
+	if relative <= bound {
+		return nil
+	}
+	return bench.Wrongf(property(relative), "%s = %.17g, want %.17g (off by %.2g of its typical size, and the bound is %.2g)",
+		name, got, want, relative, bound)
 }

@@ -1,7 +1,6 @@
 package fft
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/cmplx"
@@ -9,64 +8,61 @@ import (
 	"strings"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/reference"
+	"github.com/hpcbench/hpcbench/suites/internal/element"
+)
+
+const (
+	// quickPoints is the most points, in a whole batch, for which the reference is quick.
+	quickPoints = 1 << 12
+	// affordablePoints is the most for which it is worth running after a failure.
+	affordablePoints = 1 << 18
+
+	// peakFactor is how far one element's error may exceed the tolerance times the
+	// root mean square of the result, when the input is noise. It is so large because
+	// the first bin of a convolution algorithm sums the errors of all the others.
+	peakFactor = 8
 )
 
 // tolerance bounds ‖error‖₂/‖result‖₂ of one transform. Rounding errors add up
 // like a random walk over the log₂n stages; docs/fft.md has the constants' source.
 func (p *problem) tolerance() float64 {
-	roundoff, constant := 0x1p-53, 4.0
-	if p.single {
-		roundoff = 0x1p-24
-	}
+	constant := 4.0
 	if !smooth(p.Shape) {
 		constant *= 2
 	}
-	return constant * roundoff * math.Sqrt(1+math.Log2(float64(points(p.Shape))))
+	return constant * element.Roundoff(p.element.Digits()) * math.Sqrt(1+math.Log2(float64(points(p.Shape))))
 }
 
-// peakFactor is how far one element's error may exceed the tolerance times the
-// root mean square of the result, when the input is noise. The first bin of a
-// convolution algorithm sums the errors of all the others.
-const peakFactor = 8
-
-// flat reports whether the input spreads the result, and so its errors, evenly
-// over the elements, as noise and an impulse do.
-func (p *problem) flat() bool {
-	return slices.Contains([]string{"uniform", "huge", "tiny", "real", "impulse"}, p.input)
+// hasFlatSpectrum reports whether the input spreads the result, and so its errors,
+// evenly over the elements, as noise and an impulse do.
+func (p *problem) hasFlatSpectrum() bool {
+	return slices.Contains([]signalKind{uniformSignal, hugeSignal, tinySignal, realSignal, impulseSignal}, p.input)
 }
-
-// small reports whether the reference is quick.
-func (p *problem) small() bool { return p.Batch*points(p.Shape) <= 1<<12 }
 
 // byElement reports whether every element is compared with its right value.
 // Otherwise the output is held to some probes, which cost far less.
-func (p *problem) byElement() bool { return p.input != "uniform" || p.small() }
+func (p *problem) byElement() bool { return p.input != uniformSignal || p.allPoints() <= quickPoints }
 
-// referenceBytes bounds the memory that the reference needs.
-func (p *problem) referenceBytes() float64 {
-	return 64*float64(p.Batch)*float64(points(p.Shape)) + 512*float64(p.longest())
-}
+// A judge verifies the whole output of one input.
+type judge func(out *array) error
 
-// judge returns the function that verifies the whole output of the given input,
-// which must keep its contents.
-func (p *problem) judge(in *array, stream bench.Stream) func(out *array) error {
-	if p.input == "nan" {
+// newJudge returns the judge of an input, which must keep its contents.
+func (p *problem) newJudge(in *array, stream bench.Stream) judge {
+	switch {
+	case p.input == nanSignal:
 		return p.allNaN
-	}
-	if p.byElement() {
+	case p.input == sawtoothSignal:
+		return func(out *array) error { return p.compare(out, sawtoothSpectrum()) }
+	case p.byElement():
 		want := p.expected(in)
-		if p.input == "sawtooth" {
-			want = sawtoothSpectrum()
-		}
 		return func(out *array) error { return p.compare(out, want) }
 	}
 	probes := newProbes(p, stream)
 	want := probes.ofInput(in)
 	return func(out *array) error {
 		err := probes.compare(probes.ofOutput(out), want)
-		if err != nil && p.Batch*points(p.Shape) <= 1<<18 {
-			// The reference is still affordable, and says which element is wrong.
+		if err != nil && p.allPoints() <= affordablePoints {
+			// The reference can say which element is wrong.
 			if located := p.compare(out, p.expected(in)); located != nil {
 				return located
 			}
@@ -77,124 +73,88 @@ func (p *problem) judge(in *array, stream bench.Stream) func(out *array) error {
 
 // allNaN verifies the output of an input with a NaN, on which every element depends.
 func (p *problem) allNaN(out *array) error {
-	n := out.count
-	got := make([]complex128, n[3])
-	for row := range n[0] * n[1] * n[2] {
-		at := index{row / n[2] / n[1], row / n[2] % n[1], row % n[2], 0}
+	got := make([]complex128, out.count[3])
+	for row := range out.rows() {
+		at := out.rowStart(row)
 		out.read(got, at)
-		if at[3] = slices.IndexFunc(got, func(v complex128) bool { return !cmplx.IsNaN(v) }); at[3] >= 0 {
-			return bench.Wrongf("NaN propagates", "%s = %s, though the input holds a NaN", p.name(at), out.format(got[at[3]]))
+		for k, v := range got {
+			if !cmplx.IsNaN(v) {
+				return bench.Wrongf("NaN propagates", "%s = %s, though the input holds a NaN", p.name(at.inColumn(k)), out.format(v))
+			}
 		}
 	}
 	return nil
-}
-
-// expected returns the right transform of an input, dense and with all the bins
-// of a real signal.
-func (p *problem) expected(in *array) []complex128 {
-	sizes := p.sizes()
-	x := make([]complex128, p.Batch*points(p.Shape))
-	in.visit(func(pieces func(func(index, []complex128) bool)) {
-		for at, values := range pieces {
-			in.read(values, at)
-			copy(x[at.flat(sizes):], values)
-			if !p.Real || !p.Inverse {
-				continue
-			}
-			for _, v := range values {
-				if other := at.mirror(sizes); other[3] >= in.count[3] {
-					x[other.flat(sizes)] = cmplx.Conj(v)
-				}
-				at[3]++
-			}
-		}
-	})
-	if p.input == "impulse" && points(p.Shape) > 1<<12 {
-		for one := range slices.Chunk(x, points(p.Shape)) {
-			p.transformSparse(one)
-		}
-	} else {
-		reference.FFT(x, p.Shape, p.Inverse)
-	}
-	return x
-}
-
-// transformSparse replaces an array of zeros and a few other values by its
-// transform, which has a tone for each of those. Its error is a few roundoffs
-// of a float64, so it can judge only where the tolerance is many.
-func (p *problem) transformSparse(x []complex128) {
-	sizes, sign := p.sizes(), -1
-	if p.Inverse {
-		sign = 1
-	}
-	var places []index
-	var heights []complex128
-	for i, v := range x {
-		if v != 0 {
-			places, heights = append(places, index{0, i / sizes[3] / sizes[2], i / sizes[3] % sizes[2], i % sizes[3]}), append(heights, v)
-			x[i] = 0
-		}
-	}
-	room := make([]complex128, pieceLength)
-	for i, at := range places {
-		along := func(d int) weights { return tone(sizes[d], sign*at[d], 0, sizes[d]) }
-		planes, rows, columns := along(1), along(2), along(3)
-		for row := range sizes[1] * sizes[2] {
-			factor := heights[i] * planes(room[:1], row/sizes[2])[0]
-			factor *= rows(room[:1], row%sizes[2])[0]
-			for lo := 0; lo < sizes[3]; lo += pieceLength {
-				for k, w := range columns(room[:min(pieceLength, sizes[3]-lo)], lo) {
-					x[row*sizes[3]+lo+k] += factor * w
-				}
-			}
-		}
-	}
 }
 
 // compare holds each transform of the batch to the tolerance.
 func (p *problem) compare(out *array, want []complex128) error {
-	sizes, n := p.sizes(), out.count
-	got := make([]complex128, n[3])
-	for b := range p.Batch {
-		// Dividing by the largest value keeps the squares in range.
-		scale := 0x1p-1022
-		for _, v := range want[index{b}.flat(sizes):][:points(p.Shape)] {
-			scale = max(scale, math.Abs(real(v)), math.Abs(imag(v)))
-		}
-		square := func(v complex128) float64 { re, im := real(v)/scale, imag(v)/scale; return re*re + im*im }
-		var norm, distance, worst float64
-		var where index
-		var value complex128
-		for row := range n[1] * n[2] {
-			at := index{b, row / n[2], row % n[2], 0}
-			out.read(got, at)
-			for k, w := range want[at.flat(sizes):][:n[3]] {
-				e := square(got[k] - w)
-				if math.IsNaN(e) {
-					e = math.Inf(1)
-				}
-				if norm, distance = norm+square(w), distance+e; e > worst {
-					at[3] = k
-					worst, where, value = e, at, got[k]
-				}
-			}
-		}
-		if distance == 0 {
-			continue
-		}
-		relative, peak := math.Sqrt(distance/norm), math.Sqrt(worst/norm*float64(n[1]*n[2]*n[3]))
-		element := fmt.Sprintf("%s = %s, want %s", p.name(where), out.format(value), out.format(want[where.flat(sizes)]))
-		switch tolerance := p.tolerance(); {
-		case !(relative <= tolerance):
-			return bench.Wrongf(property(relative), "%s (the relative error is %.2g, and the bound %.2g)", element, relative, tolerance)
-		case p.flat() && peak > peakFactor*tolerance:
-			return bench.Wrongf(property(peak), "%s (off by %.2g of a typical element, and the bound is %.2g)", element, peak, peakFactor*tolerance)
+	tolerance := p.tolerance()
+	for transform := range p.Batch {
+		d := p.deviationOf(out, want, transform)
+		switch {
+		case !(d.relative <= tolerance):
+			return bench.Wrongf(property(d.relative), "%s (the relative error is %.2g, and the bound %.2g)",
+				p.worstElement(out, d), d.relative, tolerance)
+		case p.hasFlatSpectrum() && d.peak > peakFactor*tolerance:
+			return bench.Wrongf(property(d.peak), "%s (off by %.2g of a typical element, and the bound is %.2g)",
+				p.worstElement(out, d), d.peak, peakFactor*tolerance)
 		}
 	}
 	return nil
 }
 
-// property tells a result that is merely inexact from one that is another.
+// A deviation is how far the output of one transform is from the right one.
+type deviation struct {
+	relative float64 // ‖error‖₂/‖result‖₂
+	peak     float64 // the largest error, over the result's root mean square
+
+	// These describe the element with that error.
+	at        index
+	got, want complex128
+}
+
+func (p *problem) deviationOf(out *array, want []complex128, transform int) deviation {
+	sizes := p.sizes()
+	// Dividing by the largest value keeps the squares in range.
+	scale := 0x1p-1022
+	for _, v := range want[index{transform}.flat(sizes):][:points(p.Shape)] {
+		scale = max(scale, math.Abs(real(v)), math.Abs(imag(v)))
+	}
+	var d deviation
+	var resultEnergy, errorEnergy, worstEnergy float64
+	rows := out.count[1] * out.count[2]
+	got := make([]complex128, out.count[3])
+	for row := range rows {
+		at := out.rowStart(transform*rows + row)
+		out.read(got, at)
+		for k, w := range want[at.flat(sizes):][:len(got)] {
+			e := scaledEnergy(got[k]-w, scale)
+			if math.IsNaN(e) {
+				e = math.Inf(1)
+			}
+			resultEnergy += scaledEnergy(w, scale)
+			errorEnergy += e
+			if e > worstEnergy {
+				worstEnergy = e
+				d = deviation{at: at.inColumn(k), got: got[k], want: w}
+			}
+		}
+	}
+	if errorEnergy != 0 { // A result of zeros can be exact.
+		d.relative = math.Sqrt(errorEnergy / resultEnergy)
+		d.peak = math.Sqrt(worstEnergy / resultEnergy * float64(rows*len(got)))
+	}
+	return d
+}
+
+// energy returns |v|².
+func energy(v complex128) float64 { return real(v)*real(v) + imag(v)*imag(v) }
+
+func scaledEnergy(v complex128, scale float64) float64 {
+	return energy(complex(real(v)/scale, imag(v)/scale))
+}
+
+// property tells a result that is merely inexact from one that is something else.
 func property(relativeError float64) string {
 	if relativeError < 1e-4 {
 		return "accuracy of the transform"
@@ -202,7 +162,11 @@ func property(relativeError float64) string {
 	return "values of the transform"
 }
 
-// name spells an element of the output.
+func (p *problem) worstElement(out *array, d deviation) string {
+	return fmt.Sprintf("%s = %s, want %s", p.name(d.at), out.format(d.got), out.format(d.want))
+}
+
+// name spells an element of the output, as in "out[3,0] of transform 2".
 func (p *problem) name(at index) string {
 	name := "out" + strings.ReplaceAll(fmt.Sprint(at[len(at)-len(p.Shape):]), " ", ",")
 	if p.Batch > 1 {
@@ -211,41 +175,14 @@ func (p *problem) name(at index) string {
 	return name
 }
 
+// format spells a value with all the digits that the array's type has.
 func (a *array) format(v complex128) string {
 	digits := 17
-	if a.single {
+	if a.element.Number() == element.Float32 {
 		digits = 9
 	}
-	if a.real {
-		return fmt.Sprintf("%.*g", digits, real(v))
+	if a.element.IsComplex() {
+		return fmt.Sprintf("%.*g", digits, v)
 	}
-	return fmt.Sprintf("%.*g", digits, v)
-}
-
-// gapsIntact checks that a buffer is still poison wherever none of the arrays
-// that lie in it has an element.
-func gapsIntact(buffer []byte, arrays ...*array) error {
-	rest, poison := slices.Clone(buffer), bytes.Repeat([]byte{0xff}, 16)
-	for _, a := range arrays {
-		size := elementBytes(a.single, a.real)
-		a.visit(func(pieces func(func(index, []complex128) bool)) {
-			for at, values := range pieces {
-				for i, offset := 0, a.offset(at); i < len(values); i++ {
-					copy(rest[(offset+i*a.step[3])*size:][:size], poison)
-				}
-			}
-		})
-	}
-	if i := firstWritten(rest); i >= 0 {
-		return bench.Wrongf("gaps untouched", "the call wrote to byte %d of the output, which lies between its elements", i)
-	}
-	return nil
-}
-
-// firstWritten returns the first byte of a buffer that is not poison, or -1.
-func firstWritten(buffer []byte) int {
-	if bytes.Count(buffer, []byte{0xff}) == len(buffer) {
-		return -1
-	}
-	return slices.IndexFunc(buffer, func(b byte) bool { return b != 0xff })
+	return fmt.Sprintf("%.*g", digits, real(v))
 }

@@ -34,7 +34,8 @@ struct plan {
 	double *in, *out;
 	long n;           /* the length of one dense transform, or else 0 */
 	int real, threads;
-	atomic_int calls, users;
+	atomic_int calls; /* negative for a plan that has lost its handle */
+	atomic_int users; /* of its scratch space */
 };
 
 static int threads = 1;
@@ -50,8 +51,12 @@ static fftw_plan wrap(fftw_plan inner, void *in, void *out, long n, int real) {
 	if (!inner) return NULL;
 	struct plan *p = malloc(sizeof *p);
 	*p = (struct plan){inner, in, out, n, real, threads, 0, 0};
-	if (alive++ >= HANDLES && FAULT == HANDLES_WRAP && handles[alive % HANDLES]) handles[alive % HANDLES]->calls = -1;
-	if (FAULT == HANDLES_WRAP) handles[alive % HANDLES] = p;
+	alive++;
+	if (FAULT == HANDLES_WRAP) {
+		struct plan **handle = &handles[alive % HANDLES];
+		if (alive > HANDLES && *handle) (*handle)->calls = -1;
+		*handle = p;
+	}
 	return (fftw_plan)p;
 }
 
@@ -104,7 +109,9 @@ static int contended(atomic_int *users) {
 
 void fftw_execute(const fftw_plan plan) {
 	struct plan *p = (struct plan *)plan;
-	if (p->calls < 0 || (p->calls++ == 1 && FAULT == SECOND_CALL_IDLE && p->n > 512)) return;
+	if (p->calls < 0) return;
+	int call = ++p->calls;
+	if (FAULT == SECOND_CALL_IDLE && call == 2 && p->n > 512) return;
 	NEXT(fftw_execute)(p->inner);
 	static atomic_int users;
 	if (FAULT == SCRATCH_IN_THE_LIBRARY && p->n > 4096 && contended(&users)) p->out[0] = 0;

@@ -38,7 +38,7 @@ func errorsOf(element, size string) (ours, theirs float64) {
 	p.Threads = 1
 	transform := p.ours()
 	plan := must(p.plan(theFFTW, fftw.Estimate))
-	defer plan.Destroy()
+	defer func() { must(0, plan.Close()) }()
 	n := p.Shape[len(p.Shape)-1]
 	_, row := p.RowLengths()
 	var norm float64

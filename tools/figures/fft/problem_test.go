@@ -135,7 +135,7 @@ func (p *problem) measured(library *fftw.Library) (plan *fftw.Plan) {
 
 // replayed times a plan in the native loop.
 func (p *problem) replayed(plan *fftw.Plan) sidebyside.Contender {
-	loop := native.Repeat(plan.Recorded())
+	loop := native.Repeat(plan.Record())
 	c := sidebyside.Contender{Run: func(n int) time.Duration { return must(loop.Run(n)) }}
 	if p.Threads > 1 {
 		c.Rest = 1200 * time.Microsecond

@@ -31,8 +31,8 @@ const budget = 24 * time.Millisecond
 func (p *problem) times(threads int) []float64 {
 	p.Threads = threads
 	first, second := p.measured(theFFTW), p.measured(theMKL)
-	defer first.Destroy()
-	defer second.Destroy()
+	defer func() { must(0, first.Close()) }()
+	defer func() { must(0, second.Close()) }()
 	p.fill(0)
 	return sidebyside.Measure(budget, p.ours(), p.replayed(first), p.replayed(second))
 }
@@ -163,7 +163,7 @@ func planningTable(t *table.Table) {
 		planning := func(flags fftw.Flags) func() {
 			return func() {
 				theFFTW.Double.ForgetWisdom()
-				must(p.plan(theFFTW, flags)).Destroy()
+				must(0, must(p.plan(theFFTW, flags)).Close())
 			}
 		}
 		times := sidebyside.Measure(budget, sidebyside.Func(func() { p.ours() }), sidebyside.Func(planning(fftw.Estimate)))

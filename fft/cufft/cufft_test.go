@@ -2,8 +2,6 @@ package cufft_test
 
 import (
 	"errors"
-	"fmt"
-	"runtime"
 	"testing"
 
 	"github.com/hpcbench/hpcbench/fft"
@@ -22,7 +20,7 @@ func transform(d *gpu.Device, x []complex64) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, plan.Destroy()) }()
+	defer func() { err = errors.Join(err, plan.Close()) }()
 	data, err := gpu.Upload(d, x)
 	if err != nil {
 		return err
@@ -30,20 +28,7 @@ func transform(d *gpu.Device, x []complex64) (err error) {
 	return errors.Join(plan.Execute(data, data), gpu.Download(d, x, data), d.Free(data))
 }
 
-func Example() {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	d, err := gpu.Open(0)
-	if err != nil {
-		fmt.Println(err)
-		return
-	}
-	x := []complex64{1, 2, 3, 4}
-	err = errors.Join(transform(d, x), d.Close())
-	fmt.Println(x, err) // [(10+0i) (-2+2i) (-2+0i) (-2-2i)] <nil>
-}
-
-func TestExampleOnTheStandIn(t *testing.T) {
+func TestATransformOnTheStandIn(t *testing.T) {
 	d := cudatest.Open(t)
 	x := []complex64{1, 2, 3, 4}
 	if err := transform(d, x); err != nil || x[0] != 10 || x[1] != -2+2i {
