@@ -3,13 +3,13 @@ package slabfft_test
 import (
 	"errors"
 	"fmt"
-	"log"
 	"math/cmplx"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/mpi/slabfft"
@@ -19,10 +19,15 @@ import (
 // TestEveryElement compares each rank's slab with the reference, where the suite
 // FFT has only probes. Some shapes leave ranks without rows or without columns.
 func TestEveryElement(t *testing.T) {
+	benchtest.Slow(t)
 	mpitest.Jobs(t, []mpitest.Library{mpitest.OpenMPI4, mpitest.MPICH5}, []int{2, 5}, func(t *testing.T, world *mpi.Comm) {
 		r := rand.New(rand.NewPCG(1, 2))
 		for i, shape := range [][]int{{1, 1}, {1, 9}, {9, 1}, {3, 4}, {17, 12}, {2, 2, 2}, {7, 5, 3}, {11, 1, 16}} {
-			inverse, row := i%2 == 1, shape[1]*append(shape, 1)[2]
+			inverse := i%2 == 1
+			row := shape[1]
+			if len(shape) == 3 {
+				row *= shape[2]
+			}
 			all := make([]complex128, shape[0]*row)
 			for j := range all {
 				all[j] = complex(r.Float64(), r.Float64())
@@ -47,21 +52,12 @@ func TestEveryElement(t *testing.T) {
 	})
 }
 
-func Example() {
-	library, err := mpi.Open("")
-	if err != nil {
-		log.Fatal(err)
+func ExampleSlab() {
+	for rank := range 3 {
+		fmt.Println(slabfft.Slab(64, rank, 3))
 	}
-	world, err := library.InitThread(mpi.Funneled)
-	if err != nil {
-		log.Fatal(err)
-	}
-	plan, err := slabfft.NewPlan[complex128](world, []int{64, 64, 64}, false, 0)
-	if err != nil {
-		log.Fatal(err)
-	}
-	lo, hi := slabfft.Slab(64, world.Rank(), world.Size())
-	slab := slices.Repeat([]complex128{1}, (hi-lo)*64*64)
-	err = plan.Execute(slab, slab) // rank 0 now has 64³ in slab[0]
-	fmt.Println(errors.Join(err, plan.Close(), library.Finalize()))
+	// Output:
+	// 0 22
+	// 22 43
+	// 43 64
 }
