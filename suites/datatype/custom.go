@@ -7,7 +7,8 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/datatype"
 	"github.com/hpcbench/hpcbench/reference"
-	arrays "github.com/hpcbench/hpcbench/suites/internal/array"
+	"github.com/hpcbench/hpcbench/suites/internal/array"
+	"github.com/hpcbench/hpcbench/suites/internal/layout"
 )
 
 // A Copy moves the data of one type: from memory to consecutive bytes if it
@@ -15,15 +16,15 @@ import (
 type Copy = func(dst, src []byte)
 
 // Packer returns the adapter, for cli.Main, of the methods pack and unpack.
-// commit is timed apart. The type's offset 0 is at index origin of its memory.
+// The time of commit is reported apart. The type's offset 0 is at index origin of its memory.
 func Packer(impl *bench.Implementation, commit func(t datatype.Type, origin int) (pack, unpack Copy)) bench.Adapter {
 	return bench.Adapter{
 		Suite:    Suite.Name,
 		Impl:     impl,
-		Supports: func(c bench.Case) error { return arrays.Only(c, "method", "pack", "unpack") },
-		Prepare: committer(func(_ *bench.Env, v view) (committed, error) {
-			whole := v.whole()
-			origin, _ := v.bounds()
+		Supports: func(c bench.Case) error { return array.Only(c, "method", names(methodPack, methodUnpack)...) },
+		Prepare: committer(func(_ *bench.Env, v layout.View) (committed, error) {
+			whole := v.Whole()
+			origin, _ := v.Bounds()
 			start := time.Now()
 			pack, unpack := commit(whole, origin)
 			return customType{pack, unpack, time.Since(start)}, nil

@@ -25,6 +25,7 @@ func TestCustomPackerPasses(t *testing.T) {
 }
 
 func TestCustomPackerIsJudged(t *testing.T) {
+	benchtest.Slow(t)
 	customSubject(func(t datatype.Type, origin int) (Copy, Copy) {
 		_, unpack := byReference(t, origin)
 		return func(packed, memory []byte) { copy(packed, memory) }, unpack

@@ -8,9 +8,10 @@ import (
 	"github.com/hpcbench/hpcbench/datatype"
 	"github.com/hpcbench/hpcbench/reference"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
+	"github.com/hpcbench/hpcbench/suites/internal/layout"
 )
 
-var goAdapter = localAdapter(impl.Go, commitGo)
+var goAdapter = bench.Adapter{Impl: impl.Go, Supports: onlyLocal, Prepare: committer(commitGo).prepare}
 
 type goType struct {
 	element datatype.Type
@@ -19,13 +20,13 @@ type goType struct {
 	took    time.Duration
 }
 
-func commitGo(env *bench.Env, v view) (committed, error) {
+func commitGo(env *bench.Env, v layout.View) (committed, error) {
 	start := time.Now()
-	packer, err := algos.NewPacker(v.whole())
+	packer, err := algos.NewPacker(v.Whole())
 	if err != nil {
 		return nil, err
 	}
-	return goType{v.element, packer, algos.Threads(env.Threads), time.Since(start)}, nil
+	return goType{v.Element, packer, algos.Threads(env.Threads), time.Since(start)}, nil
 }
 
 func (t goType) cost() time.Duration { return t.took }

@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/datatype"
 	"github.com/hpcbench/hpcbench/reference"
+	"github.com/hpcbench/hpcbench/suites/internal/layout"
 )
 
 // A committed type is a view as one implementation holds it. Its memory is laid
-// out as [view.bounds] says.
+// out as [layout.View.Bounds] says.
 type committed interface {
 	// cost is the time that creating and committing the type took.
 	cost() time.Duration
@@ -23,20 +23,18 @@ type committed interface {
 }
 
 // A committer is an implementation of the methods pack, unpack and commit.
-type committer func(*bench.Env, view) (committed, error)
+type committer func(*bench.Env, layout.View) (committed, error)
 
-// localAdapter returns the adapter of an implementation that sends no messages.
-func localAdapter(impl *bench.Implementation, commit committer) bench.Adapter {
-	return bench.Adapter{Impl: impl, Prepare: commit.prepare, Supports: func(c bench.Case) error {
-		if !local(c) {
-			return fmt.Errorf("method=%s needs impl=mpi", c.Get("method"))
-		}
-		return nil
-	}}
+// onlyLocal refuses the cases that send messages.
+func onlyLocal(c bench.Case) error {
+	if p := parse(c); !p.method.isLocal() {
+		return fmt.Errorf("method=%s needs impl=mpi", p.method)
+	}
+	return nil
 }
 
 // keep commits a view for as long as the trial lasts.
-func (commit committer) keep(env *bench.Env, v view) (committed, error) {
+func (commit committer) keep(env *bench.Env, v layout.View) (committed, error) {
 	t, err := commit(env, v)
 	if err == nil {
 		env.Defer(t.free)
@@ -45,118 +43,99 @@ func (commit committer) keep(env *bench.Env, v view) (committed, error) {
 }
 
 func (commit committer) prepare(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-	v, err := layoutOf(c)
+	p := parse(c)
+	// The case's own type is made amid the others, which are all verified with it.
+	others := p.alive - 1
+	before, err := commit.otherTypes(env, 0, others/2)
 	if err != nil {
 		return nil, err
 	}
-	// The case's own type comes amid the others, which are all verified with it.
-	others := c.Int("alive") - 1
-	before, err := commit.bystanders(env, 0, others/2)
+	trial, err := commit.trial(env, p)
 	if err != nil {
 		return nil, err
 	}
-	trial, err := commit.trial(env, v, c.Get("method"), exampleOf(c))
-	if err != nil {
-		return nil, err
-	}
-	after, err := commit.bystanders(env, others/2, others)
+	after, err := commit.otherTypes(env, others/2, others)
 	if err != nil {
 		return nil, err
 	}
 	verify := trial.Verify
-	trial.Verify = func(n int) error { return errors.Join(verify(n), before(), after()) }
+	trial.Verify = func(n int) error { return errors.Join(verify(n), before.verify(), after.verify()) }
 	return trial, nil
 }
 
-func (commit committer) trial(env *bench.Env, v view, method string, e example) (*bench.Trial, error) {
-	if method == "commit" {
-		return commit.committing(env, v, e), nil
+func (commit committer) trial(env *bench.Env, p params) (*bench.Trial, error) {
+	v := p.view()
+	if p.method == methodCommit {
+		return commit.commitTrial(env, v, p.example), nil
 	}
 	t, err := commit.keep(env, v)
 	if err != nil {
 		return nil, err
 	}
-	from := newSource(env, v, e)
+	from := layout.NewSource(env, v, p.example.fill)
 	var trial bench.Trial
-	if method == "pack" {
-		packed := bench.Alloc[byte](env, "the destination", v.size())
-		trial.Kernel, err = t.pack(packed, from.memory)
+	if p.method == methodPack {
+		packed := bench.Alloc[byte](env, "the destination", v.Size())
+		trial.Kernel, err = t.pack(packed, from.Memory)
 		trial.Reset = func() { bench.Poison(packed) }
-		trial.Verify = func(int) error { return from.verify(packed) }
+		trial.Verify = func(int) error { return from.Verify(packed) }
 	} else {
-		to := newDestination(env, v, from.packed)
-		trial.Kernel, err = t.unpack(to.memory, from.packed)
-		trial.Reset = to.reset
-		trial.Verify = func(int) error { return e.verify(to) }
+		to := layout.NewDestination(env, v, from.Packed)
+		trial.Kernel, err = t.unpack(to.Memory, from.Packed)
+		trial.Reset = to.Reset
+		trial.Verify = func(int) error { return p.example.verify(to) }
 	}
 	trial.Plan = t.cost()
 	return &trial, err
 }
 
-// committing times making a type, and judges the measures of the last.
-func (commit committer) committing(env *bench.Env, v view, e example) *bench.Trial {
-	want := reference.Measure(v.element)
-	if e.measures != nil {
-		want = *e.measures
-	}
-	var last committed
-	free := func() (err error) {
-		if last != nil {
-			err, last = last.free(), nil
-		}
-		return err
-	}
-	env.Defer(free)
-	run := func(n int) (total time.Duration, _ error) {
-		for range n {
-			err := free()
-			if err == nil {
-				last, err = commit(env, v)
-			}
-			if err != nil {
-				return 0, err
-			}
-			total += last.cost()
-		}
-		return total, nil
-	}
-	return &bench.Trial{Kernel: bench.Kernel{Run: run}, Verify: func(int) error {
-		got, err := last.measures()
-		if err != nil {
-			return err
-		}
-		return verifyMeasures(v.element, got, want)
-	}}
+// A commitLoop times the making of a type, and judges the measures of the last one made.
+type commitLoop struct {
+	env    *bench.Env
+	commit committer
+	view   layout.View
+	want   reference.Measures
+	last   committed
 }
 
-// bystanders commits small types number lo to hi, no two alike, and returns the
-// check that each still packs its own bytes.
-func (commit committer) bystanders(env *bench.Env, lo, hi int) (func() error, error) {
-	if lo == hi {
-		return func() error { return nil }, nil
+func (commit committer) commitTrial(env *bench.Env, v layout.View, e example) *bench.Trial {
+	loop := &commitLoop{env: env, commit: commit, view: v, want: reference.Measure(v.Element)}
+	if e.measures != nil {
+		loop.want = *e.measures
 	}
-	memory, packed := bench.Alloc[byte](env, "the other types' source", hi+1), bench.Alloc[byte](env, "the other types' destination", 2)
-	randomize(memory, env.Stream("bystanders"))
-	kernels := make([]bench.Kernel, hi-lo)
-	for i := range kernels {
-		t, err := commit.keep(env, view{datatype.Vector(2, 1, lo+i+1, datatype.Uint8), 1})
-		if err == nil {
-			kernels[i], err = t.pack(packed, memory)
+	env.Defer(loop.freeLast)
+	return &bench.Trial{Kernel: bench.Kernel{Run: loop.run}, Verify: loop.verify}
+}
+
+func (l *commitLoop) run(n int) (time.Duration, error) {
+	var total time.Duration
+	for range n {
+		if err := l.freeLast(); err != nil {
+			return 0, err
 		}
+		t, err := l.commit(l.env, l.view)
 		if err != nil {
-			return nil, err
+			return 0, err
 		}
+		l.last = t
+		total += t.cost()
 	}
-	return func() error {
-		for i, k := range kernels {
-			bench.Poison(packed)
-			if _, err := k.Run(1); err != nil {
-				return err
-			}
-			if stride := lo + i + 1; packed[0] != memory[0] || packed[1] != memory[stride] {
-				return bench.Wrongf("many types alive", "vector(2, 1, %d, u8) packs % x, want %02x %02x", stride, packed, memory[0], memory[stride])
-			}
-		}
+	return total, nil
+}
+
+func (l *commitLoop) freeLast() error {
+	if l.last == nil {
 		return nil
-	}, nil
+	}
+	err := l.last.free()
+	l.last = nil
+	return err
+}
+
+func (l *commitLoop) verify(int) error {
+	got, err := l.last.measures()
+	if err != nil {
+		return err
+	}
+	return layout.VerifyMeasures(l.view.Element, got, l.want)
 }

@@ -7,217 +7,270 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/datatype"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
+	"github.com/hpcbench/hpcbench/suites/internal/layout"
 )
 
-// A message goes from rank 0 to each other rank in turn, and one like it comes
+// A message is one rank's part of a case that sends data.
+//
+// The message goes from rank 0 to each other rank in turn, and one like it comes
 // back. The time is that of one of them: half a round trip. A rank that is alone
-// sends to itself. In the modes of [swaps] the time is that of the whole swap.
+// sends to itself. In the modes of [exchanges] all ranks send at once instead, and
+// the time is that of all the calls.
 type message struct {
+	params
 	env              *bench.Env
-	mode             string
-	from             source
-	to               destination
+	from             layout.Source
+	to               layout.Destination
 	out, in          mpi.Buffer
-	sender, receiver mpiType
-	elements         int // basic elements of the receiver's type that arrive
+	sender, receiver layout.MPIType
+	elements         int // the basic elements of the receiver's type that arrive
 
-	// For method=manual, the packer and its buffers.
+	// The packer and its buffers are for method=manual.
 	packer          *algos.Packer
 	packed, arrived []byte
 
 	miscount error // the first wrong count of a status
 }
 
-func prepareMessage(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-	v, err := layoutOf(c)
+func prepareMessage(env *bench.Env, p params) (*bench.Trial, error) {
+	v := p.view()
+	if p.method == methodContiguous {
+		v = layout.Bytes(v.Size())
+		p.example = example{}
+	}
+	m := &message{params: p, env: env}
+	m.from = layout.NewSource(env, v.Without(p.missing), p.example.fill)
+	m.to = layout.NewDestination(env, v.Receiver(p.receive), exchanges[p.mode].arrives(impl.World(env), m.from.Packed))
+	describe := m.commitTypes
+	if p.method == methodManual {
+		describe = m.newPacker
+	}
+	plan, err := describe()
 	if err != nil {
 		return nil, err
 	}
-	e, method := exampleOf(c), c.Get("method")
-	if method == "contiguous" {
-		v, e = view{datatype.Byte, v.size()}, example{}
-	}
-	m := &message{env: env, mode: c.Get("mode"), from: newSource(env, v.without(c.Int("missing")), e)}
-	m.to = newDestination(env, v.receiver(c.Get("receive")), swaps[m.mode].arrives(impl.World(env), m.from.packed))
-	trial := &bench.Trial{
-		Reset:  m.reset,
-		Verify: func(int) error { return cmp.Or(e.verify(m.to), m.miscount) },
-	}
-	if method == "manual" {
-		trial.Plan, err = m.packByHand()
-	} else {
-		trial.Plan, err = m.commit(c.Get("source") == "packed", c.Get("receive") == "packed")
-	}
-	if err == nil {
-		trial.Run, err = m.kernel()
-	}
-	return trial, err
+	kernel, err := m.kernel()
+	kernel.Plan = plan
+	return &bench.Trial{Kernel: kernel, Reset: m.reset, Verify: m.verify}, err
 }
 
 // reset wipes all that the last message left, so that a lost one shows.
 func (m *message) reset() {
 	m.miscount = nil
-	m.to.reset()
+	m.to.Reset()
 	bench.Poison(m.arrived)
 }
 
-func (m *message) packByHand() (time.Duration, error) {
+func (m *message) verify(int) error { return cmp.Or(m.example.verify(m.to), m.miscount) }
+
+// newPacker prepares a message of bytes that Go packs, and returns the time of its plan.
+func (m *message) newPacker() (time.Duration, error) {
 	start := time.Now()
-	packer, err := algos.NewPacker(m.from.whole())
-	took, size := time.Since(start), m.from.size()
-	m.packer, m.packed, m.arrived = packer, bench.Alloc[byte](m.env, "the message sent", size), bench.Alloc[byte](m.env, "the message received", size)
-	m.out, m.in = mpi.Bytes(m.packed), mpi.Bytes(m.arrived)
+	packer, err := algos.NewPacker(m.from.Whole())
+	took := time.Since(start)
+	m.packer = packer
+	m.packed = bench.Alloc[byte](m.env, "the message sent", m.from.Size())
+	m.arrived = bench.Alloc[byte](m.env, "the message received", m.from.Size())
+	m.out = mpi.Bytes(m.packed)
+	m.in = mpi.Bytes(m.arrived)
 	return took, err
 }
 
-func (m *message) commit(fromPacked, toPacked bool) (time.Duration, error) {
-	m.elements = m.from.whole().Elements()
-	if fromPacked {
-		m.from.view, m.from.memory = view{datatype.Byte, m.from.size()}, m.from.packed
+// commitTypes gives MPI the types of both sides, and returns the time of the sender's.
+func (m *message) commitTypes() (time.Duration, error) {
+	m.elements = m.from.Whole().Elements()
+	if m.source == sourcePacked {
+		m.from.View = layout.Bytes(m.from.Size())
+		m.from.Memory = m.from.Packed
 	}
-	var types [2]mpiType
-	for i, v := range []view{m.from.view, m.to.view} {
-		t, err := newMPIType(m.env, v)
-		if err != nil {
-			return 0, err
-		}
-		m.env.Defer(t.free)
-		types[i] = t
+	var err error
+	m.sender, err = m.commit(m.from.View)
+	if err != nil {
+		return 0, err
 	}
-	m.sender, m.receiver = types[0], types[1]
-	if _, swap := swaps[m.mode]; swap && m.from.view == m.to.view {
-		m.receiver = m.sender // a library has a short cut for one handle on both sides
+	m.receiver, err = m.commit(m.to.View)
+	if err != nil {
+		return 0, err
 	}
-	if fromPacked {
-		m.sender.handle = mpi.Packed
+	if _, isExchange := exchanges[m.mode]; isExchange && m.from.View == m.to.View {
+		m.receiver = m.sender // A library has a short cut for one handle on both sides.
 	}
-	if toPacked {
-		m.receiver.handle, m.elements = mpi.Packed, m.from.size()
+	if m.source == sourcePacked {
+		m.sender.Handle = mpi.Packed
 	}
-	m.out, m.in = m.sender.buffer(m.from.memory), m.receiver.buffer(m.to.memory)
-	// Every rank has the same types, so all refuse them alike, before any waits.
-	if _, err := impl.World(m.env).Record(m.roundTrips); err != nil {
-		return 0, m.receiver.blame(m.sender.blame(err))
+	if m.receive == layout.Packed {
+		m.receiver.Handle = mpi.Packed
+		m.elements = m.from.Size()
 	}
-	return m.sender.cost(), nil
+	m.out = m.sender.Buffer(m.from.Memory)
+	m.in = m.receiver.Buffer(m.to.Memory)
+	// Every rank has the same types, so all refuse them alike, before any rank waits.
+	if _, err := impl.World(m.env).Record(m.plainRoundTrips); err != nil {
+		return 0, m.receiver.Blame(m.sender.Blame(err))
+	}
+	return m.sender.Handle.Cost(), nil
 }
 
-// kernel replays the calls from C when it can: not if Go has work between them,
-// or statuses to judge.
-func (m *message) kernel() (func(int) (time.Duration, error), error) {
+// commit makes a type that lasts as long as the trial.
+func (m *message) commit(v layout.View) (layout.MPIType, error) {
+	t, err := layout.Commit(impl.World(m.env).Library(), v)
+	if err == nil {
+		m.env.Defer(t.Free)
+	}
+	return t, err
+}
+
+func (m *message) kernel() (bench.Kernel, error) {
 	world := impl.World(m.env)
-	if x, ok := swaps[m.mode]; ok {
-		return impl.Together(m.env, impl.Live(func(int) error { return x.run(m, world) })).Run, nil
+	if x, isExchange := exchanges[m.mode]; isExchange {
+		return impl.Together(m.env, impl.Live(func(int) error { return x.run(m, world) })), nil
 	}
-	k, err := impl.Together(m.env, impl.Live(func(int) error { return m.visit(world, m.send, m.receive) })), error(nil)
-	if m.env.Timed && m.packer == nil && m.mode == "standard" {
-		k, err = impl.Replay(m.env, world, m.roundTrips)
-	}
+	trips, err := m.roundTripKernel(world)
 	messages := time.Duration(max(2*(world.Size()-1), 1))
-	return func(n int) (time.Duration, error) {
-		elapsed, err := k.Run(n)
+	return bench.Kernel{Run: func(n int) (time.Duration, error) {
+		elapsed, err := trips.Run(n)
 		return elapsed / messages, err
-	}, err
+	}}, err
 }
 
-// visit does this rank's part of one iteration. A send may return a request, and
-// must if it is to the rank itself, for no library has to buffer a message.
-func (m *message) visit(c *mpi.Comm, send func(*mpi.Comm, int) (*mpi.Request, error), receive func(*mpi.Comm, int) error) error {
-	first, last := min(1, c.Size()-1), c.Size()-1
+// roundTripKernel replays the calls from C, unless Go has work between them or has
+// statuses to judge.
+func (m *message) roundTripKernel(world *mpi.Comm) (bench.Kernel, error) {
+	if m.env.Timed && m.packer == nil && m.mode == standard {
+		return impl.Replay(m.env, world, m.plainRoundTrips)
+	}
+	return impl.Together(m.env, impl.Live(func(int) error { return roundTrips(world, m.sendInMode, m.receiveInMode) })), nil
+}
+
+// A sendFunc may return a request. It must do so for a message to the rank itself,
+// because no library has to buffer that message.
+type sendFunc func(c *mpi.Comm, peer int) (*mpi.Request, error)
+
+type receiveFunc func(c *mpi.Comm, peer int) error
+
+// roundTrips does this rank's part of one iteration.
+func roundTrips(c *mpi.Comm, send sendFunc, receive receiveFunc) error {
 	if c.Rank() > 0 {
-		first, last = 0, 0
-		if err := receive(c, 0); err != nil {
+		return answer(c, send, receive)
+	}
+	for peer := min(1, c.Size()-1); peer < c.Size(); peer++ {
+		request, err := send(c, peer)
+		if err != nil {
 			return err
 		}
-	}
-	for peer := first; peer <= last; peer++ {
-		request, err := send(c, peer)
-		if err == nil && c.Rank() == 0 {
-			err = receive(c, peer)
+		if err := receive(c, peer); err != nil {
+			return err
 		}
-		if err == nil && request != nil {
-			_, err = request.Wait()
-		}
-		if err != nil {
+		if err := finish(request); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// roundTrips is an iteration of plain sends and receives, which can be recorded.
-func (m *message) roundTrips(c *mpi.Comm) error {
-	return m.visit(c, m.standardSend, func(c *mpi.Comm, peer int) error {
-		_, err := c.Recv(m.in, peer, 0)
+// answer receives the message of rank 0, and sends one back.
+func answer(c *mpi.Comm, send sendFunc, receive receiveFunc) error {
+	if err := receive(c, 0); err != nil {
 		return err
-	})
+	}
+	request, err := send(c, 0)
+	if err != nil {
+		return err
+	}
+	return finish(request)
 }
 
-func (m *message) standardSend(c *mpi.Comm, peer int) (*mpi.Request, error) {
+// finish waits for the request of a send, if there is one.
+func finish(request *mpi.Request) error {
+	if request == nil {
+		return nil
+	}
+	return mpi.WaitAll(request)
+}
+
+// plainRoundTrips is an iteration of plain sends and receives, which can be recorded.
+func (m *message) plainRoundTrips(c *mpi.Comm) error {
+	return roundTrips(c, m.plainSend, m.plainReceive)
+}
+
+func (m *message) plainSend(c *mpi.Comm, peer int) (*mpi.Request, error) {
 	if peer == c.Rank() {
 		return c.Isend(m.out, peer, 0)
 	}
 	return nil, c.Send(m.out, peer, 0)
 }
 
-func (m *message) send(c *mpi.Comm, peer int) (*mpi.Request, error) {
+func (m *message) plainReceive(c *mpi.Comm, peer int) error {
+	_, err := c.Recv(m.in, peer, 0)
+	return err
+}
+
+func (m *message) sendInMode(c *mpi.Comm, peer int) (*mpi.Request, error) {
 	if m.packer != nil {
-		m.packer.Pack(1, m.packed, m.from.memory)
+		m.packer.Pack(1, m.packed, m.from.Memory)
 	}
 	switch {
-	case m.mode == "nonblocking":
+	case m.mode == nonblocking:
 		// The standard lets a pending message outlive its type.
-		t, err := m.sender.again()
+		t, err := m.sender.Again()
 		if err != nil {
 			return nil, err
 		}
-		request, err := c.Isend(t.buffer(m.from.memory), peer, 0)
-		return request, errors.Join(err, t.free())
-	case m.mode == "synchronous" && peer == c.Rank():
+		request, err := c.Isend(t.Buffer(m.from.Memory), peer, 0)
+		return request, errors.Join(err, t.Free())
+	case m.mode == synchronous && peer == c.Rank():
 		return c.Issend(m.out, peer, 0)
-	case m.mode == "synchronous":
+	case m.mode == synchronous:
 		return nil, c.Ssend(m.out, peer, 0)
 	}
-	return m.standardSend(c, peer)
+	return m.plainSend(c, peer)
 }
 
-func (m *message) receive(c *mpi.Comm, peer int) error {
-	if m.mode == "probed" {
-		if err := m.count(c.Probe(peer, 0)); err != nil {
+func (m *message) receiveInMode(c *mpi.Comm, peer int) error {
+	if m.mode == probed {
+		if err := m.checkCounts(c.Probe(peer, 0)); err != nil {
 			return err
 		}
 	}
 	status, err := c.Recv(m.in, peer, 0)
 	if m.packer != nil {
-		m.packer.Unpack(1, m.to.memory, m.arrived)
+		m.packer.Unpack(1, m.to.Memory, m.arrived)
 		return err
 	}
-	return m.count(status, err)
+	return m.checkCounts(status, err)
 }
 
-// count judges the counts in the status of a call that returned err. It keeps a
-// wrong one for the verification, since other ranks wait for this one.
-func (m *message) count(status *mpi.Status, err error) error {
+// checkCounts takes the results of a call, and judges the counts in its status. It
+// keeps a wrong count for the verification, since other ranks wait for this rank.
+func (m *message) checkCounts(status *mpi.Status, err error) error {
 	if err != nil {
 		return err
 	}
-	count, countErr := status.Count(m.receiver.handle)
-	elements, elementsErr := m.elements, error(nil)
-	if m.mode == "probed" {
-		elements, elementsErr = status.Elements(m.receiver.handle)
+	count, err := status.Count(m.receiver.Handle)
+	if err != nil {
+		return err
 	}
-	want := 0 // for a type without data
-	if size := m.to.element.Size(); size > 0 {
-		if want = m.to.arrives / size; m.to.arrives%size != 0 {
-			want = mpi.Undefined
-		}
+	elements := m.elements
+	if m.mode == probed {
+		elements, err = status.Elements(m.receiver.Handle)
 	}
-	if m.miscount == nil && (count != want || elements != m.elements) {
+	if m.miscount == nil && (count != m.wantCount() || elements != m.elements) {
 		m.miscount = bench.Wrongf("counts of a message", "count %d and %d basic elements, want %d and %d (%d is MPI_UNDEFINED), for %d bytes into %s",
-			count, elements, want, m.elements, mpi.Undefined, m.to.arrives, m.to.view)
+			count, elements, m.wantCount(), m.elements, mpi.Undefined, m.to.Arrives, m.to.View)
 	}
-	return errors.Join(countErr, elementsErr)
+	return err
+}
+
+// wantCount returns what MPI_Get_count must give.
+func (m *message) wantCount() int {
+	size := m.to.Element.Size()
+	switch {
+	case size == 0:
+		return 0
+	case m.to.Arrives%size != 0:
+		return mpi.Undefined
+	}
+	return m.to.Arrives / size
 }

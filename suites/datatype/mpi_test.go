@@ -14,7 +14,7 @@ const findings = "../../docs/findings/"
 const onMPI mpitest.Suite = "datatype"
 
 func TestMPIQuick(t *testing.T) {
-	mpitest.Each(t, mpitest.All, func(t *testing.T, l mpitest.Library) { onMPI.AccusesNoMore(t, l, "--preset", "quick") })
+	mpitest.Each(t, mpitest.All, func(t *testing.T, l mpitest.Library) { onMPI.FailsOnlyKnown(t, l, "--preset", "quick") })
 }
 
 // These faults of Intel MPI show only in the random trees of some seeds.
@@ -30,7 +30,7 @@ func TestFindingsOfOtherSeeds(t *testing.T) {
 			if r := onMPI.Check(t, nil, mpitest.IntelMPI.Path(t), "--case", name); r.Status != 1 {
 				t.Errorf("the check misses it: %v", r)
 			}
-			onMPI.AccusesNoMore(t, mpitest.IntelMPI, "--case", name)
+			onMPI.FailsOnlyKnown(t, mpitest.IntelMPI, "--case", name)
 		})
 	}
 }
@@ -38,8 +38,9 @@ func TestFindingsOfOtherSeeds(t *testing.T) {
 // proves holds a proof to fail on one library and to pass on the others.
 func proves(t *testing.T, proof string, ranks int, faulty mpitest.Library, sound ...mpitest.Library) {
 	t.Helper()
-	for i, l := range append(sound, faulty) {
-		if r := l.Run(t, ranks, nil, l.Compile(t, findings+proof+".c")); (r.Status == 0) != (i < len(sound)) {
+	for _, l := range append(sound, faulty) {
+		r := l.Run(t, ranks, nil, l.Compile(t, findings+proof+".c"))
+		if failed := r.Status != 0; failed != (l.Name == faulty.Name) {
 			t.Errorf("%s on %s: %v", proof, l.Name, r)
 		}
 	}
@@ -62,7 +63,9 @@ func TestMPITwentySeeds(t *testing.T) {
 }
 
 func TestMutantsOfMPI(t *testing.T) {
-	const counts, size = "counts of a message", "size of a type"
+	benchtest.Slow(t)
+	const counts = "counts of a message"
+	const size = "size of a type"
 	mutants := []struct{ name, where, property string }{
 		{"rounded-stride", "layout=hvector_3_1_?:i16/method=pack", "packed bytes"},
 		{"fortran-order", "layout=subarray_?+?+?_*_1:char,subarray_?+?+?_*_1:i32,subarray_?+?+?_*_1:f64/method=commit", "true bounds of a type"},
@@ -93,7 +96,8 @@ func TestMutantsOfMPI(t *testing.T) {
 		{"posted-as-bytes", "layout=vector_3_2_3:i32/mode=posted", "gaps untouched"},
 		{"long-bcast", "mode=bcast", "unpacked bytes"},
 	}
-	wrapper, cases := mpitest.MPICH4.Wrapper(t, "testdata/mpi_mutants.c"), benchtest.PresetCases(t, "datatype", "mpi")
+	wrapper := mpitest.MPICH4.Wrapper(t, "testdata/mpi_mutants.c")
+	cases := benchtest.PresetCases(t, "datatype", "mpi")
 	var everywhere []string
 	for _, m := range mutants {
 		everywhere = append(everywhere, m.where)

@@ -8,38 +8,40 @@ import (
 	"github.com/hpcbench/hpcbench/datatype"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/reference"
-	"github.com/hpcbench/hpcbench/suites/internal/impl"
+	"github.com/hpcbench/hpcbench/suites/internal/layout"
 )
 
-// misread returns the implementation that changes the arguments of constructors,
-// at any depth, and then moves data by the reference within the right memory.
-func misread(change func(s *datatype.Spec)) committer {
-	var rebuild func(datatype.Type) datatype.Type
-	rebuild = func(t datatype.Type) datatype.Type {
-		if t.Kind() == datatype.KindBasic {
-			return t
-		}
-		s := datatype.New(t.Spec()).Spec() // a copy
-		for i, old := range s.Types {
-			s.Types[i] = rebuild(old)
-		}
-		change(&s)
-		if changed := datatype.New(s); changed.Err() == nil {
-			return changed
-		}
+// rebuild returns a type in which the arguments of every constructor are changed.
+func rebuild(t datatype.Type, change func(s *datatype.Spec)) datatype.Type {
+	if t.Kind() == datatype.KindBasic {
 		return t
 	}
-	return func(_ *bench.Env, v view) (committed, error) {
-		wrong := view{rebuild(v.element), v.count}
-		right, mutated := v.whole(), wrong.whole()
-		low := mutated.TrueLowerBound() - min(right.TrueLowerBound(), 0)
-		if _, span := v.bounds(); mutated.Size() > right.Size() || low < 0 || low+mutated.TrueExtent() > span {
-			return refType{view: v, measured: reference.Measure(wrong.element)}, nil
+	s := datatype.New(t.Spec()).Spec() // New copies the lists.
+	for i, old := range s.Types {
+		s.Types[i] = rebuild(old, change)
+	}
+	change(&s)
+	if changed := datatype.New(s); changed.Err() == nil {
+		return changed
+	}
+	return t
+}
+
+// misread returns the implementation that measures a changed type, and packs it too
+// if it stays within the memory of the right one.
+func misread(change func(s *datatype.Spec)) committer {
+	return func(_ *bench.Env, v layout.View) (committed, error) {
+		wrong := layout.View{Element: rebuild(v.Element, change), Count: v.Count}
+		mismeasured := refType{View: v, measured: reference.Measure(wrong.Element)}
+		origin, span := v.Bounds()
+		whole := wrong.Whole()
+		low := origin + whole.TrueLowerBound()
+		if wrong.Size() > v.Size() || low < 0 || low+whole.TrueExtent() > span {
+			return mismeasured, nil
 		}
-		origin, _ := v.bounds()
 		return tampered{
-			committed: refType{view: v, measured: reference.Measure(wrong.element)},
-			packs:     func(packed, memory []byte) { reference.Pack(packed, memory, origin, mutated) },
+			committed: mismeasured,
+			packs:     func(packed, memory []byte) { reference.Pack(packed, memory, origin, whole) },
 		}, nil
 	}
 }
@@ -69,8 +71,8 @@ func followed(k bench.Kernel, f func(dst, src []byte), dst, src []byte) bench.Ke
 }
 
 // tamper returns the Go packer with the extra work that f gives for a view.
-func tamper(f func(v view) tampered) committer {
-	return func(env *bench.Env, v view) (committed, error) {
+func tamper(f func(v layout.View) tampered) committer {
+	return func(env *bench.Env, v layout.View) (committed, error) {
 		t := f(v)
 		var err error
 		t.committed, err = commitGo(env, v)
@@ -78,6 +80,7 @@ func tamper(f func(v view) tampered) committer {
 	}
 }
 
+// when is misread for one constructor.
 func when(kind datatype.Kind, change func(s *datatype.Spec)) committer {
 	return misread(func(s *datatype.Spec) {
 		if s.Kind == kind {
@@ -87,6 +90,7 @@ func when(kind datatype.Kind, change func(s *datatype.Spec)) committer {
 }
 
 func TestMutants(t *testing.T) {
+	benchtest.Slow(t)
 	alive := 0
 	for name, commit := range map[string]committer{
 		"a stride of -1 is taken for the extent": when(datatype.KindVector, func(s *datatype.Spec) {
@@ -97,7 +101,8 @@ func TestMutants(t *testing.T) {
 		"blocks are sorted by displacement": when(datatype.KindIndexedBlock, func(s *datatype.Spec) { slices.Sort(s.Displacements) }),
 		"an empty block ends the list": when(datatype.KindHIndexed, func(s *datatype.Spec) {
 			if i := slices.Index(s.Lengths, 0); i >= 0 {
-				s.Lengths, s.Displacements = s.Lengths[:i], s.Displacements[:i]
+				s.Lengths = s.Lengths[:i]
+				s.Displacements = s.Displacements[:i]
 			}
 		}),
 		"dup drops the markers": when(datatype.KindDup, func(s *datatype.Spec) {
@@ -118,59 +123,70 @@ func TestMutants(t *testing.T) {
 		}),
 		"a vector of structs steps by their true extent": when(datatype.KindVector, func(s *datatype.Spec) {
 			if old := s.Types[0]; old.Kind() == datatype.KindStruct {
-				s.Kind, s.Stride = datatype.KindHVector, s.Stride*old.TrueExtent()
+				s.Kind = datatype.KindHVector
+				s.Stride = s.Stride * old.TrueExtent()
 			}
 		}),
 		"a struct has at most 8 members": when(datatype.KindStruct, func(s *datatype.Spec) {
 			n := min(len(s.Types), 8)
-			s.Types, s.Lengths, s.Displacements = s.Types[:n], s.Lengths[:n], s.Displacements[:n]
+			s.Types = s.Types[:n]
+			s.Lengths = s.Lengths[:n]
+			s.Displacements = s.Displacements[:n]
 		}),
 		"counts have 16 bits": when(datatype.KindVector, func(s *datatype.Spec) { s.Count &= 0xffff }),
-		"a block of 63 bytes is written as 64": tamper(func(v view) tampered {
+		"a block of 63 bytes is written as 64": tamper(func(v layout.View) tampered {
 			return tampered{unpacks: func(memory, _ []byte) {
-				if s := v.element.Spec(); s.Kind == datatype.KindVector && s.Length*s.Types[0].Size() == 63 && len(memory) > 63 {
+				if s := v.Element.Spec(); s.Kind == datatype.KindVector && s.Length*s.Types[0].Size() == 63 && len(memory) > 63 {
 					memory[63] = memory[62]
 				}
 			}}
 		}),
-		"unpack clears padding": tamper(func(v view) tampered {
+		"unpack clears padding": tamper(func(v layout.View) tampered {
 			return tampered{unpacks: func(memory, _ []byte) {
-				if e := v.element; v.count > 1 && e.TrueLowerBound() == 0 && e.Extent() == e.TrueExtent()+1 {
+				if e := v.Element; v.Count > 1 && e.TrueLowerBound() == 0 && e.Extent() == e.TrueExtent()+1 {
 					memory[e.TrueExtent()] = 0
 				}
 			}}
 		}),
-		"a byte is lost at the seam of 64 KiB": tamper(func(view) tampered {
+		"a byte is lost at the seam of 64 KiB": tamper(func(layout.View) tampered {
 			return tampered{packs: func(packed, _ []byte) {
 				if len(packed) > 1<<16 {
-					packed[1<<16] = poison
+					packed[1<<16] = 0xff
 				}
 			}}
 		}),
-		"pack changes its source": tamper(func(v view) tampered {
+		"pack changes its source": tamper(func(v layout.View) tampered {
 			return tampered{packs: func(_, memory []byte) {
-				if v.count == 17 {
+				if v.Count == 17 {
 					memory[0] = ^memory[0]
 				}
 			}}
 		}),
-		"a reused type is wrong": tamper(func(view) tampered {
+		"a reused type is wrong": tamper(func(layout.View) tampered {
 			calls := 0
 			return tampered{packs: func(packed, _ []byte) {
-				if calls++; calls == 3 && len(packed) > 0 {
+				calls++
+				if calls == 3 && len(packed) > 0 {
 					packed[len(packed)-1] ^= 1
 				}
 			}}
 		}),
-		"handles run out after 4096": func(env *bench.Env, v view) (committed, error) {
+		"handles run out after 4096": func(env *bench.Env, v layout.View) (committed, error) {
 			alive++
-			env.Defer(func() error { alive--; return nil })
-			if alive > 4096 && v.size() == 2 {
-				v = view{datatype.Uint16, 1}
+			env.Defer(func() error {
+				alive--
+				return nil
+			})
+			if alive > 4096 && v.Size() == 2 {
+				v = layout.View{Element: datatype.Uint16, Count: 1}
 			}
 			return commitGo(env, v)
 		},
 	} {
-		t.Run(name, func(t *testing.T) { benchtest.Subject{Suite: Suite, Adapter: localAdapter(impl.Go, commit)}.Caught(t) })
+		t.Run(name, func(t *testing.T) {
+			mutant := goAdapter
+			mutant.Prepare = commit.prepare
+			benchtest.Subject{Suite: Suite, Adapter: mutant}.Caught(t)
+		})
 	}
 }

@@ -13,10 +13,10 @@ import (
 const onMPI mpitest.Suite = "reduce"
 
 func TestMPIQuick(t *testing.T) {
-	mpitest.Each(t, mpitest.All, func(t *testing.T, l mpitest.Library) { onMPI.AccusesNoMore(t, l, "--preset", "quick") })
+	mpitest.Each(t, mpitest.All, func(t *testing.T, l mpitest.Library) { onMPI.FailsOnlyKnown(t, l, "--preset", "quick") })
 }
 
-func TestMPIDefaultPreset(t *testing.T) { onMPI.AccusesNoMore(t, mpitest.MPICH5) }
+func TestMPIDefaultPreset(t *testing.T) { onMPI.FailsOnlyKnown(t, mpitest.MPICH5) }
 
 func TestMPITwentySeeds(t *testing.T) {
 	benchtest.Long(t)
@@ -140,7 +140,7 @@ func TestFindingOfOtherSeeds(t *testing.T) {
 	if r := onMPI.Check(t, nil, mpitest.IntelMPI.Path(t), "--case", name); r.Status != 1 {
 		t.Errorf("the check misses it: %v", r)
 	}
-	onMPI.AccusesNoMore(t, mpitest.IntelMPI, "--case", name)
+	onMPI.FailsOnlyKnown(t, mpitest.IntelMPI, "--case", name)
 }
 
 func TestFindingsOnMPI(t *testing.T) {

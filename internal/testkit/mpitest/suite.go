@@ -12,28 +12,29 @@ import (
 // Known is the list of proved faults, as a suite's tests see it.
 const Known = "../../docs/findings/known.txt"
 
-// A Suite is the name of one whose MPI cases a test checks with the command.
+// A Suite names a suite whose MPI cases a test checks with the hpcbench command.
 type Suite string
 
 // Check runs hpcbench check on a library, with env added to the environment.
 func (s Suite) Check(t *testing.T, env []string, library string, args ...string) benchtest.Result {
 	t.Helper()
+	benchtest.Slow(t)
 	return benchtest.Hpcbench(t, env, slices.Concat([]string{"check", "--suite", string(s), "--impl", "mpi", "--mpi", library}, args)...)
 }
 
-// AccusesNoMore fails the test for any failure that docs/findings.md does not prove.
-func (s Suite) AccusesNoMore(t *testing.T, l Library, args ...string) {
+// FailsOnlyKnown fails the test for any failure that docs/findings.md does not prove.
+func (s Suite) FailsOnlyKnown(t *testing.T, l Library, args ...string) {
 	t.Helper()
 	if r := s.Check(t, nil, l.Path(t), slices.Concat(args, []string{"--known", Known})...); r.Status != 0 {
 		t.Error(r)
 	}
 }
 
-// TwentySeeds is AccusesNoMore on every library, for the seeds from 1 to 20.
+// TwentySeeds is FailsOnlyKnown on every library, for the seeds from 1 to 20.
 func (s Suite) TwentySeeds(t *testing.T) {
 	Each(t, All, func(t *testing.T, l Library) {
 		for seed := 1; seed <= 20; seed++ {
-			t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { s.AccusesNoMore(t, l, "--seed", strconv.Itoa(seed)) })
+			t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { s.FailsOnlyKnown(t, l, "--seed", strconv.Itoa(seed)) })
 		}
 	})
 }

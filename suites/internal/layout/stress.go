@@ -1,4 +1,4 @@
-package datatype
+package layout
 
 import (
 	"math/rand/v2"
@@ -11,15 +11,20 @@ import (
 
 // list is n blocks of one of the constructors that take a list. They are of 1 to
 // 3 elements where the constructor allows that, and in no order.
-func list(kind datatype.Kind) layout {
-	const slot = 4 // elements
+func list(kind datatype.Kind) family {
+	const slot = 4 // elements of room for each block
 	members := []datatype.Type{datatype.Int32, datatype.Char, datatype.Float32, datatype.Int16}
-	return layout{maxList, func(n int) view {
-		r := rand.New(rand.NewPCG(0, 0)) // the order is a part of the layout, so no seed changes it
-		lengths, places, offsets, types := make([]int, n), r.Perm(n), make([]int, n), make([]datatype.Type, n)
+	return family{maxList, func(n int) View {
+		r := rand.New(rand.NewPCG(0, 0)) // The order is a part of the layout, so no seed changes it.
+		lengths := make([]int, n)
+		places := r.Perm(n)
+		offsets := make([]int, n)
+		types := make([]datatype.Type, n)
 		for i := range n {
 			places[i] *= slot
-			lengths[i], offsets[i], types[i] = 1+r.IntN(slot-1), places[i]*members[0].Size(), members[i%len(members)]
+			lengths[i] = 1 + r.IntN(slot-1)
+			offsets[i] = places[i] * members[0].Size()
+			types[i] = members[i%len(members)]
 		}
 		var t datatype.Type
 		switch kind {
@@ -34,13 +39,13 @@ func list(kind datatype.Kind) layout {
 		default:
 			t = datatype.Resized(0, n*slot*members[0].Size(), datatype.Struct(lengths, offsets, types))
 		}
-		return view{t, 1}
+		return View{t, 1}
 	}}
 }
 
 // deep is two elements of n nested constructors, around an int. Each struct among
 // them adds an int after a gap, so that no level can be merged with the next.
-func deep(n int) view {
+func deep(n int) View {
 	t := datatype.Int32
 	for level := range n {
 		switch level % 4 {
@@ -52,11 +57,11 @@ func deep(n int) view {
 			t = datatype.Vector(1, 1, 2, t)
 		}
 	}
-	return view{t, 2}
+	return View{t, 2}
 }
 
 // bulk is one element of n MiB of doubles, with a gap in each MiB.
-func bulk(n int) view {
+func bulk(n int) View {
 	const half = 1 << 16
-	return view{datatype.Contiguous(n, datatype.Vector(2, half, half+1, datatype.Float64)), 1}
+	return View{datatype.Contiguous(n, datatype.Vector(2, half, half+1, datatype.Float64)), 1}
 }

@@ -1,0 +1,137 @@
+package datatype
+
+import (
+	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/suites/internal/layout"
+)
+
+// A method is what an iteration does.
+type method string
+
+const (
+	methodPack       method = "pack"
+	methodUnpack     method = "unpack"
+	methodCommit     method = "commit"
+	methodSend       method = "send"       // a message with the type on both sides
+	methodManual     method = "manual"     // a message of bytes that Go packs and unpacks
+	methodContiguous method = "contiguous" // a message of as many bytes, without gaps
+)
+
+// isLocal reports whether the method stays within one process.
+func (m method) isLocal() bool { return m == methodPack || m == methodUnpack || m == methodCommit }
+
+// A mode says which calls carry a message.
+type mode string
+
+const (
+	standard    mode = "standard"
+	synchronous mode = "synchronous"
+	nonblocking mode = "nonblocking"
+	probed      mode = "probed"
+	sendrecv    mode = "sendrecv"
+	posted      mode = "posted"
+	overlapped  mode = "overlapped"
+	bcast       mode = "bcast"
+	gather      mode = "gather"
+	scatter     mode = "scatter"
+	allgather   mode = "allgather"
+	alltoall    mode = "alltoall"
+)
+
+// A source says what type the sender gives to MPI.
+type source string
+
+const (
+	sourceTyped  source = "typed"
+	sourcePacked source = "packed"
+)
+
+// names spells typed constants as the values of an axis.
+func names[T ~string](values ...T) []string {
+	spelled := make([]string, len(values))
+	for i, value := range values {
+		spelled[i] = string(value)
+	}
+	return spelled
+}
+
+var axes = []bench.Axis{
+	layout.Axis(),
+	{
+		Name:   "method",
+		Doc:    "pack, unpack, create and commit the type; on MPI also send with it, pack in Go and send, or send as many bytes with no gaps",
+		Values: names(methodPack, methodUnpack, methodCommit, methodSend, methodManual, methodContiguous),
+		Beside: names(methodSend, methodManual, methodContiguous),
+	},
+	bench.Count("n", "elements, or the edge of a matrix or a grid", 0),
+	bench.Count("alive", "types that exist at once", 1).Or("1").AsNeutral(),
+	layout.TraitAxis(),
+	exampleAxis(),
+}
+
+var mpiAxes = []bench.Axis{
+	bench.Option("receive", "the receiver's type: the sender's, its signature with no gaps or with other gaps, or MPI_PACKED",
+		names(layout.Same, layout.Dense, layout.Scattered, layout.Packed)...),
+	bench.Option("source", "the sender's type: the layout, or MPI_PACKED", names(sourceTyped, sourcePacked)...),
+	bench.Option("mode", "how a message goes: MPI_Send, MPI_Ssend, MPI_Isend with its type freed at once, MPI_Probe and MPI_Get_elements at the receiver, "+
+		"MPI_Sendrecv, MPI_Irecv first, two pending at once, or a collective",
+		names(standard, synchronous, nonblocking, probed, sendrecv, posted, overlapped, bcast, gather, scatter, allgather, alltoall)...).AsNeutral(),
+	bench.Count("pieces", "calls among which the elements are packed or unpacked", 1).Or("1").AsNeutral(),
+	bench.Count("missing", "basic elements by which the message is shorter than the receive", 0).Or("0"),
+}
+
+// params is a parsed case.
+type params struct {
+	layout  string
+	method  method
+	n       int
+	alive   int
+	traits  string
+	example example
+
+	// The rest is for MPI. Other implementations have the defaults.
+	ranks   int
+	receive layout.Receiver
+	source  source
+	mode    mode
+	pieces  int
+	missing int
+}
+
+func parse(c bench.Case) params {
+	p := params{
+		layout:  c.Get("layout"),
+		method:  method(c.Get("method")),
+		n:       c.Int("n"),
+		alive:   c.Int("alive"),
+		traits:  c.Get("trait"),
+		example: exampleNamed(c.Get("example")),
+		ranks:   c.Ranks(),
+		receive: layout.Same,
+		source:  sourceTyped,
+		mode:    standard,
+		pieces:  1,
+	}
+	if c.Has("receive") {
+		p.receive = layout.Receiver(c.Get("receive"))
+		p.source = source(c.Get("source"))
+		p.mode = mode(c.Get("mode"))
+		p.pieces = c.Int("pieces")
+		p.missing = c.Int("missing")
+	}
+	return p
+}
+
+// view returns the type and the count of a case that validate has accepted.
+func (p params) view() layout.View {
+	v, _ := layout.New(p.layout, p.n)
+	return v
+}
+
+// writes reports whether the case writes to memory through its layout.
+func (p params) writes() bool {
+	return p.method == methodUnpack || p.method == methodManual || (p.method == methodSend && p.receive == layout.Same)
+}
+
+// sendsPacked reports whether either side of a message is MPI_PACKED.
+func (p params) sendsPacked() bool { return p.source == sourcePacked || p.receive == layout.Packed }
