@@ -14,7 +14,7 @@ const (
 	ColumnMajor              // the first index: MPI_ORDER_FORTRAN
 )
 
-// A Distribution says how one dimension of an array is dealt to processes.
+// A Distribution says how one dimension of an array is divided among processes.
 type Distribution uint8
 
 // The distributions of High Performance Fortran.
@@ -70,7 +70,9 @@ func (s *Spec) validateSubarray() error {
 		return fmt.Errorf("%d subsizes and %d starts for %d dimensions", len(s.Subsizes), len(s.Starts), len(s.Sizes))
 	}
 	for d, size := range s.Sizes {
-		if n, start := s.Subsizes[d], s.Starts[d]; n < 1 || n > size || start < 0 || start > size-n {
+		n := s.Subsizes[d]
+		start := s.Starts[d]
+		if n < 1 || n > size || start < 0 || start > size-n {
 			return fmt.Errorf("dimension %d: %d elements from %d are not a non-empty part of %d", d, n, start, size)
 		}
 	}
@@ -84,7 +86,8 @@ func (s *Spec) validateDarray() error {
 	var c checked
 	processes := 1
 	for d, size := range s.Sizes {
-		block, p := s.Blocks[d], s.Grid[d]
+		block := s.Blocks[d]
+		p := s.Grid[d]
 		switch {
 		case size < 1 || p < 1 || block < 0:
 			return fmt.Errorf("dimension %d: size %d and processes %d must be positive, and block %d not negative", d, size, p, block)
@@ -92,7 +95,9 @@ func (s *Spec) validateDarray() error {
 			return fmt.Errorf("dimension %d: unknown distribution %d", d, s.Distributions[d])
 		case s.Distributions[d] == None && p != 1:
 			return fmt.Errorf("dimension %d is not distributed, yet has %d processes", d, p)
-		case c.mul(s.block(d), p) < size && s.Distributions[d] == Block:
+		}
+		covered := c.mul(s.block(d), p)
+		if s.Distributions[d] == Block && covered < size {
 			return fmt.Errorf("dimension %d: %d blocks of %d do not cover %d elements", d, p, block, size)
 		}
 		processes = c.mul(processes, p)
@@ -106,7 +111,7 @@ func (s *Spec) validateDarray() error {
 	return nil
 }
 
-// block returns the elements that dimension d deals out at a time.
+// block returns the elements in one block of dimension d.
 func (s *Spec) block(d int) int {
 	switch {
 	case s.Distributions[d] == None:
@@ -132,41 +137,56 @@ func (s *Spec) share(d int) share {
 		coordinate /= p
 	}
 	block := s.block(d)
-	first, stride := coordinate%s.Grid[d]*block, s.Grid[d]*block
+	coordinate %= s.Grid[d]
+	first := coordinate * block
+	stride := s.Grid[d] * block
 	left := max(s.Sizes[d]-first, 0)
-	count, tail := left/stride, left%stride
+	count := left / stride
+	tail := left % stride
 	if tail >= block {
-		count, tail = count+1, 0
+		count++
+		tail = 0
 	}
 	return share{first, count, block, stride, tail}
 }
 
-// plainArray builds the array a dimension at a time, from the fastest. The
-// result has an error only if it overflows.
+// plainArray builds the array from simpler constructors, a dimension at a time and
+// from the fastest. The result has an error only if it overflows.
 func (s *Spec) plainArray() Type {
 	var c checked
 	t := s.Types[0]
-	// These levels stand for the array's own, so MaxDepth does not count them.
-	derive := func(spec Spec) Type {
-		n := &node{spec: spec}
-		c.overflow = n.measure() != nil || c.overflow
-		return Type{n}
-	}
 	for i := range s.Sizes {
 		d := i
 		if s.Order == RowMajor {
 			d = len(s.Sizes) - 1 - i
 		}
-		sh, extent := s.share(d), t.Extent()
-		whole := derive(Spec{Kind: KindVector, Count: sh.count, Length: sh.length, Stride: sh.stride, Types: []Type{t}})
-		part := derive(Spec{
-			Kind: KindStruct, Lengths: []int{1, sh.tail}, Types: []Type{whole, t},
-			Displacements: []int{c.mul(sh.first, extent), c.mul(c.add(sh.first, c.mul(sh.count, sh.stride)), extent)},
-		})
-		t = derive(Spec{Kind: KindResized, Extent: c.mul(s.Sizes[d], extent), Types: []Type{part}})
+		t = s.share(d).of(t, s.Sizes[d], &c)
 	}
 	if c.overflow {
 		return refused(ErrOverflow)
 	}
 	return t
+}
+
+// of returns the type that selects the share from size elements of old.
+func (sh share) of(old Type, size int, c *checked) Type {
+	tailStart := c.add(sh.first, c.mul(sh.count, sh.stride))
+	wholeBlocks := level(Spec{Kind: KindVector, Count: sh.count, Length: sh.length, Stride: sh.stride, Types: []Type{old}}, c)
+	selected := level(Spec{
+		Kind:          KindStruct,
+		Types:         []Type{wholeBlocks, old},
+		Lengths:       []int{1, sh.tail},
+		Displacements: []int{c.mul(sh.first, old.Extent()), c.mul(tailStart, old.Extent())},
+	}, c)
+	return level(Spec{Kind: KindResized, Extent: c.mul(size, old.Extent()), Types: []Type{selected}}, c)
+}
+
+// level is New for a type that stands for a part of an array, and so does not count
+// towards MaxDepth.
+func level(s Spec, c *checked) Type {
+	n := &node{spec: s}
+	if err := n.measure(); err != nil {
+		c.overflow = true
+	}
+	return Type{n}
 }

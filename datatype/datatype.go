@@ -25,8 +25,8 @@ import (
 // subarray or a distributed array counts as a level.
 const MaxDepth = 1000
 
-// A Type is a basic or a derived datatype. Copies of a Type are equal; types
-// that were constructed apart are not, whatever their type maps. Every measure
+// A Type is a basic or a derived datatype. Copies of a Type are ==. Types that
+// were constructed separately are not, whatever their type maps. Every measure
 // of a type whose Err is not nil is 0.
 type Type struct{ node *node }
 
@@ -96,7 +96,8 @@ type Spec struct {
 
 // New applies a constructor to its arguments, which it copies.
 func New(s Spec) Type {
-	s.Types, s.Distributions = slices.Clone(s.Types), slices.Clone(s.Distributions)
+	s.Types = slices.Clone(s.Types)
+	s.Distributions = slices.Clone(s.Distributions)
 	for _, list := range []*[]int{&s.Lengths, &s.Displacements, &s.Sizes, &s.Subsizes, &s.Starts, &s.Blocks, &s.Grid} {
 		*list = slices.Clone(*list)
 	}
@@ -114,6 +115,7 @@ func New(s Spec) Type {
 	return Type{n}
 }
 
+// complete validates the arguments of a new node, and works out its measures.
 func (n *node) complete() error {
 	if n.depth > MaxDepth {
 		return fmt.Errorf("nested deeper than %d levels", MaxDepth)
@@ -130,10 +132,12 @@ func (n *node) complete() error {
 	return n.measure()
 }
 
+// refused returns the type that stands for an error.
 func refused(err error) Type { return Type{&node{err: err}} }
 
 var zero = node{err: errors.New("datatype: the zero Type is not a datatype")}
 
+// get returns the node of a type, which for the zero Type holds an error.
 func (t Type) get() *node {
 	if t.node == nil {
 		return &zero

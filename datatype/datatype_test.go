@@ -33,8 +33,10 @@ func grouped(t datatype.Type, at int) (list []int) {
 		return []int{at}
 	}
 	for g := range t.Groups() {
-		for i := range g.Count * g.Length {
-			list = append(list, grouped(g.Type, at+g.Offset+i/g.Length*g.Stride+i%g.Length*g.Type.Extent())...)
+		for block := range g.Count {
+			for i := range g.Length {
+				list = append(list, grouped(g.Type, at+g.Offset+block*g.Stride+i*g.Type.Extent())...)
+			}
 		}
 	}
 	return list
@@ -51,21 +53,32 @@ func anyType(t *rapid.T, depth int) datatype.Type {
 		Count: number(0, 3), Length: number(0, 3), Stride: number(-9, 9), LowerBound: number(-9, 9), Extent: number(-9, 30), Order: datatype.Order(number(0, 1)),
 	}
 	for range number(0, 3) {
-		s.Lengths, s.Displacements = append(s.Lengths, number(0, 3)), append(s.Displacements, number(-20, 20))
+		s.Lengths = append(s.Lengths, number(0, 3))
+		s.Displacements = append(s.Displacements, number(-20, 20))
 	}
-	for s.Kind == datatype.KindStruct && len(s.Types) != len(s.Lengths) {
-		s.Types = append(s.Types, anyType(t, number(0, depth-1)))[:min(len(s.Types)+1, len(s.Lengths))]
+	if s.Kind == datatype.KindStruct {
+		for len(s.Types) < len(s.Lengths) {
+			s.Types = append(s.Types, anyType(t, number(0, depth-1)))
+		}
+		s.Types = s.Types[:len(s.Lengths)]
 	}
 	for range number(1, 2) {
-		size, processes, distribution := number(1, 5), number(1, 3), datatype.Distribution(number(0, 2))
-		part, block := number(1, size), number(0, 3)
+		size := number(1, 5)
+		processes := number(1, 3)
+		distribution := datatype.Distribution(number(0, 2))
+		part := number(1, size)
+		block := number(0, 3)
 		if distribution == datatype.None {
 			processes = 1
 		} else if distribution == datatype.Block && block*processes < size {
 			block = datatype.DefaultBlock
 		}
-		s.Sizes, s.Subsizes, s.Starts = append(s.Sizes, size), append(s.Subsizes, part), append(s.Starts, number(0, size-part))
-		s.Distributions, s.Blocks, s.Grid = append(s.Distributions, distribution), append(s.Blocks, block), append(s.Grid, processes)
+		s.Sizes = append(s.Sizes, size)
+		s.Subsizes = append(s.Subsizes, part)
+		s.Starts = append(s.Starts, number(0, size-part))
+		s.Distributions = append(s.Distributions, distribution)
+		s.Blocks = append(s.Blocks, block)
+		s.Grid = append(s.Grid, processes)
 	}
 	s.Rank = number(0, s.Processes()-1)
 	return datatype.New(s)
@@ -88,7 +101,8 @@ func TestAgainstReference(t *testing.T) {
 // The type maps of the examples in section 5.1 of MPI 4.1, and two distributions worked by hand.
 func TestTypeMaps(t *testing.T) {
 	pair := datatype.Struct([]int{1, 1}, []int{0, 8}, []datatype.Type{datatype.Float64, datatype.Char})
-	cyclic, block := []datatype.Distribution{datatype.Cyclic}, []datatype.Distribution{datatype.Block, datatype.Block}
+	cyclic := []datatype.Distribution{datatype.Cyclic}
+	block := []datatype.Distribution{datatype.Block, datatype.Block}
 	for _, c := range []struct {
 		typ  datatype.Type
 		want []int
@@ -109,7 +123,9 @@ func TestTypeMaps(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	deep, b, one := datatype.Byte, datatype.Byte, []int{1}
+	deep := datatype.Byte
+	b := datatype.Byte
+	one := []int{1}
 	for range datatype.MaxDepth + 1 {
 		deep = datatype.Dup(deep)
 	}

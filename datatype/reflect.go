@@ -37,9 +37,11 @@ func ofStruct(t reflect.Type) Type {
 		if field.Name == "_" {
 			continue
 		}
-		length, element := 1, field.Type
+		length := 1
+		element := field.Type
 		if element.Kind() == reflect.Array {
-			length, element = element.Len(), element.Elem()
+			length = element.Len()
+			element = element.Elem()
 		}
 		s.Lengths = append(s.Lengths, length)
 		s.Displacements = append(s.Displacements, int(field.Offset))

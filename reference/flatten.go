@@ -38,10 +38,12 @@ func Pack(packed, memory []byte, origin int, t datatype.Type) {
 // type map, as a short message does.
 func Unpack(memory, packed []byte, origin int, t datatype.Type) {
 	Flatten(t, func(e Entry) {
-		packed = packed[copy(memory[origin+e.Offset:][:e.Bytes()], packed):]
+		copied := copy(memory[origin+e.Offset:][:e.Bytes()], packed)
+		packed = packed[copied:]
 	})
 }
 
+// A visitor is told of the entries of a type map, and of its pairs of markers.
 type visitor struct {
 	data    func(Entry)
 	markers func(lower, upper int)
@@ -62,28 +64,33 @@ func (f flattener) extent(t datatype.Type) int {
 	return f[t]
 }
 
+// An interval is the least one that covers all that it has been given.
 type interval struct {
 	low, high int
-	any       bool
+	present   bool
 }
 
 func (i *interval) include(low, high int) {
-	if i.any {
-		low, high = min(low, i.low), max(high, i.high)
+	if i.present {
+		low = min(low, i.low)
+		high = max(high, i.high)
 	}
 	*i = interval{low, high, true}
 }
 
 func (f flattener) measure(t datatype.Type) Measures {
 	var data, markers interval
-	size, alignment := 0, 1
+	size := 0
+	alignment := 1
 	f.walk(t, 0, visitor{func(e Entry) {
-		size, alignment = size+e.Bytes(), max(alignment, e.Type.Alignment())
+		size = size + e.Bytes()
+		alignment = max(alignment, e.Type.Alignment())
 		data.include(e.Offset, e.Offset+e.Bytes())
 	}, markers.include})
 	bounds := markers
-	if !markers.any {
-		for bounds = data; (bounds.high-bounds.low)%alignment != 0; {
+	if !markers.present {
+		bounds = data
+		for (bounds.high-bounds.low)%alignment != 0 {
 			bounds.high++
 		}
 	}
@@ -101,6 +108,7 @@ func (f flattener) block(t datatype.Type, offset, length int, v visitor) {
 	}
 }
 
+// walk visits one element of t, whose origin is at an offset.
 func (f flattener) walk(t datatype.Type, at int, v visitor) {
 	s := t.Spec()
 	switch s.Kind {
@@ -149,17 +157,19 @@ func (f flattener) array(s *datatype.Spec, at int, v visitor) {
 		size     int
 		selected []int
 	}
-	dimensions, extent := make([]dimension, len(s.Sizes)), f.extent(s.Types[0])
+	dimensions := make([]dimension, len(s.Sizes))
+	extent := f.extent(s.Types[0])
 	whole := extent
 	for d, size := range s.Sizes {
-		slowness := d
+		position := d
 		if s.Order == datatype.ColumnMajor {
-			slowness = len(s.Sizes) - 1 - d
+			position = len(s.Sizes) - 1 - d
 		}
-		dimensions[slowness] = dimension{size, selected(s, d)}
+		dimensions[position] = dimension{size, selected(s, d)}
 		whole *= size
 	}
 	v.markers(at, at+whole)
+	// The dimensions are now in order from the slowest.
 	var descend func(rest []dimension, index int)
 	descend = func(rest []dimension, index int) {
 		if len(rest) == 0 {
@@ -177,12 +187,18 @@ func (f flattener) array(s *datatype.Spec, at int, v visitor) {
 func selected(s *datatype.Spec, d int) []int {
 	var indices []int
 	for i := range s.Sizes[d] {
-		if s.Kind == datatype.KindSubarray && s.Starts[d] <= i && i < s.Starts[d]+s.Subsizes[d] ||
-			s.Kind == datatype.KindDarray && owner(s, d, i) == coordinate(s, d) {
+		if isSelected(s, d, i) {
 			indices = append(indices, i)
 		}
 	}
 	return indices
+}
+
+func isSelected(s *datatype.Spec, d, i int) bool {
+	if s.Kind == datatype.KindSubarray {
+		return s.Starts[d] <= i && i < s.Starts[d]+s.Subsizes[d]
+	}
+	return owner(s, d, i) == coordinate(s, d)
 }
 
 // owner returns the coordinate of the process that holds index i of dimension d.

@@ -29,7 +29,8 @@ func TestMeasure(t *testing.T) {
 
 func TestPackAndShortUnpack(t *testing.T) {
 	backwards := datatype.Vector(3, 2, -3, datatype.Char)
-	memory, packed := []byte("ab.cd.ef"), make([]byte, 6)
+	memory := []byte("ab.cd.ef")
+	packed := make([]byte, 6)
 	reference.Pack(packed, memory, 6, backwards)
 	reference.Unpack(memory, []byte("123"), 6, backwards)
 	if string(packed) != "efcdab" || string(memory) != "ab.3d.12" {

@@ -32,9 +32,11 @@ func main() {
 	plan.Execute(spectrum, x)
 	fmt.Println("transformed:", spectrum)
 
-	if _, err := mpi.Open(""); err != nil && !errors.Is(err, mpi.ErrNotFound) {
-		log.Fatal(err)
-	} else if err == nil {
+	_, err = mpi.Open("")
+	switch {
+	case err == nil:
 		log.Println("this machine has an MPI; see examples/mpi")
+	case !errors.Is(err, mpi.ErrNotFound):
+		log.Fatal(err)
 	}
 }

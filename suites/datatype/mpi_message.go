@@ -125,7 +125,7 @@ func (m *message) commit(v layout.View) (layout.MPIType, error) {
 func (m *message) kernel() (bench.Kernel, error) {
 	world := impl.World(m.env)
 	if x, isExchange := exchanges[m.mode]; isExchange {
-		return impl.Together(m.env, impl.Live(func(int) error { return x.run(m, world) })), nil
+		return impl.Live(func(int) error { return x.run(m, world) }), nil
 	}
 	trips, err := m.roundTripKernel(world)
 	messages := time.Duration(max(2*(world.Size()-1), 1))
@@ -141,7 +141,7 @@ func (m *message) roundTripKernel(world *mpi.Comm) (bench.Kernel, error) {
 	if m.env.Timed && m.packer == nil && m.mode == standard {
 		return impl.Replay(m.env, world, m.plainRoundTrips)
 	}
-	return impl.Together(m.env, impl.Live(func(int) error { return roundTrips(world, m.sendInMode, m.receiveInMode) })), nil
+	return impl.Live(func(int) error { return roundTrips(world, m.sendInMode, m.receiveInMode) }), nil
 }
 
 // A sendFunc may return a request. It must do so for a message to the rank itself,

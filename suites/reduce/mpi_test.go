@@ -24,6 +24,7 @@ func TestMPITwentySeeds(t *testing.T) {
 }
 
 func TestMutantsOfMPI(t *testing.T) {
+	benchtest.Slow(t)
 	const user = "results of a user operator"
 	mutants := []struct{ name, where, property string }{
 		{"assumes-commutative", "call=allreduce/op=affine/n=2/ranks=2", user},
@@ -69,7 +70,8 @@ func TestMutantsOfMPI(t *testing.T) {
 		{"three-ranks-long", "call=allreduce/op=sum/n=?????/ranks=3", "sums"},
 		{"three-ranks-prod", "call=allreduce/op=prod/type=int/ranks=3", "products"},
 	}
-	wrapper, cases := mpitest.MPICH5.Wrapper(t, "testdata/mpi_mutants.c"), benchtest.PresetCases(t, "reduce", "mpi")
+	wrapper := mpitest.MPICH5.Wrapper(t, "testdata/mpi_mutants.c")
+	cases := benchtest.PresetCases(t, "reduce", "mpi")
 	limit := func(mutant string) string {
 		if mutant == "waits-for-peers" {
 			return "2s"
@@ -86,7 +88,7 @@ func TestMutantsOfMPI(t *testing.T) {
 			}
 		})
 	}
-	// This one only uses freedoms that the standard gives.
+	// This mutant only uses freedoms that the standard gives.
 	if r := onMPI.Check(t, []string{"MUTANT=legal"}, wrapper, "--cases", cases(t, everywhere...), "--known", mpitest.Known); r.Status != 0 {
 		t.Errorf("with no fault: %v", r)
 	}
@@ -94,7 +96,9 @@ func TestMutantsOfMPI(t *testing.T) {
 
 // Open MPI's maxima of MPI_OFFSET are known to be wrong on negative operands.
 func TestKnownFaultHidesNoOther(t *testing.T) {
-	wrapper, cases := mpitest.OpenMPI4.Wrapper(t, "testdata/mpi_mutants.c"), benchtest.PresetCases(t, "reduce", "mpi")
+	benchtest.Slow(t)
+	wrapper := mpitest.OpenMPI4.Wrapper(t, "testdata/mpi_mutants.c")
+	cases := benchtest.PresetCases(t, "reduce", "mpi")
 	r := onMPI.Check(t, []string{"MUTANT=behind-known"}, wrapper, "--cases", cases(t, "call=allreduce/op=max/type=offset/n=254"), "--known", mpitest.Known)
 	if r.Status != 1 || !strings.Contains(r.Stdout, "      least and greatest values") {
 		t.Errorf("want a failure, got %v", r)
@@ -127,7 +131,9 @@ func (f finding) prove(t *testing.T) {
 		program := l.Compile(t, "../../docs/findings/"+words[0]+".c")
 		return l.Run(t, f.ranks, nil, append([]string{program}, words[1:]...)...)
 	}
-	if faulty, sound := run(f.faulty), run(f.sound); faulty.Status == 0 || sound.Status != 0 {
+	faulty := run(f.faulty)
+	sound := run(f.sound)
+	if faulty.Status == 0 || sound.Status != 0 {
 		t.Errorf("on %s: %v\non %s: %v", f.faulty.Name, faulty, f.sound.Name, sound)
 	}
 }

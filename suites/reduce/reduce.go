@@ -32,40 +32,28 @@ var Suite = &bench.Suite{
 		mpiFoldAdapter,
 		collective.Adapter,
 	}, thrustAdapters),
-	Validate: func(c bench.Case) error {
-		if isFold(c) {
-			return validateFold(c)
-		}
-		return collective.Validate(c)
-	},
-	Work: func(c bench.Case) bench.Work { return bench.Work{Amount: dataSize(c), Unit: "B/s"} },
-	Memory: func(c bench.Case) float64 {
-		if !isFold(c) {
-			return collective.Memory(c)
-		}
-		return foldMemory(c)
-	},
-	Companions: func(c bench.Case) []bench.Case {
-		switch {
-		case c.Get("example") != "none":
-			return nil
-		case isFold(c):
-			return foldCompanions(c)
-		}
-		return collective.Companions(c)
-	},
+	Validate:   byCall(validateFold, collective.Validate),
+	Work:       func(c bench.Case) bench.Work { return bench.Work{Amount: inputBytes(c), Unit: "B/s"} },
+	Memory:     byCall(foldMemory, collective.Memory),
+	Companions: byCall(foldCompanions, collective.Companions),
 	Ceiling: func(c bench.Case) string {
 		if isFold(c) {
-			return array.Ceiling(dataSize(c))
+			return array.Ceiling(foldBytes(c))
 		}
 		return ""
 	},
 }
 
-// dataSize returns the bytes in n elements.
-func dataSize(c bench.Case) float64 {
-	if !isFold(c) {
-		return collective.Bytes(c)
+// inputBytes returns the bytes in n elements.
+var inputBytes = byCall(foldBytes, collective.Bytes)
+
+// byCall returns the function that asks one function about a fold, and the other
+// about one of MPI's calls.
+func byCall[T any](ofFold, ofMPI func(bench.Case) T) func(bench.Case) T {
+	return func(c bench.Case) T {
+		if isFold(c) {
+			return ofFold(c)
+		}
+		return ofMPI(c)
 	}
-	return foldBytes(c)
 }

@@ -14,7 +14,8 @@ const root = "../../../"
 func needCluster(t *testing.T) {
 	t.Helper()
 	benchtest.Long(t)
-	if benchtest.Program(t, "slurmd"); os.Geteuid() != 0 {
+	benchtest.Program(t, "slurmd")
+	if os.Geteuid() != 0 {
 		t.Skip("scripts/cluster needs root")
 	}
 }

@@ -76,7 +76,7 @@ func TestLostRankCostsOneCase(t *testing.T) {
 					benchtest.Long(t)
 				}
 				limit := "2s"
-				if c.status == "crash" { // a launcher takes its time to end a job
+				if c.status == "crash" { // A launcher takes its time to end a job.
 					limit = "1m"
 				}
 				pids := filepath.Join(t.TempDir(), "pids")
@@ -95,7 +95,8 @@ func TestLostRankCostsOneCase(t *testing.T) {
 
 func TestDeathInFinalizeFailsTheCaseThatCausesIt(t *testing.T) {
 	const name = "Reduce/impl=mpi/call=allreduce/op=sum/type=f64/ranks=2/n="
-	wrapper, file := mpitest.MPICH4.Wrapper(t, "testdata/trouble.c"), filepath.Join(t.TempDir(), "known.txt")
+	wrapper := mpitest.MPICH4.Wrapper(t, "testdata/trouble.c")
+	file := filepath.Join(t.TempDir(), "known.txt")
 	known := func(n string) string {
 		if err := os.WriteFile(file, []byte("Reduce/n="+n+" | * | aborts"), 0o600); err != nil {
 			t.Fatal(err)
@@ -114,7 +115,7 @@ func TestDeathInFinalizeFailsTheCaseThatCausesIt(t *testing.T) {
 	expect(t, with("ending", "run --count 1"), 1, "^Benchmark.*/n=6/", "^--- FAIL: .*/n=7/", "^Benchmark.*/n=8/")
 	expect(t, with("ending", known("7")), 0, "^2 verified, 0 failed, 0 skipped, 1 known")
 	expect(t, with("always", "run --count 3"), 1, "^--- FAIL: ", "^2 verified, 1 failed")
-	// The death needs 6 and 7. With the cases in this order, halving cannot part them from the listed one.
+	// The death needs 6 and 7. With the cases in this order, bisection cannot separate them from the known failure.
 	expect(t, with("together", known("9")+" --case "+name+"6 --case "+name+"9"), 1, "^3 verified, 1 failed")
 	expect(t, with("once", "check --format junit"), 2, "^ERROR +mpi: the worker failed as it ended", "^3 verified", `<testsuites .* errors="1"`)
 }
@@ -124,7 +125,8 @@ func TestAnErrorOfMPICountsIfItRecurs(t *testing.T) {
 	if err := os.WriteFile(once, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	env, command := []string{"TROUBLE=refused", "VICTIM=1"}, args("run --count 1 --set ranks=2", "--mpi", mpitest.MPICH4.Wrapper(t, "testdata/trouble.c"))
+	env := []string{"TROUBLE=refused", "VICTIM=1"}
+	command := args("run --count 1 --set ranks=2", "--mpi", mpitest.MPICH4.Wrapper(t, "testdata/trouble.c"))
 	expect(t, benchtest.Hpcbench(t, env, command...), 1, "^2 verified, 1 failed", "failed on rank 1")
 	expect(t, benchtest.Hpcbench(t, append(env, "ONCE="+once), command...), 2, "^2 verified, 0 failed", "^ERROR .*returned an error, but only once")
 }
@@ -193,7 +195,8 @@ func expectGone(t *testing.T, file string) {
 
 func TestWrongLauncher(t *testing.T) {
 	const separate = "the launcher started separate jobs of one rank, not one job of 2 ranks"
-	library, launcher := mpitest.MPICH4.Path(t), mpitest.OpenMPI4.Launch(t, 2)
+	library := mpitest.MPICH4.Path(t)
+	launcher := mpitest.OpenMPI4.Launch(t, 2)
 	expect(t, benchtest.Hpcbench(t, launcher.Env,
 		args("run --set ranks=2", "--mpi", library, "--launcher", launcher.Command[0]+" -n {ranks}")...), 2, separate)
 	expect(t, inJob(t, mpitest.OpenMPI4, nil, args("run", "--mpi", library)...), 2, separate)
@@ -209,7 +212,8 @@ func TestResultsNameTheLibraryOfTheRanks(t *testing.T) {
 }
 
 func TestMixedLibraries(t *testing.T) {
-	l, env := mpitest.MPICH4, []string{"TROUBLE=version", "VICTIM=1"}
+	l := mpitest.MPICH4
+	env := []string{"TROUBLE=version", "VICTIM=1"}
 	command := args("run --set ranks=2", "--mpi", l.Wrapper(t, "testdata/trouble.c"))
 	expect(t, benchtest.Hpcbench(t, env, command...), 2, "different libraries", "MPICH 3.4: rank 1 on ")
 	expect(t, inJob(t, l, env, command...), 2, "different libraries", "MPICH 3.4: rank 1 on ")
@@ -226,7 +230,8 @@ func TestRanksDivideTheCPUs(t *testing.T) {
 }
 
 func TestSlowRankIsNamed(t *testing.T) {
-	if benchtest.Long(t); runtime.NumCPU() < 2 { // it needs them idle, too
+	benchtest.Long(t) // The test needs idle CPUs.
+	if runtime.NumCPU() < 2 {
 		t.Skip("ranks that share a CPU are not compared")
 	}
 	l := mpitest.OpenMPI4
@@ -256,7 +261,8 @@ func TestInJobHang(t *testing.T) {
 }
 
 func TestInJobSkipsKnownFailures(t *testing.T) {
-	l, known := mpitest.MPICH4, filepath.Join(t.TempDir(), "known")
+	l := mpitest.MPICH4
+	known := filepath.Join(t.TempDir(), "known")
 	if err := os.WriteFile(known, []byte("Reduce/n=7 | * | fatal\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}

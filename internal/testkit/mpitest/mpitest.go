@@ -27,7 +27,7 @@ type Library struct {
 	Name   string
 	family *launcher.Family
 	conda  string // the environment, or "" for Debian's
-	file   string // under the prefix, like include
+	file   string // under the environment's prefix, as include is
 	// include is the folder of mpi.h, and flags select its declarations. Intel's
 	// package has no header, so its programs take that of MPICH 4, whose ABI it has.
 	include string
@@ -94,6 +94,7 @@ func (l Library) Compile(t testing.TB, args ...string) string {
 // Wrapper builds C into a profiling library that links this one, and returns its path.
 func (l Library) Wrapper(t testing.TB, args ...string) string {
 	t.Helper()
+	benchtest.Slow(t)
 	return benchtest.SharedLibrary(t, "libwrapper.so", slices.Concat(args, l.compilerFlags(t))...)
 }
 
@@ -119,7 +120,8 @@ func (l Library) Run(t testing.TB, ranks int, env []string, command ...string) b
 	cmd := exec.CommandContext(ctx, launch.Command[0], slices.Concat(launch.Command[1:], command)...)
 	cmd.Env = slices.Concat(os.Environ(), launch.Env, env)
 	// A launcher passes SIGTERM on to its ranks, which SIGKILL would leave spinning.
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, 10*time.Second
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.WaitDelay = 10 * time.Second
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState == nil || ctx.Err() != nil {
 		t.Fatalf("%v: %v\n%s", cmd.Args, err, out)
@@ -163,20 +165,22 @@ func (l Library) Job(t *testing.T, ranks int, path string, env ...string) {
 // and reports whether it is.
 func AsRank(t *testing.T, body func(t *testing.T, world *mpi.Comm)) bool {
 	path := os.Getenv(libraryVariable)
-	if path != "" {
-		beRank(t, path, body)
+	if path == "" {
+		return false
 	}
-	return path != ""
+	runRank(t, path, body)
+	return true
 }
 
 func finished(ranks int) string { return fmt.Sprintf("one rank of %d has finished\n", ranks) }
 
-func beRank(t *testing.T, path string, body func(*testing.T, *mpi.Comm)) {
+// runRank joins the job, runs body, and says so once this rank has left the job.
+func runRank(t *testing.T, path string, body func(*testing.T, *mpi.Comm)) {
 	library, err := mpi.Open(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	world, err := library.InitThread(mpi.Serialized) // subtests have goroutines of their own
+	world, err := library.InitThread(mpi.Serialized) // Subtests have goroutines of their own.
 	if err != nil {
 		t.Fatal(err)
 	}

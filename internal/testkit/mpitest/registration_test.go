@@ -30,13 +30,14 @@ func ucxCache(t *testing.T) string {
 }
 
 func TestGoSlicesUnderARegistrationCache(t *testing.T) {
-	if mpitest.AsRank(t, func(t *testing.T, world *mpi.Comm) {
+	isRank := mpitest.AsRank(t, func(t *testing.T, world *mpi.Comm) {
 		testReleasedSlices(t, world)
 		testLiveSliceStaysRegistered(t, world)
 		testDeadSlicesAreUnpinned(t, world)
 		testOwnMappings(t, world)
 		testArenaIsUnpinned(t, world)
-	}) {
+	})
+	if isRank {
 		return
 	}
 	t.Run("preloaded", func(t *testing.T) {
@@ -127,11 +128,13 @@ func settle(t *testing.T, world *mpi.Comm, s []uint8) {
 	t.Helper()
 	const stride = 1 << 18 // of the cache
 	limit := len(s)/stride + 2
-	for start := time.Now(); pagesHeld() > limit; reduce(t, world, s) {
+	start := time.Now()
+	for pagesHeld() > limit {
 		if time.Since(start) > 20*time.Second {
 			t.Fatalf("the cache still holds %d pages, and at most %d are of a live slice", pagesHeld(), limit)
 		}
 		runtime.GC()
+		reduce(t, world, s)
 	}
 }
 

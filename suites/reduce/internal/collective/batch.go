@@ -14,13 +14,13 @@ import (
 // A batch is the untimed calls of a case that are in progress together. They
 // share their handles, and each has its own buffers and operands.
 type batch struct {
-	calls []*reduction
-	used  bool
+	calls  []*reduction
+	hasRun bool
 }
 
 func newBatch(model *reduction) *batch {
 	b := new(batch)
-	for turn := range model.c.Int("pending") {
+	for turn := range model.pending {
 		r := *model
 		r.turn = turn
 		r.allocate()
@@ -29,77 +29,94 @@ func newBatch(model *reduction) *batch {
 	return b
 }
 
-func (b *batch) outputs() (outputs []bench.Output) {
-	for _, r := range b.calls {
-		outputs = append(outputs, r.outputs()...)
+func (b *batch) trial() *bench.Trial {
+	trial := &bench.Trial{
+		Kernel: bench.Kernel{Run: func(int) (time.Duration, error) { return 0, b.run() }},
+		Reset:  b.reset,
+		Verify: b.verify,
 	}
-	return outputs
+	for _, r := range b.calls {
+		trial.Outputs = append(trial.Outputs, r.outputs()...)
+	}
+	return trial
 }
 
 func (b *batch) reset() {
 	for _, r := range b.calls {
-		if b.used && r.redraws() {
+		if b.hasRun && r.redraws() {
 			r.turn += len(b.calls)
 			r.load()
 		}
 		r.reset()
 	}
-	b.used = true
+	b.hasRun = true
 }
 
-// run makes the calls. With mode=blocking the last is a blocking one, which
+// run makes the calls. With mode=blocking the last is a blocking call, which
 // overtakes the others.
-func (b *batch) run(int) (time.Duration, error) {
-	early, last := b.calls, b.calls[len(b.calls)-1]
-	blocking := last.c.Get("mode") == "blocking"
-	if blocking {
-		early = early[:len(early)-1]
+func (b *batch) run() error {
+	last := b.calls[len(b.calls)-1]
+	nonblocking := b.calls
+	if !last.nonblocking {
+		nonblocking = b.calls[:len(b.calls)-1]
 	}
-	requests, err := b.start(early)
-	if err == nil && blocking {
-		_, err = last.start(last.comm, last.outs[0], false)
-	}
-	if err == nil && last.c.Get("handles") == "freed" {
-		err = last.release()
-	}
+	requests, err := b.start(nonblocking)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	for i, request := range slices.Backward(requests) {
-		// A wait that yields is far quicker than MPI's where ranks outnumber CPUs.
-		if i > 0 || len(b.calls) == 1 {
-			err = errors.Join(err, impl.Await(request))
-		} else {
-			err = errors.Join(err, mpi.WaitAll(request))
+	if !last.nonblocking {
+		if err := last.callBlocking(last.handles.comm, last.outs[0]); err != nil {
+			return err
 		}
 	}
-	return 0, err
+	if last.freeHandles {
+		if err := last.handles.release(last.layout.format); err != nil {
+			return err
+		}
+	}
+	return b.wait(requests)
 }
 
 // start begins nonblocking calls. In a batch of several, the odd ranks hold back
-// until the even ones have returned: a nonblocking call may not wait for a peer.
-func (b *batch) start(calls []*reduction) (requests []*mpi.Request, err error) {
+// until the even ranks have returned: a nonblocking call may not wait for a peer.
+func (b *batch) start(calls []*reduction) ([]*mpi.Request, error) {
 	group := b.calls[0].env.Group
-	meet := func(parity int) (err error) {
-		if len(b.calls) > 1 && group.Rank()%2 == parity {
-			err = bench.Barrier(group)
+	staggered := len(b.calls) > 1
+	odd := group.Rank()%2 == 1
+	if staggered && odd {
+		if err := bench.Barrier(group); err != nil {
+			return nil, err
 		}
-		return err
 	}
-	if err := meet(1); err != nil {
-		return nil, err
-	}
+	var requests []*mpi.Request
 	for _, r := range calls {
-		request, err := r.start(r.comm, r.outs[0], true)
+		request, err := r.start(r.handles.comm, r.outs[0])
 		if err != nil {
 			return nil, err
 		}
 		requests = append(requests, request)
 	}
-	return requests, meet(0)
+	if staggered && !odd {
+		return requests, bench.Barrier(group)
+	}
+	return requests, nil
 }
 
-// verify judges every call, so that the ranks stay in step.
+// wait ends the calls in reverse order. Where ranks outnumber CPUs, a wait that yields
+// is far quicker than MPI_Wait, so only the first call of several ends by MPI_Wait.
+func (b *batch) wait(requests []*mpi.Request) error {
+	var all error
+	for i, request := range slices.Backward(requests) {
+		if i == 0 && len(b.calls) > 1 {
+			all = errors.Join(all, mpi.WaitAll(request))
+		} else {
+			all = errors.Join(all, impl.Await(request))
+		}
+	}
+	return all
+}
+
+// verify judges every call, so that the ranks stay in step, and returns the first fault.
 func (b *batch) verify(iterations int) (first error) {
 	for _, r := range b.calls {
 		first = cmp.Or(first, r.verify(iterations))

@@ -7,64 +7,75 @@ import (
 	"github.com/hpcbench/hpcbench/mpi"
 )
 
-// inPlace reports whether this rank passes MPI_IN_PLACE.
-func (r *reduction) inPlace() bool {
-	return r.c.Get("place") == "in" && (r.call != "reduce" || r.comm.Rank() == r.root)
+// passesInPlace reports whether this rank passes MPI_IN_PLACE.
+func (r *reduction) passesInPlace() bool {
+	return r.inPlace && (r.call != reduce || r.rank == r.rootRank)
 }
 
 // redraws reports whether each repetition has new operands in the same buffers,
-// so that a result kept from the last one is wrong.
-func (r *reduction) redraws() bool { return !r.env.Timed && r.c.Repeat() > 1 }
+// so that a result kept from the last repetition is wrong.
+func (r *reduction) redraws() bool { return !r.env.Timed && r.repeat > 1 }
 
+// slots returns how many buffers of the result there are. A timed call that
+// overwrites its input gets as many as stay in a cache.
+func (r *reduction) slots() int {
+	const (
+		cachedBytes = 256 << 10
+		maxSlots    = 1024
+	)
+	if !r.env.Timed || !r.overwritesInput() {
+		return 1
+	}
+	return min(max(cachedBytes/max(r.layout.bytes(r.n), 1), 1), maxSlots)
+}
+
+// allocate makes the buffers, fills the inputs, and freezes what must not change.
 func (r *reduction) allocate() {
-	l, n, rank, skew := r.layout, r.c.Int("n"), r.comm.Rank(), r.c.Get("skew")
-	// Gaps differ between buffers and ranks, so that one that is copied shows.
-	inGap, outGap := 0x40|byte(rank%64), 0x80|byte(rank%64)
-	length, slots := r.count, 1
-	if r.inPlace() {
-		length = n
-	} else {
-		r.in = l.alloc(r.env, "sendbuf", n, inGap, skew == "sendbuf")
+	// Gaps differ between buffers and between ranks, so that a gap that is copied shows.
+	inGap := 0x40 | byte(r.rank%64)
+	outGap := 0x80 | byte(r.rank%64)
+	outLength := r.n
+	if !r.passesInPlace() {
+		r.in = r.layout.newVector(r.env, "sendbuf", r.n, inGap, r.skew == skewSend)
+		outLength = r.share.count
 	}
-	if r.inPlace() || r.call == "local" {
-		r.initial = l.alloc(r.env, "the copy of the input", n, outGap, false)
+	if r.passesInPlace() || r.call == reduceLocal {
+		r.initial = r.layout.newVector(r.env, "the copy of the input", r.n, outGap, false)
 	}
-	if r.env.Timed && (r.c.Get("place") == "in" || r.call == "local") {
-		const cached, most = 256 << 10, 1024 // bytes, and buffers
-		slots = min(max(cached/max(l.bytes(n), 1), 1), most)
-	}
-	for range slots {
-		out := l.alloc(r.env, "recvbuf", length, outGap, skew == "recvbuf")
-		if r.operands == 0 { // so that zeros show too, if the call writes them
-			fill(out.memory, outGap)
+	for range r.slots() {
+		out := r.layout.newVector(r.env, "recvbuf", outLength, outGap, r.skew == skewRecv)
+		if r.share.operands == 0 {
+			fill(out.memory, outGap) // If the call writes zeros here, they then show.
 		}
 		r.outs = append(r.outs, out)
 	}
 	r.load()
-	for _, v := range []*vector{r.in, r.initial} {
-		if v != nil && !r.redraws() {
-			bench.Freeze(r.env, v.label, v.memory)
+	for _, input := range []*vector{r.in, r.initial} {
+		if input != nil && !r.redraws() {
+			bench.Freeze(r.env, input.label, input.memory)
 		}
 	}
-	if r.call == "reduce" && rank != r.root {
+	if r.call == reduce && r.rank != r.rootRank {
 		bench.Freeze(r.env, "recvbuf, which only the root's call may use,", r.outs[0].memory)
 	}
 }
 
 // load sets the inputs to the operands of this turn.
 func (r *reduction) load() {
-	ranks, sender, holder := r.comm.Size(), r.comm.Rank(), r.comm.Rank()
-	if r.call == "local" {
-		ranks, sender, holder = 2, 0, 1
+	switch {
+	case r.call == reduceLocal: // Its two buffers stand for two ranks.
+		r.oracle = newOracle(r.env, &r.params, 2, r.turn)
+		r.oracle.load(r.in, 0)
+		r.oracle.load(r.initial, 1)
+	case r.passesInPlace():
+		r.oracle = newOracle(r.env, &r.params, r.size, r.turn)
+		r.oracle.load(r.initial, r.rank)
+	default:
+		r.oracle = newOracle(r.env, &r.params, r.size, r.turn)
+		r.oracle.load(r.in, r.rank)
 	}
-	r.oracle = newOracle(r.env, r.c, ranks, r.turn)
-	if r.in != nil {
-		if r.oracle.load(r.in, sender); r.redraws() {
-			r.sent = slices.Clone(r.in.memory)
-		}
-	}
-	if r.initial != nil {
-		r.oracle.load(r.initial, holder)
+	if r.in != nil && r.redraws() {
+		r.sent = slices.Clone(r.in.memory)
 	}
 }
 
@@ -80,7 +91,7 @@ func (r *reduction) reset() {
 
 func (r *reduction) outputs() (outputs []bench.Output) {
 	for _, out := range r.outs {
-		if r.initial != nil || r.operands == 0 {
+		if r.initial != nil || r.share.operands == 0 {
 			outputs = append(outputs, bench.Updated(out.memory))
 		} else {
 			outputs = append(outputs, out.written())
@@ -91,11 +102,13 @@ func (r *reduction) outputs() (outputs []bench.Output) {
 
 // arguments returns sendbuf and recvbuf.
 func (r *reduction) arguments(out *vector) (send, recv mpi.Buffer) {
-	if r.in == nil {
-		return mpi.InPlace, out.buffer(r.typ)
+	typ := r.handles.typ
+	switch {
+	case r.in == nil:
+		return mpi.InPlace, out.buffer(typ)
+	case r.nullRecv && (r.share.operands == 0 || r.share.count == 0):
+		return r.in.buffer(typ), mpi.Buffer{}
+	default:
+		return r.in.buffer(typ), out.buffer(typ)
 	}
-	if r.c.Get("unused") == "null" && (r.operands == 0 || r.count == 0) {
-		return r.in.buffer(r.typ), mpi.Buffer{}
-	}
-	return r.in.buffer(r.typ), out.buffer(r.typ)
 }

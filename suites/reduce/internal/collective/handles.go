@@ -5,47 +5,68 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/hpcbench/hpcbench/bench"
 	custom "github.com/hpcbench/hpcbench/internal/native/operators"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
 
-// join sets the communicator.
-func (r *reduction) join() (err error) {
-	r.comm = impl.World(r.env)
-	switch rank := r.comm.Rank(); r.c.Get("comm") {
-	case "reversed":
-		r.comm, err = r.comm.Split(0, -rank)
-	case "halves":
-		r.comm, err = r.comm.Split(rank%2, rank)
-	case "self":
-		r.comm = r.comm.Library().Self()
-	}
-	if err == nil {
-		r.own(r.comm.Free)
-		r.root = r.c.Int("root") % r.comm.Size()
-	}
-	return err
+// handles are the MPI objects that the calls of a case share.
+type handles struct {
+	env  *bench.Env
+	comm *mpi.Comm
+	typ  *mpi.Datatype
+	op   *mpi.Op
+	// frees release the three. Each acts only once.
+	frees []func() error
 }
 
-// define sets the datatype and the operator.
-func (r *reduction) define() error {
-	if !isUserDefined(r.c) {
-		t, op := typeOf(r.c), operatorOf(r.c)
-		if r.typ, r.op = t.datatype, op.predefined; op.indexed {
-			r.typ = t.pair
-		}
-		return t.measure(r.comm.Library(), r.typ, r.layout.size())
+// newHandles makes the communicator, the datatype and the operator of a case. They
+// are freed when the trial ends.
+func newHandles(env *bench.Env, p *params, l *layout) (*handles, error) {
+	comm, err := p.comm.within(impl.World(env))
+	if err != nil {
+		return nil, err
 	}
-	// The ones in use are made amid decoys.
-	alive := r.c.Int("alive")
-	for i := range alive {
+	h := &handles{env: env, comm: comm}
+	if p.comm != commWorld { // The case's own communicator belongs to the harness.
+		h.own(comm.Free)
+	}
+	if p.isUserDefined() {
+		return h, h.createAmidDecoys(p, l)
+	}
+	h.op = p.op.predefined
+	h.typ = p.typ.datatype
+	if p.op.indexed {
+		h.typ = p.typ.pair
+	}
+	return h, p.typ.checkSize(comm.Library(), h.typ, l.format.size())
+}
+
+// within returns this rank's communicator.
+func (c communicator) within(world *mpi.Comm) (*mpi.Comm, error) {
+	switch c {
+	case commReversed:
+		return world.Split(0, -world.Rank())
+	case commHalves:
+		return world.Split(world.Rank()%2, world.Rank())
+	case commSelf:
+		return world.Library().Self(), nil
+	default:
+		return world, nil
+	}
+}
+
+// createAmidDecoys makes as many user operators and datatypes as are to be alive.
+// The ones in use are neither the first nor the last of many.
+func (h *handles) createAmidDecoys(p *params, l *layout) error {
+	for i := range p.alive {
 		var err error
-		if i == alive*2/3 {
-			err = r.create()
+		if i == p.alive*2/3 {
+			err = h.create(p, l)
 		} else {
-			err = r.decoy(i)
+			err = h.createDecoy(l.format, i)
 		}
 		if err != nil {
 			return err
@@ -55,51 +76,63 @@ func (r *reduction) define() error {
 }
 
 // create makes the derived datatype and the user operator.
-func (r *reduction) create() (err error) {
-	if r.typ, err = r.comm.Library().Commit(r.layout.datatype()); err != nil {
+func (h *handles) create(p *params, l *layout) error {
+	var err error
+	h.typ, err = h.comm.Library().Commit(l.datatype())
+	if err != nil {
 		return err
 	}
-	r.own(r.typ.Free)
-	if r.op, err = r.userOperator(); err == nil {
-		r.own(r.op.Free)
+	h.own(h.typ.Free)
+	h.op, err = newUserOperator(h.comm.Library(), p, l)
+	if err != nil {
+		return err
 	}
-	return err
+	h.own(h.op.Free)
+	return nil
 }
 
-func (r *reduction) userOperator() (*mpi.Op, error) {
-	op := array.OperatorOf(r.c)
-	commutative := operatorOf(r.c).family != maps
-	if r.c.Get("callback") == "go" {
-		return mpi.NewRawOp(r.comm.Library(), commutative, r.layout.goOperator(op))
+// foldOperator returns the operator as call=fold has it, or nil if that lacks it.
+func (p *params) foldOperator() *array.Operator { return array.FindOperator(p.op.name, p.typ.name) }
+
+func newUserOperator(library *mpi.Library, p *params, l *layout) (*mpi.Op, error) {
+	commutative := p.op.family != maps
+	if p.inGo {
+		return mpi.NewRawOp(library, commutative, l.goOperator(p.foldOperator()))
 	}
-	return mpi.NewCOp(r.comm.Library(), commutative, uintptr(custom.UserFunction(op.Name, op.Type)))
+	return mpi.NewCOp(library, commutative, uintptr(custom.UserFunction(p.op.name, p.typ.name)))
 }
 
 // own has a handle freed when the trial ends, unless release comes first.
-func (r *reduction) own(free func() error) {
+func (h *handles) own(free func() error) {
 	once := sync.OnceValue(free)
-	r.frees = append(r.frees, once)
-	r.env.Defer(once)
+	h.frees = append(h.frees, once)
+	h.env.Defer(once)
 }
 
-// release frees the handles, which calls in progress must survive. A decoy takes
-// their place in a library that does not count its references.
-func (r *reduction) release() (err error) {
-	for _, free := range r.frees {
+// release frees the handles, which calls in progress must survive. In a library that
+// does not count its references, a decoy then takes their place.
+func (h *handles) release(f *format) error {
+	var err error
+	for _, free := range h.frees {
 		err = errors.Join(err, free())
 	}
-	return errors.Join(err, r.decoy(0))
+	return errors.Join(err, h.createDecoy(f, 0))
 }
 
-// decoy makes a datatype and an operator with which the call would go wrong.
-func (r *reduction) decoy(i int) error {
-	library, e := r.comm.Library(), r.layout.element
-	shape := &layout{element: e, name: "padded", offsets: e.offsets, extent: e.extent * (2 + i), bundle: 1}
-	typ, typeErr := library.Commit(shape.datatype())
-	op, opErr := mpi.NewRawOp(library, true, func(_, _ unsafe.Pointer, _ int) {})
-	if err := errors.Join(typeErr, opErr); err != nil {
+// createDecoy makes a datatype and an operator with which the call would go wrong.
+// Each number gives the datatype another extent.
+func (h *handles) createDecoy(f *format, number int) error {
+	library := h.comm.Library()
+	wider := &layout{format: f, name: padded, offsets: f.offsets, extent: f.extent * (2 + number), bundle: 1}
+	typ, err := library.Commit(wider.datatype())
+	if err != nil {
 		return err
 	}
-	r.env.Defer(func() error { return errors.Join(op.Free(), typ.Free()) })
+	h.env.Defer(typ.Free)
+	op, err := mpi.NewRawOp(library, true, func(_, _ unsafe.Pointer, _ int) {})
+	if err != nil {
+		return err
+	}
+	h.env.Defer(op.Free)
 	return nil
 }

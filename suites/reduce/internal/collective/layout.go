@@ -4,41 +4,54 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/datatype"
-	"github.com/hpcbench/hpcbench/internal/cast"
-	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
+	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
 
-// layoutNames are the ways in which a datatype's bounds can differ from those
-// of its data. A library must allow for each in its own buffers.
-var layoutNames = []string{"dense", "padded", "shifted", "negative", "spread", "columns", "backward"}
+// A layoutName is a way in which a datatype's bounds can differ from those of its
+// data. A library must allow for each in its own buffers.
+type layoutName string
+
+const (
+	dense    layoutName = "dense"    // an array of C structs
+	padded   layoutName = "padded"   // a gap follows each element
+	shifted  layoutName = "shifted"  // the data starts above the origin, with gaps if it has one part
+	negative layoutName = "negative" // the data lies below the origin, with gaps
+	spread   layoutName = "spread"   // the parts lie apart and in reverse order, the last at the origin
+	columns  layoutName = "columns"  // each part has an array of its own, so that elements interleave
+	backward layoutName = "backward" // the extent is negative
+)
 
 // A layout places part p of element i at offsets[p] + i·extent from the origin.
 type layout struct {
-	*element
-	name    string
+	format  *format
+	name    layoutName
 	offsets [2]int
 	extent  int
-	bundle  int // how many make one element of the datatype
+	bundle  int // how many elements make one of the datatype
 }
 
-func layoutOf(c bench.Case) *layout {
-	e := elementOf(c)
-	l, unit := &layout{e, c.Get("layout"), e.offsets, e.extent, c.Int("bundle")}, e.alignment()
+func newLayout(p *params) *layout {
+	f := formatOf(p.op, p.typ)
+	l := &layout{format: f, name: p.layout, offsets: f.offsets, extent: f.extent, bundle: p.bundle}
+	unit := f.alignment()
 	switch l.name {
-	case "padded": // a gap after each element
+	case padded:
 		l.extent *= 4
-	case "shifted": // the data starts above the origin, with gaps if it has one part
-		l.offsets, l.extent = [2]int{3 * unit, 4 * unit}, 2*unit
-	case "negative": // below it, and there are gaps
-		l.offsets, l.extent = [2]int{-5 * unit, -4 * unit}, 3*unit
-	case "spread": // the parts are apart, and in reverse order; the last is at the origin
-		l.offsets, l.extent = [2]int{3 * unit * (len(l.parts) - 1), 0}, 5*unit
-	case "columns": // an array for each part, so that elements interleave
-		l.offsets, l.extent = [2]int{0, (c.Int("n") + 1) * unit}, unit
-	case "backward": // a negative extent
+	case shifted:
+		l.offsets = [2]int{3 * unit, 4 * unit}
+		l.extent = 2 * unit
+	case negative:
+		l.offsets = [2]int{-5 * unit, -4 * unit}
+		l.extent = 3 * unit
+	case spread:
+		l.offsets = [2]int{3 * unit * (len(f.parts) - 1), 0}
+		l.extent = 5 * unit
+	case columns:
+		l.offsets = [2]int{0, (p.n + 1) * unit}
+		l.extent = unit
+	case backward:
 		l.extent = -l.extent
 	}
 	return l
@@ -50,8 +63,9 @@ func (l *layout) span(n int) (low, high int) {
 	if n == 0 {
 		return 0, 0
 	}
-	offsets, last := l.offsets[:len(l.parts)], (n-1)*l.extent
-	return slices.Min(offsets) + min(last, 0), slices.Max(offsets) + l.alignment() + max(last, 0)
+	offsets := l.offsets[:len(l.format.parts)]
+	last := (n - 1) * l.extent
+	return slices.Min(offsets) + min(last, 0), slices.Max(offsets) + l.format.alignment() + max(last, 0)
 }
 
 func (l *layout) bytes(n int) int {
@@ -60,21 +74,11 @@ func (l *layout) bytes(n int) int {
 }
 
 // hasGaps reports whether an array has bytes that are no data.
-func (l *layout) hasGaps() bool { return l.name != "dense" || l.size() != l.extent }
+func (l *layout) hasGaps() bool { return l.name != dense || l.format.size() != l.extent }
 
 // datatype returns the derived type of a bundle.
 func (l *layout) datatype() datatype.Type {
-	types := make([]datatype.Type, len(l.parts))
-	for p, part := range l.parts {
-		types[p] = datatypes[part]
-	}
-	t := types[0]
-	switch {
-	case l.offsets != l.element.offsets || len(types) == 2 && types[1] != t:
-		t = datatype.Struct([]int{1, 1}[:len(types)], l.offsets[:len(types)], types)
-	case len(types) == 2:
-		t = datatype.Contiguous(2, t)
-	}
+	t := l.partsType()
 	if t.Size() != l.extent || t.TrueExtent() != l.extent {
 		t = datatype.Resized(min(t.LowerBound(), 0), l.extent, t)
 	}
@@ -84,130 +88,60 @@ func (l *layout) datatype() datatype.Type {
 	return t
 }
 
-var datatypes = map[number]datatype.Type{
-	i8: datatype.Int8, i16: datatype.Int16, i32: datatype.Int32, i64: datatype.Int64,
-	u8: datatype.Uint8, u16: datatype.Uint16, u32: datatype.Uint32, u64: datatype.Uint64,
-	f32: datatype.Float32, f64: datatype.Float64,
-}
-
-// A vector is n elements in memory.
-type vector struct {
-	*layout
-	label     string
-	memory    []byte
-	origin, n int
-	gap       byte // what every byte that is no data holds
-}
-
-// alloc returns a vector whose bytes are all gap. A skewed one starts one part
-// later than the case's align says.
-func (l *layout) alloc(env *bench.Env, name string, n int, gap byte, skewed bool) *vector {
-	low, high := l.span(n)
-	v, skew := &vector{layout: l, label: name, origin: -low, n: n, gap: gap}, 0
-	if skewed {
-		skew = l.alignment()
+// partsType returns the simplest type that places the parts of one element.
+func (l *layout) partsType() datatype.Type {
+	var types []datatype.Type
+	var lengths []int
+	for _, part := range l.format.parts {
+		types = append(types, basicTypes[part])
+		lengths = append(lengths, 1)
 	}
-	switch units := (skew + high - low) / l.alignment(); l.alignment() {
-	case 1:
-		v.memory = bench.Alloc[byte](env, name, units)
-	case 2:
-		v.memory = cast.Bytes(bench.Alloc[uint16](env, name, units))
-	case 4:
-		v.memory = cast.Bytes(bench.Alloc[uint32](env, name, units))
-	case 8:
-		v.memory = cast.Bytes(bench.Alloc[uint64](env, name, units))
+	switch {
+	case l.offsets != l.format.offsets || types[0] != types[len(types)-1]:
+		return datatype.Struct(lengths, l.offsets[:len(types)], types)
+	case len(types) == 2:
+		return datatype.Contiguous(2, types[0])
 	default:
-		v.memory = cast.Bytes(bench.Alloc[complex128](env, name, units))
-	}
-	if v.memory = v.memory[skew:]; l.hasGaps() {
-		fill(v.memory, gap)
-	}
-	return v
-}
-
-func fill(memory []byte, b byte) {
-	for i := range memory {
-		memory[i] = b
+		return types[0]
 	}
 }
 
-func (v *vector) buffer(t *mpi.Datatype) mpi.Buffer {
-	return mpi.Typed(v.memory, v.n/v.bundle, t).At(v.origin)
+var basicTypes = map[element.Number]datatype.Type{
+	element.Int8: datatype.Int8, element.Int16: datatype.Int16, element.Int32: datatype.Int32, element.Int64: datatype.Int64,
+	element.Uint8: datatype.Uint8, element.Uint16: datatype.Uint16, element.Uint32: datatype.Uint32, element.Uint64: datatype.Uint64,
+	element.Float32: datatype.Float32, element.Float64: datatype.Float64,
 }
 
-func (v *vector) part(i, p int) []byte {
-	return v.memory[v.origin+v.offsets[p]+i*v.extent:][:v.parts[p].width]
-}
-
-func (v *vector) set(i int, x operand) {
-	for p, format := range v.parts {
-		format.store(v.part(i, p), x[p])
-	}
-}
-
-func (v *vector) get(i int) (x operand) {
-	for p, format := range v.parts {
-		x[p] = format.load(v.part(i, p))
-	}
-	return x
-}
-
-// data yields each part of each element.
-func (v *vector) data(yield func([]byte) bool) {
-	for i := range v.n {
-		for p := range v.parts {
-			if !yield(v.part(i, p)) {
-				return
-			}
-		}
-	}
-}
-
-// written returns the output of a call that must write all the data, and no gap.
-func (v *vector) written() bench.Output {
-	narrowest := slices.MinFunc(v.parts, func(a, b number) int { return a.width - b.width })
-	output := bench.Output{Memory: v.memory, Width: narrowest.width}
-	if v.hasGaps() {
-		output.Runs = v.data
-	}
-	return output
-}
-
-// damagedGap returns the index of the first gap byte that has changed, or -1.
-func (v *vector) damagedGap() int {
-	if !v.hasGaps() {
-		return -1
-	}
-	blank := *v
-	blank.memory = slices.Clone(v.memory)
-	for part := range blank.data {
-		fill(part, v.gap)
-	}
-	return slices.IndexFunc(blank.memory, func(b byte) bool { return b != v.gap })
+// bytesAt returns some of the memory that MPI has given to an operator.
+func bytesAt(origin unsafe.Pointer, offset, size int) []byte {
+	return unsafe.Slice((*byte)(unsafe.Add(origin, offset)), size)
 }
 
 // goOperator returns an operator of package algos, for MPI's arrays of this layout.
 func (l *layout) goOperator(op *array.Operator) func(in, inout unsafe.Pointer, n int) {
 	combine := op.Elementwise()
-	view := func(p unsafe.Pointer, offset, size int) []byte {
-		return unsafe.Slice((*byte)(unsafe.Add(p, offset)), size)
-	}
 	if !l.hasGaps() {
 		size := l.bundle * l.extent
-		return func(in, inout unsafe.Pointer, n int) { combine(view(in, 0, n*size), view(inout, 0, n*size)) }
+		return func(in, inout unsafe.Pointer, n int) { combine(bytesAt(in, 0, n*size), bytesAt(inout, 0, n*size)) }
 	}
-	// The operator takes whole structs, and the gaps are not ours to touch.
-	first, second := make([]byte, op.Size), make([]byte, op.Size)
+	// The operator takes whole structs, and must not touch the gaps. So it works on copies.
+	first := make([]byte, op.Size)
+	second := make([]byte, op.Size)
 	return func(in, inout unsafe.Pointer, n int) {
 		for i := range n * l.bundle {
-			for p, part := range l.parts {
-				copy(first[l.element.offsets[p]:], view(in, l.offsets[p]+i*l.extent, part.width))
-				copy(second[l.element.offsets[p]:], view(inout, l.offsets[p]+i*l.extent, part.width))
+			for p := range l.format.parts {
+				copy(first[l.format.offsets[p]:], l.partAt(in, i, p))
+				copy(second[l.format.offsets[p]:], l.partAt(inout, i, p))
 			}
 			combine(first, second)
-			for p, part := range l.parts {
-				copy(view(inout, l.offsets[p]+i*l.extent, part.width), second[l.element.offsets[p]:])
+			for p := range l.format.parts {
+				copy(l.partAt(inout, i, p), second[l.format.offsets[p]:])
 			}
 		}
 	}
+}
+
+// partAt returns part p of element i of an array of MPI's.
+func (l *layout) partAt(origin unsafe.Pointer, i, p int) []byte {
+	return bytesAt(origin, l.offsets[p]+i*l.extent, l.format.parts[p].Width())
 }

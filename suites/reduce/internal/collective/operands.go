@@ -5,7 +5,9 @@ import (
 	"math/bits"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/reference"
+	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
 
 // A class is a kind of operands. With dist=extremes each index has its own,
@@ -14,209 +16,303 @@ type class uint64
 
 const (
 	uniform class = iota
-	exact         // sums that need every digit and no rounding; the others treat it as uniform
+	exact         // sums that need every digit and no rounding; other operators treat it as uniform
 	extreme       // the ends of the range, and values around a change of sign or of byte
 	near          // values that are equal, or differ in their last bits
 	classes
 )
 
-// A draw is the making of one rank's operand at one index.
-type draw struct {
-	*element
-	op          *operator
-	rank, ranks int
-	// positive keeps integers and their sums below the sign bit. Such cases still
-	// judge a library that is known to go wrong above it.
-	positive bool
-	class
-	own, shared uint64 // random words: the rank's, and that of all ranks
+// A generator makes the operand of any rank at any index. It changes as it does
+// so, and each goroutine needs a copy of its own.
+type generator struct {
+	*format
+	op      *operator
+	example *example // or nil
+	dist    distribution
+	ranks   int
+	stream  bench.Stream
+
+	// These describe the operand that is being made.
+	rank   int
+	class  class
+	shared uint64 // a random word that all ranks have at this index
+	state  uint64 // of this rank's own random words
 }
 
-// next returns another random word of the rank's.
-func (d *draw) next() uint64 {
-	d.own += 0x9e3779b97f4a7c15
-	return bench.Mix(d.own)
+// operand returns the operand of a rank at an index.
+func (g *generator) operand(rank, i int) operand {
+	if g.example != nil {
+		return g.example.operand(rank, i)
+	}
+	g.rank = rank
+	g.class = g.classAt(i)
+	g.shared = g.stream.At(i)
+	g.state = bench.Stream(g.shared).At(rank + 1)
+	return g.op.family.draw(g)
+}
+
+func (g *generator) classAt(i int) class {
+	if g.dist != distExtremes {
+		return uniform
+	}
+	return class(g.stream.At(i)) % classes
+}
+
+// load sets a vector to a rank's operands.
+func (g *generator) load(v *vector, rank int) {
+	for i := range v.n {
+		v.set(i, g.operand(rank, i))
+	}
+}
+
+// next returns another random word of the rank's own.
+func (g *generator) next() uint64 {
+	g.state += 0x9e3779b97f4a7c15
+	return bench.Mix(g.state)
+}
+
+// sign returns 1 or −1.
+func (g *generator) sign() float64 { return 1 - 2*float64(g.next()%2) }
+
+// variant returns a number below n on which all ranks agree at this index.
+func (g *generator) variant(n uint64) uint64 { return (g.shared >> 8) % n }
+
+// sharedCoin returns another choice on which all ranks agree at this index.
+func (g *generator) sharedCoin() bool { return (g.shared>>16)%2 == 1 }
+
+// among reports whether the rank is one of k that are chosen for this index.
+func (g *generator) among(k int) bool {
+	return (g.shared>>32+uint64(g.rank))%uint64(g.ranks) < uint64(k)
 }
 
 // headroom returns the bits by which a sum over the ranks can outgrow its terms.
-func (d *draw) headroom() int { return bits.Len(uint(d.ranks - 1)) }
+func (g *generator) headroom() int { return bits.Len(uint(g.ranks - 1)) }
 
-// among reports whether the rank is one of k that are chosen for this index.
-func (d *draw) among(k int) bool { return (d.shared>>32+uint64(d.rank))%uint64(d.ranks) < uint64(k) }
+// isNaN reports whether this addend or real factor is a NaN. At most one rank's is.
+func (g *generator) isNaN() bool { return g.class == extreme && g.variant(16) == 1 && g.among(1) }
 
-// hasNaN reports whether one rank's addend or real factor is a NaN at this index.
-func (d *draw) hasNaN() bool { return d.class == extreme && d.shared>>8%16 == 1 }
+// isAbsorbing reports whether this addend is infinite, or this real factor infinite
+// or zero. At most one rank's is, so the result does not depend on the order.
+func (g *generator) isAbsorbing() bool { return g.class == extreme && g.variant(8) == 0 && g.among(1) }
 
 // fraction returns a multiple of 2^-digits in [-1, 1).
-func (d *draw) fraction(digits int) reference.Extended {
+func (g *generator) fraction(digits int) reference.Extended {
 	high := min(digits, 53)
-	x := reference.Extended{Hi: float64(int64(d.next())>>(63-high)) / float64(uint64(1)<<high)}
-	if digits > high {
-		x = x.Add(reference.Extended{Hi: math.Ldexp(float64(d.next()>>(64-digits+high)), -digits)})
+	x := reference.Extended{Hi: float64(int64(g.next())>>(63-high)) / float64(uint64(1)<<high)}
+	if low := digits - high; low > 0 {
+		x = x.Add(reference.Extended{Hi: math.Ldexp(float64(g.next()>>(64-low)), -digits)})
 	}
 	return x
 }
 
-// integer returns a value from the whole range of a format.
-func (d *draw) integer(format number) value {
-	switch word, top := d.next(), uint64(1)<<(8*format.width-1); d.class {
-	case extreme:
-		edges := [...]uint64{0, 1, 2, ^uint64(0), top, top - 1, top + 1, 1 << (word >> 8 % uint64(8*format.width))}
-		return format.wrap(edges[word%uint64(len(edges))])
-	case near:
-		return format.wrap(d.shared>>8 ^ d.shared<<48 + word%2)
-	default:
-		if d.positive {
-			word &= top - 1
-		}
-		return format.wrap(word)
+// integer returns a value from the whole range of a number.
+func (g *generator) integer(number element.Number) element.Value {
+	word := g.next()
+	width := uint64(8 * number.Width())
+	signBit := uint64(1) << (width - 1)
+	switch {
+	case g.class == extreme:
+		anyBit := uint64(1) << ((word >> 8) % width)
+		edges := [...]uint64{0, 1, 2, ^uint64(0), signBit, signBit - 1, signBit + 1, anyBit}
+		word = edges[word%uint64(len(edges))]
+	case g.class == near:
+		common := (g.shared >> 8) ^ (g.shared << 48)
+		word = common + word%2
+	case g.dist == distPositive:
+		word &= signBit - 1
 	}
+	return number.Wrap(word)
 }
 
-// addend never lets a signed sum overflow, in any order: C leaves that undefined.
-func addend(d *draw) (x operand) {
-	for p, format := range d.parts {
+func (g *generator) addend() (x operand) {
+	for p, number := range g.parts {
 		switch {
-		case format.kind == floating:
-			x[p].real = d.realAddend(format)
-		case format.kind == signed || d.positive:
-			limit := int64(1)<<(8*format.width-1) - 1
-			if k := int64(min(d.ranks, int(limit/4))); d.among(int(k)) {
-				x[p].bits = uint64(max(int64(d.integer(format).bits), -limit) / k)
-			}
+		case number.Kind() == element.Floating:
+			x[p].Real = g.realAddend(number)
+		case number.Kind() == element.Signed || g.dist == distPositive:
+			x[p] = g.boundedAddend(number)
 		default:
-			x[p] = d.integer(format)
+			x[p] = g.integer(number)
 		}
 	}
 	return x
 }
 
-func (d *draw) realAddend(format number) reference.Extended {
-	least, greatest := format.exponents()
+// boundedAddend never lets a sum pass the sign bit, in any order, because C leaves a
+// signed overflow undefined. As many ranks as the range has room for share it, and
+// the others add 0.
+func (g *generator) boundedAddend(number element.Number) element.Value {
+	limit := int64(1)<<(8*number.Width()-1) - 1
+	sharers := min(g.ranks, int(limit/4))
+	if !g.among(sharers) {
+		return element.Value{}
+	}
+	whole := max(int64(g.integer(number).Bits), -limit)
+	return element.Value{Bits: uint64(whole / int64(sharers))}
+}
+
+func (g *generator) realAddend(number element.Number) reference.Extended {
+	least, greatest := number.Exponents()
 	switch {
-	case d.class == exact:
-		return d.fraction(format.digits() - d.headroom())
-	case d.class != extreme:
-		return d.fraction(format.digits())
-	case d.hasNaN() && d.among(1):
+	case g.class == exact:
+		return g.fraction(number.Digits() - g.headroom())
+	case g.class != extreme:
+		return g.fraction(number.Digits())
+	case g.isNaN():
 		return reference.Extended{Hi: math.NaN()}
-	case d.shared>>8%8 == 0 && d.among(1):
-		return reference.Extended{Hi: math.Inf(int(d.shared>>16%2) - 1)}
-	case d.shared>>8%2 == 0: // half of these are subnormal
-		return d.fraction(format.digits()).Scale(math.Ldexp(1, least+1))
-	default:
-		return d.fraction(format.digits()).Scale(math.Ldexp(1, greatest-d.headroom()-1))
+	case g.isAbsorbing() && g.sharedCoin():
+		return reference.Extended{Hi: math.Inf(1)}
+	case g.isAbsorbing():
+		return reference.Extended{Hi: math.Inf(-1)}
+	case g.variant(2) == 0: // Half of these are subnormal.
+		return g.fraction(number.Digits()).Scale(math.Ldexp(1, least+1))
+	default: // These are as large as they can be if no sum is to overflow.
+		return g.fraction(number.Digits()).Scale(math.Ldexp(1, greatest-g.headroom()-1))
 	}
 }
 
-// factor keeps every operand visible in the product, and that within range.
-func factor(d *draw) operand {
-	format, sign := d.parts[0], 1-2*int64(d.next()%2)
+// factor keeps every operand visible in the product, and the product within range.
+func (g *generator) factor() operand {
+	number := g.parts[0]
+	sign := g.sign()
 	switch {
-	case len(d.parts) == 2:
-		sin, cos := math.Sincos(math.Pi * d.fraction(53).Hi)
-		if format == f32 {
-			sin, cos = float64(float32(sin)), float64(float32(cos))
-		}
-		scale := d.magnitude(format)
-		return operand{float(cos * scale), float(sin * scale)}
-	case format.kind == floating && d.hasNaN() && d.among(1):
-		return operand{float(math.NaN())}
-	case format.kind == floating && d.class == extreme && d.shared>>8%8 == 0 && d.among(1):
-		return operand{float([]float64{0, math.Inf(1)}[d.shared>>16%2] * float64(sign))}
-	case format.kind == floating:
-		// Within 2^-closeness of ±1, so that no product of them passes e^±32.
-		closeness := max(1, d.headroom()-4)
-		offset := d.fraction(format.digits() - 1 - closeness).Scale(math.Ldexp(1, -closeness))
-		return operand{{real: offset.Add(reference.Extended{Hi: 1}).Scale(float64(sign) * d.magnitude(format))}}
-	case format.kind == signed:
-		// A few ranks divide the bits among them, and the others give a sign.
-		magnitude, k := uint64(1), min(d.ranks, 2*format.width)
-		if d.among(k) {
-			magnitude = max(1, d.next()>>(64-(8*format.width-1)/k))
-		}
-		return operand{{bits: magnitude * uint64(sign)}}
-	case d.class == extreme:
-		return operand{d.integer(format)}
+	case len(g.parts) == 2:
+		return g.complexFactor(number)
+	case number.Kind() == element.Floating:
+		return operand{{Real: g.realFactor(number).Scale(sign)}}
+	case number.Kind() == element.Signed:
+		return operand{{Bits: g.boundedFactor(number) * uint64(int64(sign))}}
+	case g.class == extreme:
+		return operand{g.integer(number)}
 	default:
-		return operand{format.wrap(d.next() | 1)}
+		return operand{number.Wrap(g.next() | 1)} // An odd factor loses no bit of the others.
 	}
 }
 
-// magnitude returns 1, or for one rank's extreme factor a power of two so far from
-// 1 that the product just keeps all its digits, in any order.
-func (d *draw) magnitude(format number) float64 {
-	if d.class != extreme || !d.among(1) {
+// complexFactor lies on the unit circle, but for its scale.
+func (g *generator) complexFactor(number element.Number) operand {
+	sin, cos := math.Sincos(math.Pi * g.fraction(53).Hi)
+	if number == element.Float32 {
+		sin = float64(float32(sin))
+		cos = float64(float32(cos))
+	}
+	scale := g.scale(number)
+	return operand{element.Float(cos * scale), element.Float(sin * scale)}
+}
+
+func (g *generator) realFactor(number element.Number) reference.Extended {
+	switch {
+	case g.isNaN():
+		return reference.Extended{Hi: math.NaN()}
+	case g.isAbsorbing() && g.sharedCoin():
+		return reference.Extended{Hi: math.Inf(1)}
+	case g.isAbsorbing():
+		return reference.Extended{}
+	}
+	// A factor is within 2^-closeness of 1, so that no product of them passes e^±32.
+	closeness := max(1, g.headroom()-4)
+	offset := g.fraction(number.Digits() - 1 - closeness).Scale(math.Ldexp(1, -closeness))
+	return offset.Add(reference.Extended{Hi: 1}).Scale(g.scale(number))
+}
+
+// boundedFactor returns the magnitude of a signed factor. A few ranks divide the bits
+// among them, and the others give 1, so that no product overflows.
+func (g *generator) boundedFactor(number element.Number) uint64 {
+	sharers := min(g.ranks, 2*number.Width())
+	if !g.among(sharers) {
 		return 1
 	}
-	const others = 48 // the rest of the product is within 2^±47
-	least, greatest := format.exponents()
-	return math.Ldexp(1, []int{greatest - others, least + others + format.digits()}[d.shared>>16%2])
+	bitsEach := (8*number.Width() - 1) / sharers
+	return max(1, g.next()>>(64-bitsEach))
 }
 
-// candidate is never NaN, for which the standard defines no order.
-func candidate(d *draw) (x operand) {
-	format := d.parts[0]
-	switch {
-	case format.kind != floating:
-		x[0] = d.integer(format)
-	case d.class == extreme:
-		least, greatest := format.exponents()
-		edges := [...]float64{0, 1, math.Inf(1), math.Ldexp(1, greatest), math.Ldexp(1, least-format.digits()+1)}
-		x[0].real = reference.Extended{Hi: edges[d.next()%uint64(len(edges))]}.Scale(1 - 2*float64(d.next()%2))
-	case d.class == near:
-		last := reference.Extended{Hi: math.Ldexp(float64(d.next()%2), -format.digits())}
-		x[0].real = last.Add(reference.Extended{Hi: 0.75}).Scale(1 - 2*float64(d.shared>>8%2))
-	default:
-		x[0].real = d.fraction(format.digits())
+// scale returns 1, or for one rank's extreme factor a power of two so far from 1
+// that the product just keeps all its digits, in any order.
+func (g *generator) scale(number element.Number) float64 {
+	if g.class != extreme || !g.among(1) {
+		return 1
 	}
-	if d.op.indexed {
-		// Indices are in no order, so that the lowest rank does not always win a tie.
-		if index := i32.wrap(d.next()); d.parts[1].kind == floating {
-			x[1] = float(float64(int32(index.bits) >> 8))
-		} else {
-			x[1] = index
-		}
+	const others = 48 // The rest of the product is within 2^±47.
+	least, greatest := number.Exponents()
+	if g.sharedCoin() {
+		return math.Ldexp(1, least+others+number.Digits())
+	}
+	return math.Ldexp(1, greatest-others)
+}
+
+// candidate returns an operand of a minimum or a maximum.
+func (g *generator) candidate() (x operand) {
+	if g.isFloating() {
+		x[0].Real = g.realCandidate(g.parts[0])
+	} else {
+		x[0] = g.integer(g.parts[0])
+	}
+	if !g.op.indexed {
+		return x
+	}
+	// Indices are in no order, so that the lowest rank does not always win a tie.
+	x[1] = element.Int32.Wrap(g.next())
+	if g.parts[1].Kind() == element.Floating {
+		x[1] = element.Float(float64(int32(x[1].Bits) >> 8)) // A float holds 24 bits exactly.
 	}
 	return x
 }
 
-// sparse returns a word with about one bit in as many set as there are ranks, so
-// that one rank often decides an or. For an and it is the complement.
-func (d *draw) sparse() uint64 {
-	word := d.next()
-	for i := 1; i < d.headroom(); i++ {
-		word &= d.next()
+// realCandidate is never NaN, for which the standard defines no order.
+func (g *generator) realCandidate(number element.Number) reference.Extended {
+	switch g.class {
+	case extreme:
+		_, greatest := number.Exponents()
+		edges := [...]float64{0, 1, math.Inf(1), math.Ldexp(1, greatest), math.Ldexp(1, number.SubnormalExponent())}
+		edge := reference.Extended{Hi: edges[g.next()%uint64(len(edges))]}
+		return edge.Scale(g.sign())
+	case near:
+		lastBit := reference.Extended{Hi: math.Ldexp(float64(g.next()%2), -number.Digits())}
+		sharedSign := 1 - 2*float64(g.variant(2))
+		return lastBit.Add(reference.Extended{Hi: 0.75}).Scale(sharedSign)
+	default:
+		return g.fraction(number.Digits())
 	}
-	if d.op.name == "land" || d.op.name == "band" {
+}
+
+// sparse returns a word in which about one bit in P is set, on P ranks, so that one
+// rank often decides an or. For an and it returns the complement.
+func (g *generator) sparse() uint64 {
+	word := g.next()
+	for range g.headroom() - 1 {
+		word &= g.next()
+	}
+	if g.op.predefined == mpi.Land || g.op.predefined == mpi.Band {
 		return ^word
 	}
 	return word
 }
 
-func mask(d *draw) operand {
-	if d.class == extreme {
-		return operand{d.integer(d.parts[0])}
+func (g *generator) mask() operand {
+	if g.class == extreme {
+		return operand{g.integer(g.parts[0])}
 	}
-	return operand{d.parts[0].wrap(d.sparse())}
+	return operand{g.parts[0].Wrap(g.sparse())}
 }
 
-// truth makes a true integer of any single bit, which neither a bitwise operator
-// nor a narrower type takes for true. Extreme ones also cancel in a sum or a product.
-func truth(d *draw) operand {
-	format, bit := d.parts[0], d.sparse()&1
-	if format.kind == logical {
-		return operand{{bits: bit}}
+// truth makes a true integer of any single bit, which neither a bitwise operator nor
+// a narrower type takes for true. Extreme values also cancel in a sum or a product.
+func (g *generator) truth() operand {
+	number := g.parts[0]
+	bit := g.sparse() & 1
+	if number.Kind() == element.Logical {
+		return operand{{Bits: bit}}
 	}
-	if bit == 1 && d.class == extreme {
-		if x := d.integer(format); x.bits != 0 {
+	if bit == 1 && g.class == extreme {
+		if x := g.integer(number); x.Bits != 0 {
 			return operand{x}
 		}
 	}
-	return operand{format.wrap(bit << (d.next() % uint64(8*format.width)))}
+	return operand{number.Wrap(bit << (g.next() % uint64(8*number.Width())))}
 }
 
-// affineMap has an odd multiplier, which forgets nothing of what came before.
-func affineMap(d *draw) operand {
-	return operand{d.parts[0].wrap(d.integer(d.parts[0]).bits | 1), d.integer(d.parts[1])}
+// affineMap has an odd multiplier, which loses nothing of what came before.
+func (g *generator) affineMap() operand {
+	multiplier := g.parts[0].Wrap(g.integer(g.parts[0]).Bits | 1)
+	return operand{multiplier, g.integer(g.parts[1])}
 }

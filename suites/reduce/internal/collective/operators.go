@@ -4,57 +4,57 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/reference"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
+	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
 
 // An operator is a value of the axis op: what it takes, which operands try it
 // hardest, and what it gives.
 type operator struct {
 	name       string
-	predefined *mpi.Op
-	groups     group // that a predefined operator takes, unless it is indexed
-	indexed    bool
-	*family
-	combine func(e *element, first, second operand) operand
+	predefined *mpi.Op // or nil for a user operator
+	groups     group   // that a predefined operator takes, unless it is indexed
+	indexed    bool    // Its operands are pairs of a value and an index.
+	family     *family
+	combine    func(f *format, first, second operand) operand
 }
 
 // A family is the operators that have operands and a way of judging in common.
 type family struct {
-	property string
-	draw     func(*draw) operand
+	property string // what a failure is reported under
+	draw     func(*generator) operand
 }
 
 var (
-	sums       = &family{"sums", addend}
-	products   = &family{"products", factor}
-	selections = &family{"least and greatest values", candidate}
-	truths     = &family{"logical operators", truth}
-	masks      = &family{"bitwise operators", mask}
-	maps       = &family{"operands in the order of ranks", affineMap}
+	sums       = &family{"sums", (*generator).addend}
+	products   = &family{"products", (*generator).factor}
+	selections = &family{"least and greatest values", (*generator).candidate}
+	truths     = &family{"logical operators", (*generator).truth}
+	masks      = &family{"bitwise operators", (*generator).mask}
+	maps       = &family{"operands in the order of ranks", (*generator).affineMap}
 )
 
 const integers = cIntegers | otherIntegers
 
 var operators = []*operator{
-	{"sum", mpi.Sum, integers | reals | complexes, false, sums, add},
-	{"prod", mpi.Prod, integers | reals | complexes, false, products, multiply},
-	{"min", mpi.Min, integers | reals, false, selections, least},
-	{"max", mpi.Max, integers | reals, false, selections, greatest},
-	{"minloc", mpi.MinLoc, 0, true, selections, least},
-	{"maxloc", mpi.MaxLoc, 0, true, selections, greatest},
-	{"land", mpi.Land, cIntegers | logicals, false, truths, onTruths(and)},
-	{"lor", mpi.Lor, cIntegers | logicals, false, truths, onTruths(or)},
-	{"lxor", mpi.Lxor, cIntegers | logicals, false, truths, onTruths(xor)},
-	{"band", mpi.Band, integers | bytes, false, masks, onBits(and)},
-	{"bor", mpi.Bor, integers | bytes, false, masks, onBits(or)},
-	{"bxor", mpi.Bxor, integers | bytes, false, masks, onBits(xor)},
-	{"minpositive", nil, 0, false, selections, leastPositive},
-	{"complexproduct", nil, 0, false, products, multiply},
-	{"argmin", nil, 0, true, selections, least},
-	{"affine", nil, 0, false, maps, compose},
+	{name: "sum", predefined: mpi.Sum, groups: integers | reals | complexes, family: sums, combine: add},
+	{name: "prod", predefined: mpi.Prod, groups: integers | reals | complexes, family: products, combine: multiply},
+	{name: "min", predefined: mpi.Min, groups: integers | reals, family: selections, combine: least},
+	{name: "max", predefined: mpi.Max, groups: integers | reals, family: selections, combine: greatest},
+	{name: "minloc", predefined: mpi.MinLoc, indexed: true, family: selections, combine: least},
+	{name: "maxloc", predefined: mpi.MaxLoc, indexed: true, family: selections, combine: greatest},
+	{name: "land", predefined: mpi.Land, groups: cIntegers | logicals, family: truths, combine: onTruths(and)},
+	{name: "lor", predefined: mpi.Lor, groups: cIntegers | logicals, family: truths, combine: onTruths(or)},
+	{name: "lxor", predefined: mpi.Lxor, groups: cIntegers | logicals, family: truths, combine: onTruths(xor)},
+	{name: "band", predefined: mpi.Band, groups: integers | bytes, family: masks, combine: onBits(and)},
+	{name: "bor", predefined: mpi.Bor, groups: integers | bytes, family: masks, combine: onBits(or)},
+	{name: "bxor", predefined: mpi.Bxor, groups: integers | bytes, family: masks, combine: onBits(xor)},
+	{name: "minpositive", family: selections, combine: leastPositive},
+	{name: "complexproduct", family: products, combine: multiply},
+	{name: "argmin", indexed: true, family: selections, combine: least},
+	{name: "affine", family: maps, combine: compose},
 }
 
 // Ops names the operators of MPI's calls.
@@ -66,16 +66,18 @@ func Ops() []string {
 	return names
 }
 
-func operatorOf(c bench.Case) *operator {
-	name := c.Get("op")
+func operatorNamed(name string) *operator {
 	return operators[slices.IndexFunc(operators, func(op *operator) bool { return op.name == name })]
 }
 
 func (op *operator) takes(t *basic) bool {
-	if op.predefined == nil {
+	switch {
+	case op.predefined == nil:
 		return slices.Contains(array.TypesOf(op.name), t.name)
+	case op.indexed:
+		return t.pair != nil
 	}
-	return op.groups&t.group != 0 || op.indexed && t.pair != nil
+	return op.groups&t.group != 0
 }
 
 func (op *operator) typeNames() (names []string) {
@@ -87,42 +89,45 @@ func (op *operator) typeNames() (names []string) {
 	return names
 }
 
-func add(e *element, x, y operand) operand {
-	for p, part := range e.parts {
-		if part.kind == floating {
-			x[p].real = x[p].real.Add(y[p].real)
+func add(f *format, x, y operand) operand {
+	for p, part := range f.parts {
+		if part.Kind() == element.Floating {
+			x[p].Real = x[p].Real.Add(y[p].Real)
 		} else {
-			x[p] = part.wrap(x[p].bits + y[p].bits)
+			x[p] = part.Wrap(x[p].Bits + y[p].Bits)
 		}
 	}
 	return x
 }
 
-func multiply(e *element, x, y operand) operand {
-	if e.parts[0].kind != floating {
-		return operand{e.parts[0].wrap(x[0].bits * y[0].bits)}
+func multiply(f *format, x, y operand) operand {
+	if !f.isFloating() {
+		return operand{f.parts[0].Wrap(x[0].Bits * y[0].Bits)}
 	}
-	a, b, c, d := x[0].real, x[1].real, y[0].real, y[1].real
-	if product := a.Hi * c.Hi; math.IsNaN(product) || math.IsInf(product, 0) { // only real factors give these
-		return operand{float(product)}
+	// Only real factors are ever infinite or NaN.
+	if product := x[0].Real.Hi * y[0].Real.Hi; math.IsNaN(product) || math.IsInf(product, 0) {
+		return realOperand(product)
 	}
-	return operand{{real: a.Mul(c).Add(b.Mul(d).Scale(-1))}, {real: a.Mul(d).Add(b.Mul(c))}}
+	re := x[0].Real.Mul(y[0].Real).Add(x[1].Real.Mul(y[1].Real).Scale(-1))
+	im := x[0].Real.Mul(y[1].Real).Add(x[1].Real.Mul(y[0].Real))
+	return operand{{Real: re}, {Real: im}}
 }
 
-// choose returns y if it is the better or, of two that are as good, has the lower index.
-func choose(e *element, x, y operand, better, worse bool) operand {
-	if better || !worse && len(e.parts) == 2 && e.parts[1].less(y[1], x[1]) {
+// choose returns the operand that wins. Of two that tie, the lower index wins.
+func choose(f *format, x, y operand, xWins, yWins bool) operand {
+	tie := !xWins && !yWins
+	if yWins || (tie && len(f.parts) == 2 && f.parts[1].Less(y[1], x[1])) {
 		return y
 	}
 	return x
 }
 
-func least(e *element, x, y operand) operand {
-	return choose(e, x, y, e.parts[0].less(y[0], x[0]), e.parts[0].less(x[0], y[0]))
+func least(f *format, x, y operand) operand {
+	return choose(f, x, y, f.parts[0].Less(x[0], y[0]), f.parts[0].Less(y[0], x[0]))
 }
 
-func greatest(e *element, x, y operand) operand {
-	return choose(e, x, y, e.parts[0].less(x[0], y[0]), e.parts[0].less(y[0], x[0]))
+func greatest(f *format, x, y operand) operand {
+	return choose(f, x, y, f.parts[0].Less(y[0], x[0]), f.parts[0].Less(x[0], y[0]))
 }
 
 var (
@@ -130,46 +135,48 @@ var (
 	composition = reference.Compose[uint64]().Combine
 )
 
-func leastPositive(_ *element, x, y operand) operand {
-	return operand{float(minPositive(x[0].real.Hi, y[0].real.Hi))}
+func leastPositive(_ *format, x, y operand) operand {
+	return realOperand(minPositive(x[0].Real.Hi, y[0].Real.Hi))
 }
 
-func compose(e *element, x, y operand) operand {
-	both := composition(reference.Affine[uint64]{A: x[0].bits, B: x[1].bits}, reference.Affine[uint64]{A: y[0].bits, B: y[1].bits})
-	return operand{e.parts[0].wrap(both.A), e.parts[1].wrap(both.B)}
+func compose(f *format, x, y operand) operand {
+	both := composition(reference.Affine[uint64]{A: x[0].Bits, B: x[1].Bits}, reference.Affine[uint64]{A: y[0].Bits, B: y[1].Bits})
+	return operand{f.parts[0].Wrap(both.A), f.parts[1].Wrap(both.B)}
 }
 
 func and(a, b uint64) uint64 { return a & b }
 func or(a, b uint64) uint64  { return a | b }
 func xor(a, b uint64) uint64 { return a ^ b }
 
-func onBits(f func(a, b uint64) uint64) func(*element, operand, operand) operand {
-	return func(_ *element, x, y operand) operand { return operand{{bits: f(x[0].bits, y[0].bits)}} }
+func onBits(combine func(a, b uint64) uint64) func(*format, operand, operand) operand {
+	return func(_ *format, x, y operand) operand { return operand{{Bits: combine(x[0].Bits, y[0].Bits)}} }
 }
 
-func onTruths(f func(a, b uint64) uint64) func(*element, operand, operand) operand {
-	return onBits(func(a, b uint64) uint64 { return f(min(a, 1), min(b, 1)) })
+// onTruths takes any value but 0 for 1.
+func onTruths(combine func(a, b uint64) uint64) func(*format, operand, operand) operand {
+	return onBits(func(a, b uint64) uint64 { return combine(min(a, 1), min(b, 1)) })
 }
 
 // gamma is γ(k) = k·u / (1 − k·u), which bounds the relative error of k roundings.
 // It and the bounds in tolerance are from Higham, Accuracy and Stability of
 // Numerical Algorithms, sections 3.1, 3.6 and 4.2. They hold for any order.
-func gamma(k int, format number) float64 {
-	// The oracle's own error is below 2⁻⁶ u.
-	ku := float64(k) * math.Ldexp(1+0x1p-6, -format.digits())
+func gamma(k int, number element.Number) float64 {
+	const oracleError = 0x1p-6 // a bound on the oracle's own, as a part of u
+	ku := float64(k) * (1 + oracleError) * element.Roundoff(number.Digits())
 	return ku / (1 - ku)
 }
 
 // tolerance returns the relative error that rounding may leave in each part of
 // the result of k operands. For a sum it is relative to the sum of that part's
 // magnitudes, and for a product to the result's modulus.
-func (op *operator) tolerance(e *element, k int) float64 {
-	switch format := e.parts[0]; {
-	case format.kind != floating || op.family != sums && op.family != products:
+func (op *operator) tolerance(f *format, k int) float64 {
+	rounds := f.isFloating() && (op.family == sums || op.family == products)
+	switch {
+	case !rounds:
 		return 0
-	case op.family == products && len(e.parts) == 2:
-		return math.Sqrt2 * gamma(2*(k-1), format)
+	case op.family == products && len(f.parts) == 2:
+		return math.Sqrt2 * gamma(2*(k-1), f.parts[0])
 	default:
-		return gamma(k-1, format)
+		return gamma(k-1, f.parts[0])
 	}
 }

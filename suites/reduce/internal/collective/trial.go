@@ -10,152 +10,174 @@ import (
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
-	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
 
-// A reduction is one rank's part of a case.
+// A reduction is one rank's part of a call.
 type reduction struct {
-	env    *bench.Env
-	c      bench.Case
-	call   string
-	layout *layout
-	comm   *mpi.Comm
-	typ    *mpi.Datatype
-	op     *mpi.Op
-	root   int
-	counts []int // of reducescatter, for each rank, in elements of typ
-	// frees release comm, typ and op. Each acts only once.
-	frees []func() error
+	params
+	env     *bench.Env
+	layout  *layout
+	handles *handles
+	// rank, size and rootRank count within the communicator of the call.
+	rank, size, rootRank int
+
+	share  share
+	counts []int // of MPI_Reduce_scatter, in elements of the datatype; nil for its block form
 
 	oracle *oracle
 	turn   int // which of the case's sets of operands the buffers hold
 
-	// The rank's result is count elements, from index first, of the reduction of
-	// ranks 0 to operands-1. It has none if operands is 0.
-	first, count, operands int
-
-	in   *vector
-	sent []byte // a copy of in, if that is not frozen
-	// outs are the buffers of the result. If there is an initial, the call reads
-	// that from them, and each iteration needs one of its own.
+	in   *vector // sendbuf, or nil for MPI_IN_PLACE
+	sent []byte  // a copy of in, if that is not frozen
+	// outs are the buffers of the result. If the call reads operands from them,
+	// initial holds those operands, and each iteration needs a buffer of its own.
 	outs    []*vector
 	initial *vector
 }
 
 func prepare(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-	if env.Timed && (c.Int("pending") > 1 || c.Get("handles") == "freed") {
+	p := parse(c)
+	if env.Timed && (p.pending > 1 || p.freeHandles) {
 		return nil, &bench.Unfit{Reason: "pending and handles are for hpcbench check"}
 	}
-	r := &reduction{env: env, c: c, call: c.Get("call"), layout: layoutOf(c)}
-	if err := r.join(); err != nil {
+	l := newLayout(&p)
+	h, err := newHandles(env, &p, l)
+	if err != nil {
 		return nil, err
 	}
-	if err := r.define(); err != nil {
-		return nil, err
+	r := &reduction{params: p, env: env, layout: l, handles: h, rank: h.comm.Rank(), size: h.comm.Size()}
+	r.rootRank = p.root % r.size
+	r.findShare()
+	if env.Timed {
+		return r.timedTrial()
 	}
-	r.divide()
-	if !env.Timed {
-		calls := newBatch(r)
-		return &bench.Trial{Kernel: bench.Kernel{Run: calls.run}, Outputs: calls.outputs(), Reset: calls.reset, Verify: calls.verify}, nil
+	return newBatch(r).trial(), nil
+}
+
+// findShare works out which result is this rank's.
+func (r *reduction) findShare() {
+	r.share = share{count: r.n, operands: r.size}
+	switch r.call {
+	case reduce:
+		if r.rank != r.rootRank {
+			r.share.operands = 0
+		}
+	case scan:
+		r.share.operands = r.rank + 1
+	case exscan:
+		r.share.operands = r.rank
+	case reduceLocal:
+		r.share.operands = 2
+	case reduceScatter:
+		r.divide()
 	}
+}
+
+// divide gives each rank its part of the result of reduce-scatter.
+func (r *reduction) divide() {
+	bundles := r.n / r.bundle
+	if r.parts == blockParts && bundles%r.size == 0 {
+		r.share.count = r.n / r.size
+		r.share.first = r.rank * r.share.count
+		return
+	}
+	random := r.env.Stream("parts").Rand()
+	cuts := make([]int, r.size+1)
+	cuts[r.size] = bundles
+	for i := 1; i < r.size; i++ {
+		cuts[i] = bundles * i / r.size
+		if r.parts == raggedParts {
+			// A third of the cuts fall beyond the ends, which makes some parts empty.
+			anywhere := random.IntN(bundles+bundles/2+1) - bundles/4
+			cuts[i] = min(max(anywhere, 0), bundles)
+		}
+	}
+	slices.Sort(cuts)
+	r.counts = make([]int, r.size)
+	for i := range r.counts {
+		r.counts[i] = cuts[i+1] - cuts[i]
+	}
+	r.share.first = cuts[r.rank] * r.bundle
+	r.share.count = r.counts[r.rank] * r.bundle
+}
+
+// callBlocking makes the call, and waits for its end.
+func (r *reduction) callBlocking(c *mpi.Comm, out *vector) error {
+	send, recv := r.arguments(out)
+	op := r.handles.op
+	switch r.call {
+	case allreduce:
+		return c.Allreduce(send, recv, op)
+	case reduce:
+		return c.Reduce(send, recv, op, r.rootRank)
+	case scan:
+		return c.Scan(send, recv, op)
+	case exscan:
+		return c.Exscan(send, recv, op)
+	case reduceLocal:
+		return c.ReduceLocal(send, recv, op)
+	}
+	if r.counts == nil {
+		return c.ReduceScatterBlock(send, recv, op)
+	}
+	return c.ReduceScatter(send, recv, r.counts, op)
+}
+
+// start begins the nonblocking form of the call.
+func (r *reduction) start(c *mpi.Comm, out *vector) (*mpi.Request, error) {
+	send, recv := r.arguments(out)
+	op := r.handles.op
+	switch r.call {
+	case allreduce:
+		return c.Iallreduce(send, recv, op)
+	case reduce:
+		return c.Ireduce(send, recv, op, r.rootRank)
+	case scan:
+		return c.Iscan(send, recv, op)
+	case exscan:
+		return c.Iexscan(send, recv, op)
+	}
+	if r.counts == nil {
+		return c.IreduceScatterBlock(send, recv, op)
+	}
+	return c.IreduceScatter(send, recv, r.counts, op)
+}
+
+// iteration makes the call in the case's mode, up to its end.
+func (r *reduction) iteration(c *mpi.Comm, out *vector) error {
+	if !r.nonblocking {
+		return r.callBlocking(c, out)
+	}
+	request, err := r.start(c, out)
+	if err != nil {
+		return err
+	}
+	_, err = request.Wait()
+	return err
+}
+
+// timedTrial returns the trial that replays the call from C.
+func (r *reduction) timedTrial() (*bench.Trial, error) {
 	r.allocate()
-	kernel, err := r.record()
-	trial := &bench.Trial{Kernel: impl.Together(env, kernel), Outputs: r.outputs(), Reset: r.reset, Verify: r.verify}
-	trial.Even = r.call == "allreduce" && hasAllRanks(c) || r.call == "local"
-	if c.Get("place") == "in" || r.call == "local" {
+	var iterations [][]native.Call
+	for _, out := range r.outs {
+		recording, err := r.handles.comm.Record(func(c *mpi.Comm) error { return r.iteration(c, out) })
+		if err != nil {
+			return nil, err
+		}
+		iterations = append(iterations, recording)
+	}
+	trial := &bench.Trial{
+		Kernel:  bench.Kernel{Run: native.NewLoop(iterations...).Run},
+		Outputs: r.outputs(),
+		Reset:   r.reset,
+		Verify:  r.verify,
+		Even:    (r.call == allreduce && r.hasAllRanks()) || r.call == reduceLocal,
+	}
+	if r.overwritesInput() {
 		trial.Slots = len(r.outs)
 	}
-	return trial, err
-}
-
-// divide works out which result is this rank's.
-func (r *reduction) divide() {
-	n, rank, ranks := r.c.Int("n"), r.comm.Rank(), r.comm.Size()
-	r.count, r.operands = n, ranks
-	switch r.call {
-	case "reduce":
-		if rank != r.root {
-			r.operands = 0
-		}
-	case "scan":
-		r.operands = rank + 1
-	case "exscan":
-		r.operands = rank
-	case "local":
-		r.operands = 2
-	case "reducescatter":
-		bundle := r.layout.bundle
-		n /= bundle
-		cuts, random := make([]int, ranks+1), r.env.Stream("parts").Rand()
-		for i := range cuts {
-			if cuts[i] = n * i / ranks; r.c.Get("parts") == "ragged" && i > 0 && i < ranks {
-				cuts[i] = min(max(random.IntN(n+n/2+1)-n/4, 0), n) // some parts are empty
-			}
-		}
-		slices.Sort(cuts)
-		for i := range ranks {
-			r.counts = append(r.counts, cuts[i+1]-cuts[i])
-		}
-		r.first, r.count = cuts[rank]*bundle, r.counts[rank]*bundle
-	}
-}
-
-// start makes the call. The request is nil if it is a blocking one.
-func (r *reduction) start(c *mpi.Comm, out *vector, nonblocking bool) (*mpi.Request, error) {
-	send, recv := r.arguments(out)
-	call := r.call
-	if r.c.Get("parts") == "block" && call == "reducescatter" && r.c.Int("n")/r.layout.bundle%c.Size() == 0 {
-		call = "block"
-	}
-	if nonblocking {
-		call = "i" + call
-	}
-	switch call {
-	case "allreduce":
-		return nil, c.Allreduce(send, recv, r.op)
-	case "reduce":
-		return nil, c.Reduce(send, recv, r.op, r.root)
-	case "reducescatter":
-		return nil, c.ReduceScatter(send, recv, r.counts, r.op)
-	case "block":
-		return nil, c.ReduceScatterBlock(send, recv, r.op)
-	case "scan":
-		return nil, c.Scan(send, recv, r.op)
-	case "exscan":
-		return nil, c.Exscan(send, recv, r.op)
-	case "iallreduce":
-		return c.Iallreduce(send, recv, r.op)
-	case "ireduce":
-		return c.Ireduce(send, recv, r.op, r.root)
-	case "ireducescatter":
-		return c.IreduceScatter(send, recv, r.counts, r.op)
-	case "iblock":
-		return c.IreduceScatterBlock(send, recv, r.op)
-	case "iscan":
-		return c.Iscan(send, recv, r.op)
-	case "iexscan":
-		return c.Iexscan(send, recv, r.op)
-	default:
-		return nil, c.ReduceLocal(send, recv, r.op)
-	}
-}
-
-// record returns the kernel that replays the call from C.
-func (r *reduction) record() (bench.Kernel, error) {
-	iterations := make([][]native.Call, len(r.outs))
-	for i, out := range r.outs {
-		var err error
-		if iterations[i], err = r.comm.Record(func(c *mpi.Comm) error {
-			request, err := r.start(c, out, r.c.Get("mode") == "nonblocking")
-			if request != nil {
-				_, err = request.Wait()
-			}
-			return err
-		}); err != nil {
-			return bench.Kernel{}, err
-		}
-	}
-	return bench.Kernel{Run: native.NewLoop(iterations...).Run}, nil
+	return trial, nil
 }
 
 func (r *reduction) verify(iterations int) error {
@@ -163,29 +185,38 @@ func (r *reduction) verify(iterations int) error {
 }
 
 func (r *reduction) verifyResult(out *vector) error {
-	userDefined := isUserDefined(r.c)
-	var same error
-	if r.call == "allreduce" && !userDefined && hasAllRanks(r.c) && r.oracle.op.tolerance(out.element, r.operands) > 0 {
-		same = identical(r.env.Group, out)
+	// This check talks to the other ranks, so it comes before any that may fail.
+	var identical error
+	if r.mustRoundAlike() {
+		identical = verifyIdentical(r.env.Group, out)
 	}
 	if r.sent != nil && !slices.Equal(r.in.memory, r.sent) {
 		return bench.Wrongf("inputs unchanged", "sendbuf is an input, and the call changed it")
 	}
-	if r.operands == 0 {
-		if r.inPlace() && r.oracle.judge(out, 0, out.n, 1, userDefined) != nil {
-			return bench.Wrongf("MPI_Exscan in place leaves rank 0's buffer", "rank 0's buffer no longer holds its input")
-		}
-		return nil
+	if r.share.operands == 0 {
+		return r.verifyNoResult(out)
 	}
-	err := r.oracle.judge(out, r.first, r.count, r.operands, userDefined)
+	err := r.oracle.judge(out, r.share)
 	// The padding of a predefined pair is C's, which any assignment may write.
-	if err == nil && userDefined {
-		if i := out.damagedGap(); i >= 0 {
-			err = bench.Wrongf("gaps untouched", "byte %d of recvbuf is no data, and went from %#x to %#x", i-out.origin, out.gap, out.memory[i])
-		}
+	if err == nil && r.isUserDefined() {
+		err = out.verifyGaps()
 	}
 	if wrong, ok := errors.AsType[*bench.Wrong](err); ok {
-		wrong.Detail += fmt.Sprintf("\ndatatype: %s", r.typ)
+		wrong.Detail += fmt.Sprintf("\ndatatype: %s", r.handles.typ)
 	}
-	return cmp.Or(err, same)
+	return cmp.Or(err, identical)
+}
+
+// mustRoundAlike reports whether the result is rounded, and yet must be the same on every rank.
+func (r *reduction) mustRoundAlike() bool {
+	return r.call == allreduce && !r.isUserDefined() && r.hasAllRanks() && r.op.tolerance(r.layout.format, r.size) > 0
+}
+
+// verifyNoResult judges a rank that gets no result. The only such rank that works in
+// place is rank 0 of MPI_Exscan, whose input is the reduction of one rank.
+func (r *reduction) verifyNoResult(out *vector) error {
+	if r.passesInPlace() && r.oracle.judge(out, share{count: r.n, operands: 1}) != nil {
+		return bench.Wrongf("MPI_Exscan in place leaves rank 0's buffer", "rank 0's buffer no longer holds its input")
+	}
+	return nil
 }
