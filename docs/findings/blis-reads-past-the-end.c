@@ -3,6 +3,11 @@
 //	cc blis-reads-past-the-end.c -lblis && ./a.out
 //
 // On a CPU that BLIS 0.9.0 does not know, BLIS_ARCH_TYPE=3 chooses its Haswell kernels.
+//
+// BLIS dies of SIGSEGV. netlib's documentation of sgemm gives C the dimension (LDC, N), and an
+// untransposed B (LDB, N). The arrays here have just that size.
+//
+// Case: Gemm/impl=blas/type=f32/n=2x2x1/beta=1/align=fence
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/wait.h>

@@ -1,6 +1,14 @@
-/* cuBLAS reads C when beta is -0.
- *
- *   nvcc cublas-minus-zero.c -lcublas && ./a.out */
+// cuBLAS reads C when beta is -0.
+//
+//   nvcc cublas-minus-zero.c -lcublas && ./a.out
+//
+// The result is NaN where C held one. With beta = +0 it is right. A caller gets -0 by negating a beta
+// of 0.
+//
+// cuBLAS describes the argument with "If beta==0, C does not have to be a valid input", and -0 equals
+// 0.
+//
+// Case: Gemm/impl=cublas/type=f64/n=37x35x33/beta=minuszero/data=exact
 #include <cublas_v2.h>
 #include <cuda_runtime.h>
 #include <math.h>

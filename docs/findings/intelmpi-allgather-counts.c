@@ -1,6 +1,11 @@
 // MPI_Allgather goes wrong, at middling sizes, if the two sides count in
 // different datatypes of one signature.
 // mpicc intelmpi-allgather-counts.c && mpiexec -n 2 ./a.out
+//
+// Input: MPI_Allgather on 2 ranks of 300 pairs of ints, received as 600 ints. Observed: 900 wrong
+// ints. Right: none.
+//
+// MPI 4.1, "Gather-to-all": only the type signatures of the two sides must be equal.
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

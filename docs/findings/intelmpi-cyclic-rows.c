@@ -1,6 +1,11 @@
 // A distributed array holds the wrong elements if its rows are dealt cyclically,
 // in blocks of more than one, and each row is divided among the processes.
 // mpicc intelmpi-cyclic-rows.c && mpiexec -n 1 ./a.out
+//
+// Input: a 2×2 darray, cyclic(2) × block on 1×2 processes; in Fortran's order, block × cyclic(2) on
+// 2×1. Observed: elements 0, 1. Right: 0, 2.
+//
+// MPI 4.1, 5.1.4: each dimension is a type whose extent is the whole of that dimension.
 #include <mpi.h>
 #include <stdio.h>
 

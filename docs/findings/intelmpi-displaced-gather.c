@@ -1,6 +1,11 @@
 // MPI_Gather writes outside a buffer of its own if the data of the datatype does
 // not start at its origin. Here it lies 64 MiB further on, so that the write faults.
 // mpicc intelmpi-displaced-gather.c && mpiexec -n 2 ./a.out
+//
+// Input: MPI_Gather on 2 ranks, at some sizes, of a type whose data does not start at its origin.
+// Observed: SIGSEGV, or a corrupt heap. Right: the data.
+//
+// MPI 4.1, "Gather": it acts as a send and a receive with those types would.
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

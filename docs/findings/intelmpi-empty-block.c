@@ -1,5 +1,10 @@
 // A struct is padded to the alignment of a type of which it has no element.
 // mpicc intelmpi-empty-block.c && mpiexec -n 1 ./a.out
+//
+// Input: a struct of no doubles and one char. Observed: extent 8. Right: 1.
+//
+// MPI 4.1, 5.1: ε aligns the extent for the types in the type map, and a block of no elements adds
+// none.
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,6 +1,11 @@
 // MPI_Pack takes an hvector for contiguous if its stride, in bytes, equals its block length.
 // The entries overlap, which is allowed in a type that is only read.
 // mpicc intelmpi-hvector-stride.c && mpiexec -n 1 ./a.out
+//
+// Input: MPI_Pack of an hvector whose stride in bytes equals its block length: 2 ints, 1 byte apart.
+// Observed: offsets 0, 4. Right: 0, 1.
+//
+// MPI 4.1, 5.1.2: the stride of an hvector is in bytes.
 #include <mpi.h>
 #include <stdio.h>
 

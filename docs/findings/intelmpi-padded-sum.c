@@ -1,6 +1,12 @@
 // MPI_Reduce with a commutative user operator gives wrong sums, at some sizes,
 // on a double that is resized to 32 bytes.
 // mpicc intelmpi-padded-sum.c && mpiexec -n 2 ./a.out
+//
+// The sizes are above 4 KiB of data: 1 sum of 513 is wrong, and 513 of 1025. Only some seeds of
+// hpcbench check draw such a case.
+//
+// MPI 4.1, "Reduce": user-defined operators may operate on general, derived datatypes, one element at
+// a time.
 #include <mpi.h>
 #include <stdio.h>
 

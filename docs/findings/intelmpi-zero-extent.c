@@ -1,6 +1,11 @@
 // MPI_Pack crashes, or leaves its output unwritten, on two elements of a long
 // indexed type over a type whose extent is 0.
 // mpicc intelmpi-zero-extent.c && mpiexec -n 1 ./a.out
+//
+// Input: MPI_Pack of 2 indexed types of 10 blocks of a char resized to extent 0. Observed: SIGSEGV, or
+// unwritten bytes. Right: 30 copies of the char.
+//
+// MPI 4.1, 5.1.7 puts no condition on the extent.
 #include <mpi.h>
 #include <stdio.h>
 

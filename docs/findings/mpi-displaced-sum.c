@@ -1,8 +1,23 @@
-/* Sums with a user operator on a datatype whose int lies 1 MiB past its origin.
- *
- *   mpi-displaced-sum allreduce|reduce|ireduce COUNT
- *
- * It makes the call ten times, since a library may change its method as it goes. */
+// Sums with a user operator on a datatype whose int lies 1 MiB past its origin.
+//
+//   mpi-displaced-sum allreduce|reduce|ireduce COUNT
+//
+// It makes the call ten times, since a library may change its method as it goes.
+//
+// With a commutative operator the library reads and writes outside its own buffers. The result is a
+// crash, a corrupt heap or wrong values.
+//
+// Open MPI does so in MPI_Allreduce at some sizes ("allreduce 2000" on 2 ranks), and in MPI_Ireduce on
+// four ranks ("ireduce 2000"), or in place on long vectors on two.
+//
+// MPICH 5 and MVAPICH do so in MPI_Reduce and MPI_Allreduce between ranks of one host ("reduce 2" or
+// "allreduce 2000" on 2 ranks), from the fifth call on a communicator, when they turn to their
+// shared-memory method.
+//
+// Intel MPI gives wrong values from the first call ("reduce 2" or "allreduce 2" on 2 ranks).
+//
+// MPI 4.1, "Reduce": user-defined operators may operate on general, derived datatypes, one element at
+// a time.
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

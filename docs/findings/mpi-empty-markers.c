@@ -1,5 +1,9 @@
 // The markers of a type without data are lost when the type is repeated.
 // mpicc mpi-empty-markers.c && mpiexec -n 1 ./a.out
+//
+// Input: 3 of an empty type resized to 4 bytes. Observed: extent 0. Right: 12.
+//
+// MPI 4.1, 5.1.6 and 5.1.7: markers are entries of the type map, which constructors repeat.
 #include <mpi.h>
 #include <stdio.h>
 

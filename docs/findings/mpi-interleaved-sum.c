@@ -1,7 +1,13 @@
-/* MPI_Reduce with a user operator on the columns of a matrix of two rows: a
- * vector resized to one int, so that its elements interleave. Two ranks.
- *
- * It makes the call ten times, since a library may change its method as it goes. */
+// MPI_Reduce with a user operator on the columns of a matrix of two rows: a
+// vector resized to one int, so that its elements interleave. Two ranks.
+//
+// It makes the call ten times, since a library may change its method as it goes.
+//
+// MPICH's shared-memory method, which MVAPICH has too, crashes or gives wrong values. Intel MPI fails
+// in MPI_Reduce, and on three ranks also if this program calls MPI_Allreduce.
+//
+// MPI 4.1, "Reduce": user-defined operators may operate on general, derived datatypes, one element at
+// a time.
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,9 @@
-/* MPI_MIN of -1 and 0 as MPI_Offset, which is signed. One rank. */
+// MPI_MIN of -1 and 0 as MPI_Offset, which is signed. One rank.
+//
+// The least of -1 and 0 comes out as 0.
+//
+// MPI 4.1, "Predefined Reduction Operations", allows MPI_MIN and MPI_MAX on MPI_OFFSET, as a
+// multi-language type.
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,4 +1,9 @@
-/* MPI_Reduce of 513 ints, in place, to rank 1. Two ranks. */
+// MPI_Reduce of 513 ints, in place, to rank 1. Two ranks.
+//
+// With a root other than 0, a commutative operator and more than 2 KiB, the root dies of a
+// segmentation fault.
+//
+// MPI 4.1, "Reduce", allows MPI_IN_PLACE at any root.
 #include <mpi.h>
 #include <stdio.h>
 

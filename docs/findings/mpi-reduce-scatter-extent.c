@@ -1,5 +1,11 @@
-/* MPI_Reduce_scatter_block with an operator that does not commute, on an int
- * resized to 16 bytes. Two ranks. */
+// MPI_Reduce_scatter_block with an operator that does not commute, on an int
+// resized to 16 bytes. Two ranks.
+//
+// On a datatype whose extent is not its true extent, MPI_Reduce_scatter_block, MPI_Reduce_scatter and
+// their nonblocking forms give wrong values. Longer vectors corrupt the heap.
+//
+// MPI 4.1, "Reduce": user-defined operators may operate on general, derived datatypes, one element at
+// a time.
 #include <mpi.h>
 #include <stdio.h>
 

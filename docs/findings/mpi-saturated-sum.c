@@ -1,4 +1,10 @@
-/* MPI_SUM of 17 equal pairs of 8-bit and of 16-bit unsigned integers. One rank. */
+// MPI_SUM of 17 equal pairs of 8-bit and of 16-bit unsigned integers. One rank.
+//
+// With its SIMD operators Open MPI's sum saturates in whole vectors and wraps around in the tail: seventeen
+// times 200 + 100 gives 255 sixteen times, then 44.
+//
+// MPI 4.1, "Predefined Reduction Operations", defines the operator as the sum on C integers, and
+// unsigned sums in C wrap around.
 #include <mpi.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -1,4 +1,10 @@
-/* MPI_MIN of 0 and the greatest value of each unsigned type. One rank. */
+// MPI_MIN of 0 and the greatest value of each unsigned type. One rank.
+//
+// MPI_MIN and MPI_MAX compare unsigned values as if they were signed: the least of ULONG_MAX and 0
+// comes out as ULONG_MAX.
+//
+// MPI 4.1, "Predefined Reduction Operations", defines the two as minimum and maximum, and allows them
+// on these types.
 #include <mpi.h>
 #include <stdint.h>
 #include <stdio.h>

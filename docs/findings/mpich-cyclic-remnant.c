@@ -1,6 +1,11 @@
 // A cyclic distributed array in which a process has less than one block has wrong
 // true bounds, and MPI_Get_elements fails on a short message into it.
 // mpicc mpich-cyclic-remnant.c && mpiexec -n 1 ./a.out
+//
+// Input: a cyclic darray of which a process has less than one block. Observed: true lower bound 48;
+// MPI_Get_elements aborts (4.0.2) or is undefined (5.0.2). Right: 56; 3.
+//
+// MPI 4.1, 5.1.8 and 5.1.11.
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,9 @@
 // A member without data counts towards the true extent of a struct.
 // mpicc mpich-empty-member.c && mpiexec -n 1 ./a.out
+//
+// Input: a struct of a char, and an empty vector at 100. Observed: true extent 100. Right: 1.
+//
+// MPI 4.1, 5.1.8: true bounds are those of the entries with data.
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,9 @@
 // MPI_Get_elements divides by zero for a struct of two basic types of one size.
 // mpicc mpich-get-elements-crash.c && mpiexec -n 1 ./a.out
+//
+// Input: MPI_Get_elements with a struct of a float and an int. Observed: SIGFPE. Right: 2.
+//
+// MPI 4.1, 5.1.11: it returns the number of basic elements received.
 #include <mpi.h>
 #include <stdio.h>
 

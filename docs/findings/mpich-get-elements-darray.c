@@ -1,6 +1,11 @@
 // MPI_Get_elements fails on a whole message if the receiver's type is a
 // distributed array that has basic types of several sizes.
 // mpicc mpich-get-elements-darray.c && mpiexec -n 1 ./a.out
+//
+// Input: MPI_Get_elements for a whole message into a darray of 2 structs of an int and a char.
+// Observed: an abort (4.0.2) or MPI_UNDEFINED (5.0.2). Right: 4.
+//
+// MPI 4.1, 5.1.11: MPI_Get_elements returns the number of basic elements received.
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,6 +1,11 @@
 // MPI_Get_elements miscounts a short message if the receiver's type is nested
 // and has basic types of several sizes.
 // mpicc mpich-get-elements-nested.c && mpiexec -n 1 ./a.out
+//
+// Input: MPI_Get_elements for a short message into a struct of a struct of chars, and ints. Observed:
+// 10. Right: 4.
+//
+// MPI 4.1, 5.1.11: MPI_Get_elements returns the number of basic elements received.
 #include <mpi.h>
 #include <stdio.h>
 

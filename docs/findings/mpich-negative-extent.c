@@ -1,6 +1,11 @@
 // Copies of a type with a negative extent are packed at another step than the
 // extent that the library itself reports.
 // mpicc mpich-negative-extent.c && mpiexec -n 1 ./a.out
+//
+// Input: 2 pairs of a struct resized to −2 bytes. Observed: offsets 0, −2, −4, −6, though the extent
+// reads 0. Right: 0, −2, 0, −2.
+//
+// MPI 4.1, 5.1.11: element i starts at i·extent.
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,11 @@
 // A long message that is sent as MPI_PACKED cannot be received with its own type,
 // if that has gaps and basic types of several sizes.
 // mpicc mpich-packed-fragments.c && mpiexec -n 2 ./a.out
+//
+// Input: 3001 structs of a char and 6 doubles, packed, sent to another rank as MPI_PACKED and received
+// with their type. Observed: MPI_ERR_TRUNCATE. Right: the data.
+//
+// MPI 4.1, 5.2: a packing unit "can now be received using any receive operation, with any datatype".
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,5 +1,9 @@
 // A struct ignores the markers of a resized member: it spans all members, and is padded.
 // mpicc mpich-sticky-markers.c && mpiexec -n 1 ./a.out
+//
+// Input: a struct of an int resized to 6 bytes, and a char at 8. Observed: extent 12. Right: 6.
+//
+// MPI 4.1, 5.1.6: if a type map has markers, they alone give its bounds.
 #include <mpi.h>
 #include <stdio.h>
 

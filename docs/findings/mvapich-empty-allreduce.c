@@ -1,5 +1,9 @@
 // MPI_Allreduce of no elements aborts if the operator does not commute.
 // mpicc mvapich-empty-allreduce.c && mpiexec -n 2 ./a.out
+//
+// The job ends on the assertion is_commutative in reduce_intra_smp.c.
+//
+// MPI 4.1, "All-Reduce", allows any count that is not negative.
 #include <mpi.h>
 #include <stdio.h>
 

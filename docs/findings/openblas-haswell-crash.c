@@ -1,6 +1,11 @@
 // An ordinary dgemm with a long K.
 //
 //	cc openblas-haswell-crash.c -lopenblas && OPENBLAS_CORETYPE=Haswell ./a.out
+//
+// The square of a 512x512 matrix of ones must have 512 in every element. OpenBLAS dies of SIGSEGV, as
+// it does for any K of 496 or more. Every argument is valid by netlib's documentation of dgemm.
+//
+// Case: Gemm/impl=blas/type=f64/n=512/threads=1
 #include <stdio.h>
 
 void dgemm_(const char *, const char *, const int *, const int *, const int *, const double *alpha, const double *a, const int *,

@@ -1,5 +1,9 @@
 // The stride of complex numbers is rounded down to a multiple of their size.
 // mpicc openmpi-complex-stride.c && mpiexec -n 1 ./a.out
+//
+// Input: an hvector of 2 double complex, 24 bytes apart. Observed: offsets 0, 16. Right: 0, 24.
+//
+// MPI 4.1, 5.1.2: the stride of an hvector is in bytes.
 #include <complex.h>
 #include <mpi.h>
 #include <stdio.h>

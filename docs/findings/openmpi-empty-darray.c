@@ -1,5 +1,9 @@
 // A distributed array of a type without data is refused.
 // mpicc openmpi-empty-darray.c && mpiexec -n 1 ./a.out
+//
+// Input: a darray of a type without data. Observed: MPI_ERR_TYPE. Right: a type.
+//
+// MPI 4.1, 5.1.4 puts no condition on the old type.
 #include <mpi.h>
 #include <stdio.h>
 

@@ -1,6 +1,11 @@
 // A struct whose bounds come from a member without data has the right extent,
 // but its elements are packed as if they touched.
 // mpicc openmpi-empty-member.c && mpiexec -n 1 ./a.out
+//
+// Input: 2 structs of a char and an empty type resized to 4 bytes. Observed: offsets 0, 1, though the
+// extent reads 4. Right: 0, 4.
+//
+// MPI 4.1, 5.1.11: element i starts at i·extent.
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>

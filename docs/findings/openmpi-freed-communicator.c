@@ -1,4 +1,9 @@
-/* A communicator is freed while a reduction on it is in progress. Run on 2 ranks. */
+// A communicator is freed while a reduction on it is in progress. Run on 2 ranks.
+//
+// If MPI_Comm_free comes between MPI_Iallreduce and its wait, the process dies of a segmentation
+// fault.
+//
+// MPI 4.1, "Communicator Destructors": pending operations that use the communicator complete normally.
 #include <mpi.h>
 #include <stdio.h>
 

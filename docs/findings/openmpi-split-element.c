@@ -1,5 +1,10 @@
 // A message with gaps is damaged where the library cuts it into fragments.
 // mpicc openmpi-split-element.c && mpiexec -n 1 ./a.out
+//
+// Input: 6000 doubles, 10 bytes apart in threes, sent to the same rank. Observed: 2 wrong doubles.
+// Right: none.
+//
+// MPI 4.1, 5.1.11: entry i of a message comes from entry i of the type map.
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>

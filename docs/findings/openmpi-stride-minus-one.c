@@ -1,5 +1,9 @@
 // A vector with a stride of -1 byte is packed as if its stride were +1.
 // mpicc openmpi-stride-minus-one.c && mpiexec -n 1 ./a.out
+//
+// Input: a vector of 2 chars with stride −1. Observed: offsets 0, 1. Right: 0, −1.
+//
+// MPI 4.1, 5.1.2: block i starts at i·stride·extent.
 #include <mpi.h>
 #include <stdio.h>
 #include <string.h>

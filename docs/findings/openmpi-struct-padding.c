@@ -1,5 +1,9 @@
 // A struct is padded after each member, so its extent depends on their order.
 // mpicc openmpi-struct-padding.c && mpiexec -n 1 ./a.out
+//
+// Input: struct { char a, b; int c; }, listed as c, b, a. Observed: extent 12. Right: 8.
+//
+// MPI 4.1, 5.1: ε is the least increment that aligns the extent of the whole type map.
 #include <mpi.h>
 #include <stddef.h>
 #include <stdio.h>

@@ -2,6 +2,14 @@
 //
 //   c++ -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP -fopenmp thrust-signed-zeros.cpp && ./a.out
 //   c++ -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_TBB thrust-signed-zeros.cpp -ltbb && ./a.out
+//
+// The pairs (+0, 0), (-0, 1) come out as (-0, 1), (+0, 0). Each thread sorts its part by a radix sort
+// on the bits of the keys, in which -0 comes first.
+//
+// thrust/sort.h says that stable_sort_by_key "preserves the relative ordering of equivalent elements",
+// which it defines as "neither x < y nor y < x".
+//
+// Case: Sort/impl=thrust-omp/type=f32/n=301/dist=zeros/op=pairs
 #include <cstdio>
 
 #include <thrust/execution_policy.h>

@@ -1,6 +1,13 @@
 // Thrust's unique_copy on a GPU takes the length of its input as an int.
 //
 //   nvcc thrust-unique-count.cu && ./a.out
+//
+// Of 2^32 + 2 zeros and a one, 2 elements must be kept. Thrust keeps 1, since it reads only the first
+// 3: thrust/system/cuda/detail/unique.h casts the length to int, as it does in 2.8.2.
+//
+// thrust/unique.h has unique_copy read all of [first, last), with no limit on the length.
+//
+// Case, of the full preset: Vector/impl=thrust/op=unique/type=u32/n=4294967299
 #include <cstdio>
 
 #include <thrust/device_vector.h>

@@ -173,8 +173,8 @@ func TestFindingsOnMPI(t *testing.T) {
 		{"mpi-interleaved-sum", 2, "call=reduce/layout=columns", mpitest.IntelMPI, mpitest.MPICH4, false},
 	} {
 		t.Run(f.proof, func(t *testing.T) {
-			if f.avx && !cpu.X86.HasAVX512BW {
-				t.Skip("this fault is in the code for AVX-512")
+			if f.avx && !cpu.X86.HasAVX2 {
+				t.Skip("this fault is in Open MPI's vectorised operators for x86")
 			}
 			f.prove(t)
 			if r := onMPI.Check(t, nil, f.faulty.Path(t), "--cases", cases(t, f.where)); r.Status != 1 {
