@@ -1,3 +1,3 @@
-// Package figures measures the tables of results/distributed.md, for scripts/figures.
-// It finds the memory that a rank of a distributed algorithm takes.
+// Package figures measures the tables of results/distributed.md, for scripts/figures:
+// the speed of the distributed algorithms on two ranks, and the memory of a rank.
 package figures

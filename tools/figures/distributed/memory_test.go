@@ -14,10 +14,6 @@ import (
 	"github.com/hpcbench/hpcbench/tools/figures/table"
 )
 
-func BenchmarkFigures(b *testing.B) {
-	table.Run(b, "memory", memoryTable)
-}
-
 // idleCase has next to no data, and so shows the memory of the process alone.
 const idleCase = "Scan/impl=mpi/op=sum/type=u32/n=1"
 
