@@ -31,13 +31,22 @@ type Axis struct {
 }
 
 // Choice returns a main axis with a fixed set of values.
-func Choice(name, doc string, values ...string) Axis {
-	return Axis{Name: name, Doc: doc, Values: values}
+func Choice[T ~string](name, doc string, values ...T) Axis {
+	return Axis{Name: name, Doc: doc, Values: Names(values...)}
 }
 
 // Option returns an axis with a fixed set of values, the first its default.
-func Option(name, doc string, values ...string) Axis {
-	return Axis{Name: name, Doc: doc, Values: values, Default: values[0]}
+func Option[T ~string](name, doc string, values ...T) Axis {
+	return Choice(name, doc, values...).Or(string(values[0]))
+}
+
+// Names returns a suite's typed constants as the values of an axis.
+func Names[T ~string](values ...T) []string {
+	names := make([]string, len(values))
+	for i, value := range values {
+		names[i] = string(value)
+	}
+	return names
 }
 
 // Count returns a main axis of whole numbers from least up, as [ParseSize]
@@ -131,7 +140,7 @@ const (
 // The axes that the harness adds to those of a suite and acts on itself.
 var (
 	alignAxis = Option("align", "buffers start on a cache line, start one element past one, or end at an unmapped page",
-		string(AlignLine), string(AlignElement), string(AlignFence)).AsNeutral()
+		AlignLine, AlignElement, AlignFence).AsNeutral()
 	repeatAxis  = Count("repeat", "verified calls on one plan or handle", 1).Or("1").AsNeutral()
 	threadsAxis = bounded(Count("threads", "threads of each process, or all", 1).Or("all"), 1<<12)
 	ranksAxis   = bounded(Count("ranks", "MPI ranks", 1), MaxRanks)

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -74,9 +75,13 @@ func (c Case) Lookup(axis string) (value string, found bool) {
 }
 
 // Get returns the value of an axis. A suite calls it in one place, where it
-// parses a case into a struct of its own.
+// parses a case into a struct of its own. It panics if the case has no such axis,
+// so that a misspelt name shows at once.
 func (c Case) Get(axis string) string {
-	value, _ := c.Lookup(axis)
+	value, found := c.Lookup(axis)
+	if !found {
+		panic(fmt.Sprintf("bench: %s has no axis %q", c.Name(), axis))
+	}
 	return value
 }
 
@@ -106,7 +111,10 @@ func (c Case) Threads() int { return c.count(threadsAxis.Name) }
 func (c Case) Repeat() int { return c.count(repeatAxis.Name) }
 
 // Align returns where the case's buffers lie.
-func (c Case) Align() Align { return Align(c.Get(alignAxis.Name)) }
+func (c Case) Align() Align {
+	value, _ := c.Lookup(alignAxis.Name)
+	return Align(cmp.Or(value, alignAxis.Default))
+}
 
 // Copies reports whether the time includes copies to and from a device.
 func (c Case) Copies() bool {

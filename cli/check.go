@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -52,7 +53,8 @@ func (f *checkFlags) check(cmd *cobra.Command) error {
 	if err != nil {
 		return onceInJob(err)
 	}
-	ctx := interruptible()
+	ctx, cancel := context.WithCancelCause(interruptible())
+	defer cancel(nil)
 	if f.eachNode.needsTasks(s) {
 		return s.relaunch(ctx, f.format)
 	}
@@ -60,7 +62,11 @@ func (f *checkFlags) check(cmd *cobra.Command) error {
 	var stream *report.Stream
 	if f.format == "json" && !s.eachNode {
 		stream = report.NewStream(resultsStream{s}, s.selected, again)
-		s.Decided = stream.Add
+		s.Decided = func(o *harness.Outcome, r *harness.Result) {
+			if err := stream.Add(o, r); err != nil {
+				cancel(errors.New("the check has stopped, since its verdicts cannot be written"))
+			}
+		}
 	} else if s.task.Rank == 0 { // the other hosts would mostly repeat it
 		s.Decided = announceFailures(s.progress)
 	}

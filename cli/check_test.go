@@ -50,7 +50,8 @@ func TestAChangedRoundingModeEndsItsWorker(t *testing.T) {
 }
 
 func TestFailuresCanBeFedBack(t *testing.T) {
-	library, env := plainBLAS(t), []string{"WRONG=9", "CRASH=10"}
+	library := plainBLAS(t)
+	env := []string{"WRONG=9", "CRASH=10"}
 	r := benchtest.Hpcbench(t, env, briefCheck(library, "8,9,10", "--format", "json")...)
 	expect(t, r, 1)
 	entries := entriesOf(t, r)
@@ -112,4 +113,27 @@ func TestJUnit(t *testing.T) {
 func TestRepeatedHangsCostFewTimeouts(t *testing.T) {
 	r := benchtest.Hpcbench(t, []string{"HANG_FROM=9"}, briefCheck(plainBLAS(t), "9,10,11,12,13,14,8/trans=tn", "--timeout", "1s")...)
 	expect(t, r, 1, "1 verified, 3 failed, 3 skipped", "3 cases like it hung")
+}
+
+func TestCheckOnEachNodeCountsEveryCaseAndShrinks(t *testing.T) {
+	env := []string{"WRONG_FROM=21"}
+	words := briefCheck(plainBLAS(t), "1,2,3,4,5,6,7,50", "--each-node")
+	expect(t, benchtest.Hpcbench(t, env, words...), 1, "FAIL Gemm/impl=blas/type=f64/n=21/host=", "7 verified, 1 failed, 0 skipped on 1 host")
+	known := fileWith(t, "known.txt", "Gemm/n=50 | * | planted")
+	expect(t, benchtest.Hpcbench(t, env, append(words, "--known", known, "--format", "json")...), 0, `"reason":"planted"`, `"detail":"4 more cases"`)
+}
+
+func TestACheckStopsIfItsVerdictsAreLost(t *testing.T) {
+	r := benchtest.Shell(t, t.TempDir(), "timeout 60 hpcbench check --preset full --impl ref,go --format json | head -n 1")
+	expect(t, r, 0, "its verdicts cannot be written")
+}
+
+// The full preset has millions of cases, and a check of it is cut short after its first few.
+func TestAStreamedCheckGoesOn(t *testing.T) {
+	benchtest.Long(t)
+	r := benchtest.Shell(t, t.TempDir(), `
+		timeout 60 hpcbench check --preset full --impl ref,go --format json | head -n 50 >first.json
+		hpcbench list --check --preset full --impl ref,go | head -n 51 | tail -n 1 >want
+		hpcbench list --check --cases first.json | head -n 1 | cmp - want`)
+	expect(t, r, 0)
 }

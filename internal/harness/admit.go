@@ -65,6 +65,9 @@ type admission struct {
 	// spins holds the MPI libraries whose waiting ranks keep their CPUs. Each message
 	// between ranks that share a CPU then takes a time slice.
 	spins map[*sweep.Target]bool
+	// mostGigaflops holds, for each library that cannot thread, the largest case that a
+	// preset times on it. A curve's end would take it hours on a large host.
+	mostGigaflops map[*sweep.Target]float64
 	// hostMemory and processMemory are the bytes that a host, and one process, may use.
 	hostMemory, processMemory float64
 	// ranksPerHost returns how many of a case's ranks are sure to be on one host.
@@ -72,11 +75,14 @@ type admission struct {
 }
 
 func (h *Harness) newAdmission(l layout, libraries []Library, selected *sweep.Selected) *admission {
-	a := &admission{layout: l, present: map[*sweep.Target]bool{}, spins: map[*sweep.Target]bool{}}
+	a := &admission{layout: l, present: map[*sweep.Target]bool{}, spins: map[*sweep.Target]bool{}, mostGigaflops: map[*sweep.Target]float64{}}
 	for _, library := range libraries {
 		a.present[library.Target] = true
 		if library.Target.Impl.Distributed() && !selected.OwnRanks {
 			a.spins[library.Target] = !h.yields(library)
+		}
+		if bench.IsSerial(library.Kernel) && l.timed && !selected.Sized {
+			a.mostGigaflops[library.Target] = bench.Pick[float64](selected.Preset(), 5, 5, 150)
 		}
 	}
 	a.hostMemory, a.processMemory = machine.Memory()
@@ -106,7 +112,10 @@ func (a *admission) skip(item sweep.Item) worker.Verdict {
 		detail := fmt.Sprintf("the ranks would spin on shared CPUs; --ranks %d runs it all the same", item.Ranks())
 		return worker.Verdict{Status: worker.Skip, Property: crowdedProperty, Detail: detail}
 	}
-	need := item.Def.Memory(item.Case)
+	need, gigaflops := demand(item)
+	if most, serial := a.mostGigaflops[item.Target]; serial && gigaflops > most {
+		return worker.Verdict{Status: worker.Skip, Property: "too slow on one thread", Detail: "the library is a serial build; name the size to time it all the same"}
+	}
 	room := a.processMemory
 	if need <= room && item.Ranks() > 0 {
 		need *= float64(a.ranksPerHost(item))

@@ -22,8 +22,11 @@ func NewStream(w io.Writer, selected *sweep.Selected, again Again) *Stream {
 	return &Stream{w: w, selected: selected, again: again}
 }
 
-// Add writes the entry of a result.
-func (s *Stream) Add(o *harness.Outcome, r *harness.Result) { s.write(o, entry(o, r, s.again)) }
+// Add writes the entry of a result. It returns the first error of any write.
+func (s *Stream) Add(o *harness.Outcome, r *harness.Result) error {
+	s.write(o, entry(o, r, s.again))
+	return s.err
+}
 
 // Finish writes the cases that were not reached, and once more those of which the
 // end of the check has more to say. It returns the first error of any write.

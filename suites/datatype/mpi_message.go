@@ -139,7 +139,7 @@ func (m *message) kernel() (bench.Kernel, error) {
 // statuses to judge.
 func (m *message) roundTripKernel(world *mpi.Comm) (bench.Kernel, error) {
 	if m.env.Timed && m.packer == nil && m.mode == standard {
-		return impl.Replay(m.env, world, m.plainRoundTrips)
+		return impl.Replay(world, m.plainRoundTrips)
 	}
 	return impl.Live(func(int) error { return roundTrips(world, m.sendInMode, m.receiveInMode) }), nil
 }

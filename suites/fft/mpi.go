@@ -54,7 +54,7 @@ func prepareOnMPI(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		return transform(t.out[slot], t.in[slot])
 	})
 	kernel.Plan = planning
-	result := &bench.Trial{Kernel: impl.Together(env, kernel), Verify: t.verify}
+	result := &bench.Trial{Kernel: kernel, Verify: t.verify}
 	for _, out := range t.out {
 		result.Outputs = append(result.Outputs, p.outputOf(t.output.over(out)))
 	}

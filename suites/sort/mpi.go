@@ -46,7 +46,7 @@ func onMPI[K array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		outputs = append(outputs, writtenPart(buffer.keys, &result.keys), writtenPart(buffer.values, &result.values))
 	}
 	return &bench.Trial{
-		Kernel:  impl.Together(env, impl.Live(s.sortSlot)),
+		Kernel:  impl.Live(s.sortSlot),
 		Outputs: outputs,
 		Slots:   len(s.work),
 		Reset: func() {

@@ -99,6 +99,6 @@ func (s *Selected) KeepRecorded(r *Record) error {
 		}
 		end = span[1]
 	}
-	s.filters = append(s.filters, r.includes)
+	s.filter(r.includes)
 	return nil
 }

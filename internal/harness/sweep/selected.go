@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"sync/atomic"
+
+	"github.com/hpcbench/hpcbench/bench"
 )
 
 const (
@@ -30,12 +32,17 @@ type Selected struct {
 	listed []Item
 	// filters must each want a case, which they get with its index among all the plan's.
 	filters []func(index int, item Item) bool
+	// targets holds those of the cases that the filters leave, once they are known.
+	targets map[*Target]bool
 	err     atomic.Pointer[error]
 }
 
 // Streamed reports whether the cases are too many to hold. They are then made
 // anew for each pass over them.
 func (s *Selected) Streamed() bool { return s.streamed }
+
+// Preset returns the one that was selected.
+func (s *Selected) Preset() bench.Preset { return s.plan.Preset }
 
 // Err returns the error of a malformed sweep that has ended a pass over streamed cases.
 func (s *Selected) Err() error {
@@ -68,6 +75,11 @@ func (s *Selected) unfiltered(yield func(int, Item) bool) {
 func (s *Selected) list() error {
 	s.listed = slices.Collect(s.All())
 	return s.Err()
+}
+
+func (s *Selected) filter(wanted func(index int, item Item) bool) {
+	s.filters = append(s.filters, wanted)
+	s.targets = nil
 }
 
 func (s *Selected) wants(index int, item Item) bool {
@@ -123,6 +135,13 @@ func (s *Selected) Contains(wanted func(Item) bool) bool {
 
 // Targets returns those that have a case.
 func (s *Selected) Targets() map[*Target]bool {
+	if s.targets == nil {
+		s.targets = s.findTargets()
+	}
+	return s.targets
+}
+
+func (s *Selected) findTargets() map[*Target]bool {
 	used := map[*Target]bool{}
 	if s.filters != nil || !s.Streamed() {
 		for item := range s.All() {
@@ -144,7 +163,7 @@ func (s *Selected) Targets() map[*Target]bool {
 // Keep narrows the cases to those that are wanted. A target that is left without a
 // case may be absent.
 func (s *Selected) Keep(wanted func(Item) bool) {
-	s.filters = append(s.filters, func(_ int, item Item) bool { return wanted(item) })
+	s.filter(func(_ int, item Item) bool { return wanted(item) })
 	used := s.Targets()
 	for t := range s.Named {
 		s.Named[t] = s.Named[t] && used[t]

@@ -36,13 +36,10 @@ func World(env *bench.Env) *mpi.Comm { return env.Group.(mpiGroup).cases }
 
 // Replay returns the kernel whose iteration is the calls that f makes on the
 // communicator, replayed from C.
-func Replay(_ *bench.Env, comm *mpi.Comm, f func(*mpi.Comm) error) (bench.Kernel, error) {
+func Replay(comm *mpi.Comm, f func(*mpi.Comm) error) (bench.Kernel, error) {
 	recording, err := comm.Record(f)
 	return bench.Kernel{Run: recording.Replay}, err
 }
-
-// Together returns its kernel, since the worker starts the ranks together.
-func Together(_ *bench.Env, kernel bench.Kernel) bench.Kernel { return kernel }
 
 type mpiLibrary struct {
 	*mpi.Library

@@ -21,6 +21,7 @@ var launches = flag.Int("launches", 31, "the processes that time each case")
 func BenchmarkFigures(b *testing.B) {
 	table.Run(b, "plain", plainTable)
 	table.Run(b, "commands", commandsTable)
+	table.Run(b, "ranks", ranksTable)
 }
 
 // A plainCase is a case, and how testdata/loop.c runs the same.
