@@ -31,7 +31,7 @@ linters:
         leaves:
           files: ["${base-path}/bench/*.go", "${base-path}/datatype/*.go", "${base-path}/native/*.go", "!$test"]
           list-mode: lax
-          allow: [github.com/hpcbench/hpcbench/internal/cast]
+          allow: [github.com/hpcbench/hpcbench/internal/cast, github.com/hpcbench/hpcbench/internal/cpu/parallel]
           deny:
             - pkg: github.com/hpcbench/hpcbench
               desc: bench, datatype and native are leaves

@@ -9,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
 const (
@@ -33,22 +34,33 @@ type buffer struct {
 // outside the Go heap, between guard zones, aligned as the case's align says.
 // T must hold no pointer. The name stands in messages about the buffer.
 //
+// On a host of several NUMA nodes, a timed buffer is cut into one range for each of
+// [Env.Threads], and each range lies on the node of its thread.
+//
 // If the system has no memory, Alloc panics with an *[Unfit], which the worker
 // reports as if Prepare had returned it.
 func Alloc[T any](e *Env, name string, n int) []T {
 	var zero T
 	element := int(unsafe.Sizeof(zero))
 	size := n * element
-	var region []byte
 	start := GuardBytes
-	switch e.c.Align() {
-	case AlignFence:
-		region = e.arena.fenced(start + size)
-	case AlignElement:
+	if e.c.Align() == AlignElement {
 		start += element % cacheLine
-		fallthrough
+	}
+	// The pages that the arena keeps lie where an earlier case needed them. So a buffer
+	// whose NUMA nodes would show in a timing gets new pages.
+	placed := e.Timed && size >= block && parallel.PlacesMemory()
+	var region []byte
+	switch {
+	case e.c.Align() == AlignFence:
+		region = e.arena.fenced(start + size)
+	case placed:
+		region = e.arena.mapOverflow(start + size + GuardBytes)
 	default:
 		region = e.arena.take(start + size + GuardBytes)
+	}
+	if placed {
+		parallel.FirstTouch(region, e.Threads)
 	}
 	b := buffer{name: name, before: region[start-GuardBytes : start], data: region[start : start+size], after: region[start+size:]}
 	copy(b.before, guard)

@@ -57,11 +57,13 @@ type Missing struct {
 
 func (m *Missing) Error() string { return m.Reason + "; " + m.Fix }
 
-// A Job is a request to start workers on several ranks.
+// A Job is a request to start workers on several ranks. They are not bound to CPUs.
 type Job struct {
 	Library Info
-	Ranks   int
-	CPUs    int // that this process may use
+	// Ranks lie on Hosts as evenly as their numbers allow, in no set order. A Hosts
+	// of 0 is one host. There may be more ranks than CPUs.
+	Ranks, Hosts int
+	CPUs         int // that the job may use on a host
 	// Launcher is the user's command, split into words and with {ranks} filled
 	// in. It is empty if the implementation is to find its own.
 	Launcher []string
@@ -71,8 +73,12 @@ type Job struct {
 type Launch struct {
 	Command []string
 	Env     []string // NAME=value, added to the coordinator's environment
-	// Yields is set if waiting ranks give up their CPUs, in a job with more ranks than CPUs.
+	// Yields is set if a waiting rank gives up its CPU whenever ranks outnumber the
+	// CPUs. Such a job is then quick enough to check. It does not depend on Job.Ranks.
 	Yields bool
+	// Fallback, if set, is to be tried when this launch does not start, or starts
+	// separate jobs of one rank.
+	Fallback *Launch
 }
 
 // A Joiner is the library of a distributed implementation.

@@ -65,7 +65,7 @@ func (d doctor) line(topic, text string) { report.Paragraph(d.w, fmt.Sprintf("%-
 func (d doctor) machine() {
 	memory, _ := machine.Memory()
 	d.line("hpcbench", version())
-	d.line("machine", fmt.Sprintf("%s, %s, %sB of memory available", machine.CPU(), report.Count(machine.CPUs(), "CPU"), benchunit.Scale(memory, benchunit.Binary)))
+	d.line("machine", fmt.Sprintf("%s, %s, %sB of memory available", machine.ComputeCPU(), report.Count(d.Machine.Cores, "CPU"), benchunit.Scale(memory, benchunit.Binary)))
 	m := d.Machine
 	d.line("presets", fmt.Sprintf("follow %s on %s, each of %s, %s, %sB of cache and %sB of memory", report.Count(m.Ranks, "rank"), report.Count(m.Hosts, "host"),
 		report.Count(m.Cores, "core"), report.Count(m.NUMANodes, "NUMA node"), benchunit.Scale(float64(m.Cache), benchunit.Binary), benchunit.Scale(float64(m.Memory), benchunit.Binary)))
@@ -108,13 +108,13 @@ func (d doctor) examine(ctx context.Context, t *sweep.Target) error {
 		return nil
 	}
 	ranks := bench.Placement{Ranks: 2, Hosts: min(2, d.Machine.Hosts)}
-	launch, err := d.Launch(library, ranks)
-	if err != nil {
-		return err
-	}
 	job, err := d.Start(ctx, library, ranks, 0)
 	if err != nil {
 		return err
+	}
+	launch, err := d.Launch(library, ranks) // the one that has just worked
+	if err != nil {
+		return errors.Join(err, job.Close(ctx, d.EndLimit()))
 	}
 	d.line("", fmt.Sprintf("%d ranks started on %s by: %s", ranks.Ranks, report.Count(job.Hello().Hosts(), "host"), shellquote.Join(launch.Command...)))
 	return job.Close(ctx, d.EndLimit())

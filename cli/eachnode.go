@@ -53,7 +53,7 @@ func (s *session) relaunch(ctx context.Context, format string) error {
 	if err != nil {
 		return fmt.Errorf("--each-node gathers its results by MPI: %w", err)
 	}
-	launch, err := s.Launch(harness.Library{Target: target, Info: info}, tasks)
+	launch, err := s.ProvenLaunch(ctx, harness.Library{Target: target, Label: target.Label, Info: info}, tasks)
 	if err != nil {
 		return err
 	}

@@ -66,7 +66,7 @@ func (f *libraryFlags) harness(cmd *cobra.Command, progress harness.Progress) (*
 			return nil, fmt.Errorf("the label %s has a meaning in a results file; choose another", t.Label)
 		}
 	}
-	h := &harness.Harness{Catalog: catalog, Machine: bench.Machine{Cores: machine.CPUs(), NUMANodes: 1, Cache: 33 << 20, Memory: 23 << 30, Hosts: 1, Ranks: machine.CPUs()}, Timeout: f.timeout, Progress: progress}
+	h := &harness.Harness{Catalog: catalog, Machine: machine.Describe(), Timeout: f.timeout, Progress: progress}
 	if f.verbose {
 		h.Echo = cmd.ErrOrStderr()
 	}

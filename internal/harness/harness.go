@@ -41,6 +41,9 @@ type Harness struct {
 	// Echo, if set, gets all that workers print, as they print it.
 	Echo     io.Writer
 	Progress Progress
+
+	// failedLaunches counts, for each MPI, the ways to launch it that come before the one that works.
+	failedLaunches map[*sweep.Target]int
 }
 
 // Progress is told what is going on.

@@ -7,7 +7,6 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
@@ -87,7 +86,7 @@ func (p *processPool) get(ctx context.Context, key workerKey) (server, bool, err
 func (p *processPool) warnOfThreadVariables(key workerKey) {
 	for _, name := range worker.ThreadVariables(key.target.Impl) {
 		value := os.Getenv(name)
-		if value != "" && key.threads == 0 && value != strconv.Itoa(machine.CPUs()) {
+		if value != "" && key.threads == 0 && value != strconv.Itoa(p.Machine.Cores) {
 			p.Progress.Say(fmt.Sprintf("%s=%s gives way to the axis threads; say --set threads=%[2]s for that", name, value))
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/cpu/machine"
+	"github.com/hpcbench/hpcbench/internal/harness/launcher"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 	"github.com/hpcbench/hpcbench/native"
@@ -32,33 +32,76 @@ func (h *Harness) EndLimit() time.Duration {
 	return max(cmp.Or(h.Timeout, 2*time.Minute), 10*time.Second)
 }
 
-// Launch returns how to start a job on a library.
+// Launch returns how to start a job on a library: the way that last worked, or else
+// the likeliest.
 func (h *Harness) Launch(l Library, p bench.Placement) (bench.Launch, error) {
-	job := bench.Job{Library: l.Info, Ranks: p.Ranks, CPUs: machine.CPUs()}
+	job := bench.Job{Library: l.Info, Ranks: p.Ranks, Hosts: p.Hosts, CPUs: h.Machine.Cores}
 	for _, word := range h.Launcher {
 		job.Launcher = append(job.Launcher, strings.ReplaceAll(word, "{ranks}", strconv.Itoa(p.Ranks)))
 	}
-	return l.Target.Impl.Launch(job)
+	launch, err := l.Target.Impl.Launch(job)
+	for passed := 0; passed < h.failedLaunches[l.Target] && launch.Fallback != nil; passed++ {
+		launch = *launch.Fallback
+	}
+	return launch, err
 }
 
-// Start starts a worker on a library: a job, unless the placement is zero.
+// ProvenLaunch is Launch for a command that cannot be tried twice. If there are several
+// ways to start the job, it first finds one that works.
+func (h *Harness) ProvenLaunch(ctx context.Context, l Library, p bench.Placement) (bench.Launch, error) {
+	launch, err := h.Launch(l, p)
+	if err != nil || launch.Fallback == nil {
+		return launch, err
+	}
+	trial, err := h.Start(ctx, l, p, 0)
+	if err != nil {
+		return bench.Launch{}, err
+	}
+	if err := trial.Close(ctx, h.EndLimit()); err != nil {
+		return bench.Launch{}, err
+	}
+	return h.Launch(l, p)
+}
+
+// Start starts a worker on a library: a job, unless the placement is zero. If no way
+// to launch the job works, the error tells of each.
 func (h *Harness) Start(ctx context.Context, l Library, job bench.Placement, threads int) (*worker.Process, error) {
 	spec := worker.SpecOf(l.Target)
 	spec.Ranks = job.Ranks
 	spec.Threads = threads
-	var launch bench.Launch
+	first := launcher.ComputeNode()
 	if job.Ranks > 0 {
 		var err error
-		launch, err = h.Launch(l, job)
+		first, err = h.Launch(l, job)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", l.Label, err)
 		}
 	}
-	p, err := worker.Start(ctx, spec, launch, h.startLimit(job), h.Echo)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", strings.Join(append([]string{l.Label}, launch.Command...), " "), err)
+	var failures []error
+	for launch := &first; launch != nil; launch = launch.Fallback {
+		p, err := worker.Start(ctx, spec, *launch, h.startLimit(job), h.Echo)
+		if err == nil {
+			h.passOver(l.Target, failures)
+			return p, nil
+		}
+		failures = append(failures, fmt.Errorf("%s: %w", strings.Join(append([]string{l.Label}, launch.Command...), " "), err))
+		if ctx.Err() != nil {
+			break
+		}
 	}
-	return p, nil
+	return nil, errors.Join(failures...)
+}
+
+// passOver has later jobs skip the launches that failed before one worked.
+func (h *Harness) passOver(t *sweep.Target, failures []error) {
+	for _, failure := range failures {
+		if h.failedLaunches == nil {
+			h.failedLaunches = map[*sweep.Target]int{}
+		}
+		h.failedLaunches[t]++
+		summary, _, _ := strings.Cut(failure.Error(), "\n")
+		h.Progress.Say("using another launcher after " + summary)
+	}
 }
 
 // Probe loads a target in a worker of its own, and describes it. The error for
@@ -70,7 +113,7 @@ func (h *Harness) Probe(ctx context.Context, t *sweep.Target) (bench.Info, error
 	case h.Job != nil && t.Impl.Distributed():
 		return h.Job.Hello().Info, nil
 	}
-	p, err := worker.Start(ctx, worker.SpecOf(t), bench.Launch{}, h.startLimit(bench.Placement{}), h.Echo)
+	p, err := worker.Start(ctx, worker.SpecOf(t), launcher.ComputeNode(), h.startLimit(bench.Placement{}), h.Echo)
 	if _, absent := errors.AsType[*bench.Missing](err); absent && !native.Supported {
 		err = &bench.Missing{Reason: "this build loads no libraries", Fix: "build it on Linux with a C compiler and CGO_ENABLED=1"}
 	}

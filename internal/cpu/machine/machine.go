@@ -1,14 +1,13 @@
-// Package machine describes the host: its processor, the CPUs and memory that
-// this process may use, and the job that started it.
+// Package machine describes where cases run: the processor, the CPUs and the memory
+// that a host grants, the batch system's allocation, and the job that started this
+// process. It also places a worker's threads on its CPUs.
 package machine
 
 import (
 	"cmp"
 	"fmt"
 	"os"
-	"regexp"
 	"runtime"
-	"strings"
 )
 
 // CPUs returns how many CPUs the affinity mask and the cgroup's quota allow.
@@ -20,35 +19,25 @@ func Host() string {
 	return cmp.Or(name, "localhost")
 }
 
-// field returns the first value of a key in a file of "key: value" lines.
-func field(path, key string) string {
-	text, _ := os.ReadFile(path)
-	if m := regexp.MustCompile(`(?m)^` + key + `\s*:[ \t]*(.*)$`).FindSubmatch(text); m != nil {
-		return strings.TrimSpace(string(m[1]))
-	}
-	return ""
-}
+// CPU returns the name of this host's processor.
+func CPU() string { return processorName(local) }
 
-// CPU returns the processor's name.
-func CPU() string {
-	if name := field("/proc/cpuinfo", "model name"); name != "" {
+func processorName(host files) string {
+	if name := host.field("/proc/cpuinfo", "model name"); name != "" {
 		return name
 	}
-	if part := field("/proc/cpuinfo", "CPU part"); part != "" { // Arm gives numbers alone
-		return "implementer " + field("/proc/cpuinfo", "CPU implementer") + " part " + part
+	if part := host.field("/proc/cpuinfo", "CPU part"); part != "" { // Arm gives numbers alone.
+		return "implementer " + host.field("/proc/cpuinfo", "CPU implementer") + " part " + part
 	}
 	return cmp.Or(brand(), "unknown")
 }
 
 // Family returns the number of an x86 processor's family, or "". It tells
 // generations apart where a virtual machine gives them all one name.
-func Family() string { return field("/proc/cpuinfo", "cpu family") }
+func Family() string { return local.field("/proc/cpuinfo", "cpu family") }
 
-// Governor returns the policy that sets the clock of the first CPU, if it has one.
-func Governor() string {
-	text, _ := os.ReadFile("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor")
-	return strings.TrimSpace(string(text))
-}
+// Governor returns the policy that sets the clock of the compute node, if it has one.
+func Governor() string { return compute().governor() }
 
 // A MemoryLimit is one that ulimit sets on each process.
 type MemoryLimit struct {

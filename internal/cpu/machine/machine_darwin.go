@@ -23,13 +23,19 @@ func Affinity() []int {
 // Bind does nothing, since macOS binds no thread.
 func Bind([]int) {}
 
-// Unbind has nothing to undo on macOS.
-func Unbind() error { return nil }
+func bindToAll() error { return nil }
+
+func allowedCPUs() []int { return Affinity() }
+
+func memoryCap() int {
+	size, _ := unix.SysctlUint64("hw.memsize")
+	return int(size)
+}
 
 // Memory returns the size of memory, as the limit for all processes and for each.
 func Memory() (together, each float64) {
-	size, _ := unix.SysctlUint64("hw.memsize")
-	return float64(size), float64(size)
+	size := float64(memoryCap())
+	return size, size
 }
 
 // MemoryLimits returns none, since this system enforces none.

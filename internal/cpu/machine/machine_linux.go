@@ -3,8 +3,6 @@ package machine
 import (
 	"math"
 	"runtime"
-	"strconv"
-	"strings"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"golang.org/x/sys/unix"
@@ -37,31 +35,45 @@ func Bind(cpus []int) {
 	_ = unix.SchedSetaffinity(0, &set)
 }
 
-// Unbind lets the calling thread, and the processes that it starts, use every
-// CPU of the cgroup, even if a launcher has bound it to a few.
-func Unbind() error {
+func bindToAll() error {
 	var all unix.CPUSet
 	all.Fill()
-	defer runtime.SetDefaultGOMAXPROCS()
 	return unix.SchedSetaffinity(0, &all)
 }
 
-// procBytes reads a field of /proc that counts KiB.
-func procBytes(path, key string) float64 {
-	kib, _ := strconv.ParseFloat(strings.TrimSuffix(field(path, key), " kB"), 64)
-	return kib * 1024
+// allowedCPUs returns those of this process's cgroup, however a launcher has bound it.
+func allowedCPUs() []int {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	defer Bind(Affinity())
+	_ = bindToAll() // After a refusal, the present CPUs are all that it may use.
+	return Affinity()
 }
 
-// Memory returns the bytes that all of a case's processes on this host may
+// memoryCap returns the bytes that this process's cgroup may use, or 0 if it has no limit.
+func memoryCap() int {
+	limit, err := memlimit.FromCgroup()
+	if err != nil {
+		return 0
+	}
+	return int(min(limit, math.MaxInt))
+}
+
+// Memory returns the bytes that all of a case's processes on the compute node may
 // take together, and those that each may.
 func Memory() (together, each float64) {
-	together = procBytes("/proc/meminfo", "MemAvailable")
+	node := compute()
+	together = float64(node.files.bytes("/proc/meminfo", "MemAvailable"))
 	if together == 0 {
 		together = math.Inf(1)
 	}
-	if limit, err := memlimit.FromCgroup(); err == nil && limit > 0 {
+	limit := memoryCap()
+	if node.remote {
+		limit = node.memory
+	}
+	if limit > 0 {
 		// The coordinator and a worker's runtime count against the limit too.
-		together = min(together, float64(limit)-3*procBytes("/proc/self/status", "VmRSS"))
+		together = min(together, float64(limit-3*local.bytes("/proc/self/status", "VmRSS")))
 	}
 	each = together
 	for _, limit := range MemoryLimits() {
@@ -78,7 +90,7 @@ func MemoryLimits() (limits []MemoryLimit) {
 	}{{unix.RLIMIT_AS, "-v", "VmSize"}, {unix.RLIMIT_DATA, "-d", "VmData"}} {
 		var limit unix.Rlimit
 		if unix.Getrlimit(l.resource, &limit) == nil && limit.Cur != unix.RLIM_INFINITY {
-			limits = append(limits, MemoryLimit{l.flag, float64(limit.Cur), float64(limit.Cur) - procBytes("/proc/self/status", l.used)})
+			limits = append(limits, MemoryLimit{l.flag, float64(limit.Cur), float64(limit.Cur) - float64(local.bytes("/proc/self/status", l.used))})
 		}
 	}
 	return limits

@@ -9,14 +9,16 @@ import (
 // of workers, linked by next.
 type worker struct {
 	start, done signal
+	// number counts from 1. It is the worker's part, unless tasks nest or run concurrently.
+	number      int
 	task        Task
 	part, parts int
 	next        *worker
 	failure     failure // of its last part
 }
 
-func newWorker() *worker {
-	w := &worker{start: signal{wake: make(chan int, 1)}, done: signal{wake: make(chan int, 1)}}
+func newWorker(number int) *worker {
+	w := &worker{number: number, start: signal{wake: make(chan int, 1)}, done: signal{wake: make(chan int, 1)}}
 	go w.serve(thisCPU())
 	return w
 }
@@ -31,8 +33,10 @@ func (w *worker) serve(callersCPU int) {
 		go w.serve(callersCPU)
 		w.done.send()
 	}()
+	var thread binding
 	for {
 		w.start.receive()
+		thread.follow(w.number)
 		w.task.Part(w.part, w.parts)
 		w.done.send()
 	}
@@ -40,7 +44,8 @@ func (w *worker) serve(callersCPU int) {
 
 type workerPool struct {
 	mutex sync.Mutex
-	idle  *worker // a list
+	idle  *worker // a list, by number
+	size  int     // the number of workers
 	busy  int     // the number of workers that are not in that list
 }
 
@@ -60,7 +65,8 @@ func (p *workerPool) take(n int) *worker {
 	for range n {
 		w := p.idle
 		if w == nil {
-			w = newWorker()
+			p.size++
+			w = newWorker(p.size)
 		}
 		p.idle = w.next
 		w.next = nil
@@ -70,18 +76,22 @@ func (p *workerPool) take(n int) *worker {
 	return team
 }
 
-// put makes a team of n workers idle. They keep their order, so that the next task
-// finds the data of each part in the same cache.
+// put makes a team of n workers idle. The list stays in order, so that the next task
+// does each part on the same thread, near the same data.
 func (p *workerPool) put(team *worker, n int) {
-	last := team
-	for last.next != nil {
-		last = last.next
-	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	last.next = p.idle
-	p.idle = team
 	p.busy -= n
+	link := &p.idle
+	for team != nil {
+		for *link != nil && (*link).number < team.number {
+			link = &(*link).next
+		}
+		w := team
+		team = w.next
+		w.next = *link
+		*link = w
+	}
 }
 
 // Settle returns when the idle workers are asleep, and leave the CPUs to others.

@@ -1,30 +1,35 @@
-// Package launcher finds the mpiexec that belongs to an MPI library, and the
-// settings with which it starts any number of ranks on any machine. It loads
-// no native code.
+// Package launcher finds the commands that start an MPI library's ranks: srun under
+// Slurm, and the library's own mpiexec anywhere. It loads no native code.
 package launcher
 
 import (
-	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 )
 
-// A Family is the libraries that one kind of launcher can start.
+// A Family is the libraries that one kind of mpiexec can start.
 type Family struct {
 	name string
-	// programs are the names of its launcher, the unambiguous ones first.
+	// programs are the names of its mpiexec, the unambiguous ones first.
 	programs []string
 	// foreign are the files behind the other family's mpiexec.
 	foreign []string
-	// always, ours and crowded are its settings: for every job, for one that we
-	// place, and for one that we place with more ranks than CPUs.
-	always, ours, crowded []string
+	// mapping gives the options that place a job on an allocation's hosts.
+	mapping func(bench.Job) []string
+	// plugins lists the values of srun --mpi that a library may need.
+	plugins func(bench.Info) []plugin
+
+	// always are the settings of every job, and ours those of a job that hpcbench places.
+	always, ours []string
+	// yield are the settings with which a waiting rank gives up its CPU, in the
+	// versions that yielders matches.
+	yield    []string
+	yielders *regexp.Regexp
 }
 
 // OpenMPI is Open MPI 4, which reads OMPI_MCA_, and 5, whose launcher reads PRTE_MCA_.
@@ -32,6 +37,8 @@ var OpenMPI = &Family{
 	name:     "Open MPI",
 	programs: []string{"mpiexec.openmpi", "mpiexec", "mpirun"},
 	foreign:  []string{"mpiexec.hydra", "mpiexec.gforker"},
+	mapping:  openMPIMapping,
+	plugins:  openMPIPlugins,
 	always:   []string{"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1"},
 	ours: []string{
 		// The launcher counts cores, not CPUs, and may know of fewer than there are.
@@ -41,7 +48,8 @@ var OpenMPI = &Family{
 		// After a rank's crash, release 4 waits a second between the signals that end the others.
 		"OMPI_MCA_odls_base_sigkill_timeout=0",
 	},
-	crowded: []string{"OMPI_MCA_mpi_yield_when_idle=1"},
+	yield:    []string{"OMPI_MCA_mpi_yield_when_idle=1"},
+	yielders: regexp.MustCompile(`^Open MPI`),
 }
 
 // MPICH is MPICH and its relatives, which Hydra starts.
@@ -49,60 +57,71 @@ var MPICH = &Family{
 	name:     "MPICH",
 	programs: []string{"mpiexec.hydra", "mpiexec.mpich", "mpiexec", "mpirun"},
 	foreign:  []string{"orterun", "prterun", "prte"},
+	mapping:  hydraMapping,
+	plugins:  mpichPlugins,
+	// The launchers of Intel and of Cray bind ranks by default.
+	ours: []string{"I_MPI_PIN=off", "PALS_CPU_BIND=none"},
 	// MPICH 5 then sleeps while it waits. Version 4.0 has no such setting.
-	crowded: []string{"MPIR_CVAR_CH4_PROGRESS_THROTTLE=1", "MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT=1"},
+	yield:    []string{"MPIR_CVAR_CH4_PROGRESS_THROTTLE=1", "MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT=1"},
+	yielders: regexp.MustCompile(`^MPICH ([5-9]|\d\d)\.`),
 }
 
-// Launch returns how to start a job. The job's Library.Path is the file that
-// implements MPI. A setting that the user has made stays as it is.
+// Launch returns how to start a job, with the other ways to try as its fallbacks. The
+// job's Library.Path is the file that implements MPI. A setting that the user has made
+// stays as it is.
 func (f *Family) Launch(job bench.Job) (bench.Launch, error) {
 	if len(job.Launcher) > 0 {
-		return bench.Launch{Command: job.Launcher, Env: unset(f.always)}, nil
+		// The user's hosts are unknown, so whether ranks yield is left to the user too.
+		return bench.Launch{Command: job.Launcher, Env: unset(f.always), Yields: f.yields(job.Library, nil)}, nil
 	}
-	program, err := f.find(job.Library.Path)
-	if err != nil {
+	launches, err := f.candidates(job)
+	if len(launches) == 0 {
 		return bench.Launch{}, err
 	}
 	settings := slices.Concat(f.always, f.ours)
-	if job.Ranks > job.CPUs && !inAllocation() {
-		settings = append(settings, f.crowded...)
+	if perHost, _ := ranksPerHost(job); perHost > job.CPUs {
+		settings = append(settings, f.yield...)
 	}
-	return bench.Launch{Command: []string{program, "-n", strconv.Itoa(job.Ranks)}, Env: unset(settings)}, nil
+	for i := range launches {
+		launches[i].Env = append(unset(settings), launches[i].Env...)
+		launches[i].Yields = f.yields(job.Library, unset(f.yield))
+		if i > 0 {
+			launches[i-1].Fallback = &launches[i]
+		}
+	}
+	return launches[0], nil
 }
 
-// inAllocation reports whether a batch system may give the launcher more hosts.
-func inAllocation() bool {
-	return os.Getenv("SLURM_JOB_ID")+os.Getenv("PBS_JOBID")+os.Getenv("LSB_JOBID") != ""
+// candidates lists the launches to try, in order. The error says why mpiexec is not among them.
+func (f *Family) candidates(job bench.Job) ([]bench.Launch, error) {
+	var launches []bench.Launch
+	allocation := machine.ThisAllocation()
+	if allocation.Scheduler == machine.Slurm {
+		launches = f.sruns(job)
+	}
+	command, err := f.mpiexec(job, allocation)
+	if err == nil {
+		launches = append(launches, bench.Launch{Command: command})
+	}
+	return launches, err
 }
 
+// yields reports whether a library's ranks yield, with some settings added to the environment.
+func (f *Family) yields(library bench.Info, added []string) bool {
+	return f.yielders.MatchString(library.Version) && slices.Contains(slices.Concat(os.Environ(), added), f.yield[0])
+}
+
+// ranksPerHost returns the ranks on a job's fullest host, and whether all hosts have as many.
+func ranksPerHost(job bench.Job) (most int, even bool) {
+	p := bench.Placement{Ranks: job.Ranks, Hosts: max(job.Hosts, 1)}
+	return p.RanksPerHost(), p.Ranks%p.Hosts == 0
+}
+
+// unset returns the settings whose variables are not in the environment.
 func unset(settings []string) []string {
 	return slices.DeleteFunc(slices.Clone(settings), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
 		_, set := os.LookupEnv(name)
 		return set
 	})
-}
-
-// find looks in the library's own installation before PATH, where mpiexec may
-// be that of any MPI.
-func (f *Family) find(library string) (string, error) {
-	var dirs []string
-	if resolved, err := filepath.EvalSymlinks(library); err == nil {
-		// PREFIX/lib, or a folder further down: lib/x86_64-linux-gnu, lib/release.
-		prefix, _ := filepath.Abs(filepath.Dir(filepath.Dir(resolved)))
-		dirs = []string{filepath.Join(prefix, "bin"), filepath.Join(filepath.Dir(prefix), "bin")}
-	}
-	for _, dir := range append(dirs, "") {
-		for _, name := range f.programs {
-			program, err := exec.LookPath(filepath.Join(dir, name))
-			if err != nil {
-				continue
-			}
-			if target, err := filepath.EvalSymlinks(program); err == nil && !slices.Contains(f.foreign, filepath.Base(target)) {
-				return program, nil
-			}
-		}
-	}
-	return "", fmt.Errorf("found no launcher of %s for %s in %s: install it (apt install openmpi-bin, or mpich), or give one, such as --launcher 'srun -n {ranks}'",
-		f.name, library, strings.Join(append(dirs, "PATH"), " or "))
 }

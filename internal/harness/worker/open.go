@@ -56,12 +56,21 @@ func Open(catalog *sweep.Catalog, target *sweep.Target, threads, ranks int) (*Ra
 	return r, nil
 }
 
+func (r *Rank) readCPUs() {
+	r.cpus = machine.Affinity()
+	r.usable = machine.CPUs()
+}
+
 // load sets the variables that tell a library its threads, and then opens it.
 func (r *Rank) load(target *sweep.Target, threads int) error {
+	r.readCPUs() // An OpenMP runtime may bind this thread as it loads.
 	if threads == 0 {
-		threads = machine.CPUs()
+		threads = r.usable
 	}
-	r.hello.ExcessThreads = target.Impl.Threaded && threads > machine.CPUs()
+	r.hello.ExcessThreads = target.Impl.Threaded && threads > r.usable
+	if !target.Impl.Distributed() { // A rank occupies its CPUs once it knows its share.
+		machine.Occupy(r.cpus, threads)
+	}
 	for _, name := range ThreadVariables(target.Impl) {
 		if err := os.Setenv(name, strconv.Itoa(threads)); err != nil {
 			return err
@@ -89,6 +98,7 @@ func (r *Rank) join(ranks int) error {
 	if err != nil {
 		return err
 	}
+	r.readCPUs() // MPI_Init may have bound this thread.
 	r.job = job
 	r.group = job
 	r.hello.Info = joiner.Info() // a library knows its transport only now
@@ -113,9 +123,6 @@ type introduction struct {
 
 // meet has rank 0 learn where the ranks are, and makes them all the first team.
 func (r *Rank) meet() error {
-	// MPI_Init may have bound this thread, so its CPUs are read only now.
-	r.cpus = machine.Affinity()
-	r.usable = machine.CPUs()
 	place := Place{Host: machine.Host(), PID: os.Getpid(), CPUs: mask(r.cpus), Usable: r.usable, MemoryKills: machine.OutOfMemoryKills()}
 	all, err := Gather(r.job, introduction{place, r.hello.Info.Version})
 	if err != nil {

@@ -186,18 +186,20 @@ func (r *Rank) takeRole(roles []role) (quit bool, err error) {
 func (r *Rank) occupyCPUs() {
 	sharers, index := int(r.role.Sharers), int(r.role.Index)
 	r.threads = max(1, r.usable/sharers)
-	if r.job.Size() == 1 {
+	if _, distributed := r.library.(bench.Joiner); !distributed {
 		return
 	}
-	// With no processor to spare, the runtime's monitor takes back that of each
-	// long C call, and then wakes every 20 µs: a tenth of a short message's time.
-	runtime.GOMAXPROCS(max(2, r.threads))
-	// Two ranks that the scheduler puts on one CPU take a time slice for each message.
-	share := r.cpus
-	if !r.role.Oversubscribed {
-		share = r.cpus[len(r.cpus)*index/sharers : len(r.cpus)*(index+1)/sharers]
+	if r.job.Size() > 1 {
+		// With no processor to spare, the runtime's monitor takes back that of each
+		// long C call, and then wakes every 20 µs: a tenth of a short message's time.
+		runtime.GOMAXPROCS(max(2, r.threads))
 	}
-	machine.Bind(share)
+	if r.role.Oversubscribed {
+		machine.Share(r.cpus)
+		return
+	}
+	// Two ranks that the scheduler puts on one CPU take a time slice for each message.
+	machine.Occupy(machine.Divide(r.cpus, sharers)[index], r.threads)
 }
 
 // Close ends the other ranks' Follow, from rank 0, and leaves.

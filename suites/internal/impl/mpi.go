@@ -64,6 +64,9 @@ func (l *mpiLibrary) Info() bench.Info {
 	if l.Path() != l.CorePath() {
 		facts["mpi-wrapper"] = filepath.Base(l.Path())
 	}
+	if transport := l.transport(); transport != "" {
+		facts[transportFact] = transport
+	}
 	info := bench.Info{Version: mpiVersion(l.Version()), Path: l.CorePath(), Facts: facts, Warnings: l.preloadWarnings()}
 	if device := mpichDevice.FindStringSubmatch(l.Version()); device != nil {
 		info.Kernel = device[1]
