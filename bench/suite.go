@@ -32,7 +32,7 @@ func Pick[T any](p Preset, quick, standard, full T) T {
 func OneOf[T any](r *rand.Rand, values ...T) T { return values[r.IntN(len(values))] }
 
 // A Sweep names every combination of some values, as in
-// "type=f32,f64/n=16,1K..1M": axes are parted by slashes and values by commas,
+// "type=f32,f64/n=16,1K..1M": axes are separated by slashes and values by commas,
 // and A..B doubles from A up to B. A sweep leaves out impl. It may leave out
 // ranks, which is then 2.
 //
@@ -51,11 +51,21 @@ type Cases struct {
 	Checked func(p Preset, impl *Implementation, m Machine, r *rand.Rand) []Sweep
 }
 
-// Work is what one iteration does. The rate is Amount per second, in Unit.
+// Work is what one iteration does. The rate is Amount per second, in Unit. The zero
+// value is that of a case with no rate.
 type Work struct {
 	Amount float64
-	Unit   string // keys/s, B/s or GFLOP/s; empty for a case with no rate
+	Unit   string // such as keys/s; [Bytes] and [Flops] give the two that others compute with
 }
+
+// GigaflopRate is the unit of [Flops].
+const GigaflopRate = "GFLOP/s"
+
+// Flops returns the work of some floating-point operations.
+func Flops(n float64) Work { return Work{Amount: n / 1e9, Unit: GigaflopRate} }
+
+// Bytes returns the work of reading and writing some bytes.
+func Bytes(n float64) Work { return Work{Amount: n, Unit: "B/s"} }
 
 // A Suite is one primitive: its axes, its presets and its implementations.
 type Suite struct {

@@ -4,17 +4,14 @@
 //
 // # Timing a C function with hpcbench
 //
-// A program of your own adds an implementation in three steps. The program in
-// examples/native does that for libc's memcpy.
+// Load the library with [Open] in the Open of a bench.Implementation, and find the
+// function with [Library.Bind]. If the error is [ErrNotFound], return a *bench.Missing.
+// Package suites/replay then times the function on a suite's own inputs, as the
+// program in examples/native shows.
 //
-//  1. In the Open of a bench.Implementation, load the library with [Open] and find
-//     the function with [Library.Bind]. If the error is [ErrNotFound], return a
-//     *bench.Missing.
-//  2. In the Prepare of a bench.Adapter, take the buffers from bench.Alloc, and
-//     record the call with [Symbol.Record]. If the function returns a status, add
-//     [Call.Checked].
-//  3. Return a bench.Trial whose kernel is the [Loop.Run] of [Repeat], and pass
-//     the adapter to cli.Main.
+// An adapter with a Prepare of its own takes buffers from bench.Alloc, and records
+// the call with [Symbol.Record]. If the function returns a status, it adds
+// [Call.Checked]. Its trial's kernel is the [Loop.Run] of [Repeat].
 //
 // # What can be called
 //

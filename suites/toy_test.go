@@ -20,7 +20,7 @@ func TestToyPasses(t *testing.T) {
 }
 
 func TestMutantsOfToy(t *testing.T) {
-	skipsTheMiddle := func(out, in []uint64) {
+	skipsTheMiddle := func(_ int, out, in []uint64) {
 		for i := range len(in) / 2 {
 			j := len(in) - 1 - i
 			out[i] = in[j]

@@ -7,24 +7,23 @@ package main
 
 import (
 	"errors"
-	"math/rand/v2"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/cli"
 	"github.com/hpcbench/hpcbench/native"
+	"github.com/hpcbench/hpcbench/suites/replay"
+	"github.com/hpcbench/hpcbench/suites/vector"
 )
 
 func main() {
-	cli.Main(bench.Adapter{
-		Suite:    "Vector",
-		Impl:     &bench.Implementation{Name: "libc", Doc: "the C library's memcpy", PathFlag: true, Open: open},
-		Cases:    bench.Cases{Timed: timed, Checked: checked},
-		Supports: supports,
-		Prepare:  prepare,
-	})
+	mine := &bench.Implementation{Name: "libc", Doc: "the C library's memcpy", PathFlag: true, Open: open}
+	var calls replay.Recorder[*libc]
+	cli.Main(calls.Adapter(vector.Operation(mine, "copy", func(x vector.Operands[uint32]) {
+		calls.Call(calls.Library().memcpy, native.Slice(x.Out), native.Slice(x.In), native.Int(4*len(x.In)))
+	})))
 }
 
-// libc is the loaded library. The harness passes it to prepare, in Env.Library.
+// libc is the loaded library.
 type libc struct {
 	path   string
 	memcpy native.Symbol
@@ -45,48 +44,4 @@ func open(config bench.Config) (bench.Library, error) {
 	}
 	l := &libc{path: file.Path()}
 	return l, file.Bind(map[string]*native.Symbol{"memcpy": &l.memcpy})
-}
-
-func timed(bench.Preset, *bench.Implementation, bench.Machine) []bench.Sweep {
-	return []bench.Sweep{"op=copy/type=u32/n=4K,1M"}
-}
-
-func checked(bench.Preset, *bench.Implementation, bench.Machine, *rand.Rand) []bench.Sweep {
-	return []bench.Sweep{"op=copy/type=u32/n=0,1,2,3,7,33,1000,100001/align=line,element,fence"}
-}
-
-func supports(c bench.Case) error {
-	if c.Get("op") != "copy" || c.Get("type") != "u32" || c.Get("dist") != "uniform" {
-		return errors.New("libc has only op=copy, on uniform u32")
-	}
-	return nil
-}
-
-// prepare fills the buffers and records the call, outside the timing.
-func prepare(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-	n := c.Int("n")
-	in := bench.Alloc[uint32](env, "in", n)
-	out := bench.Alloc[uint32](env, "out", n)
-	random := env.Stream("in")
-	for i := range in {
-		in[i] = uint32(random.At(i))
-	}
-	bench.Freeze(env, "in", in) // The harness checks that no call changes it.
-
-	memcpy := env.Library.(*libc).memcpy
-	call := memcpy.Record(native.Slice(out), native.Slice(in), native.Int(4*n))
-	return &bench.Trial{
-		Kernel:  bench.Kernel{Run: native.Repeat(call).Run},
-		Outputs: []bench.Output{bench.Written(out)}, // The harness poisons it before a call.
-		Verify:  func(int) error { return verify(out, in) },
-	}, nil
-}
-
-func verify(out, in []uint32) error {
-	for i := range in {
-		if out[i] != in[i] {
-			return bench.Wrongf("elements copied", "out[%d] = %d, want %d", i, out[i], in[i])
-		}
-	}
-	return nil
 }

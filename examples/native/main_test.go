@@ -26,10 +26,10 @@ func TestTimesAndVerifiesMemcpy(t *testing.T) {
 		status  int
 		want    string
 	}{
-		{"run --count 1", 0, `BenchmarkVector/impl=libc/op=copy/type=u32/n=4096\s.* B/s`},
-		{"check", 0, `24 verified, 0 failed`},
-		{"check --libc " + short, 1, `out\[\d+\] = \d+, want`},
-		{"run --count 1 --libc " + short, 1, `--- FAIL`},
+		{"run --count 1 --preset quick", 0, `BenchmarkVector/impl=libc/op=copy/type=u32/n=\d+\s.* B/s`},
+		{"check --preset quick", 0, `\d\d verified, 0 failed`},
+		{"check --preset quick --libc " + short, 1, `out\[\d+\] = \d+, want`},
+		{"run --count 1 --preset quick --libc " + short, 1, `--- FAIL`},
 		{"run --libc /nowhere/libc.so", 2, `not found`},
 	} {
 		args := strings.Fields(c.command + " --suite vector --impl libc")

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
@@ -210,7 +211,7 @@ func (run *runner) timeout(r *Result) time.Duration {
 
 // demand returns the memory and the arithmetic of one of a case's processes.
 func demand(item sweep.Item) (bytes, gigaflops float64) {
-	if work := item.Def.Work(item.Case); work.Unit == "GFLOP/s" {
+	if work := item.Def.Work(item.Case); work.Unit == bench.GigaflopRate {
 		gigaflops = work.Amount / float64(max(item.Ranks(), 1))
 	}
 	return item.Def.Memory(item.Case), gigaflops

@@ -3,7 +3,7 @@ package harness
 import "github.com/hpcbench/hpcbench/internal/harness/worker"
 
 // A doubt is what is known of a case's time-outs, kills from outside and errors of communication.
-// Those are laid to the library only if they recur.
+// The library is blamed for those only if they recur.
 type doubt struct {
 	// first is the verdict that has not recurred so far, and firstWorker the worker that got it.
 	first       *worker.Verdict

@@ -2,7 +2,7 @@
 //
 // A pattern is Suite/axis=v1,v2/axis=glob*. Its axes come in any order, and one
 // that it leaves out matches anything. In the suite and in each value, commas
-// part alternatives, * stands for any text and ? for any character.
+// separate alternatives, * stands for any text and ? for any character.
 package pattern
 
 import (
@@ -18,7 +18,7 @@ type Pattern struct {
 	axes  map[string]*regexp.Regexp
 }
 
-// Glob returns the expression that matches any of some globs parted by commas.
+// Glob returns the expression that matches any of some globs separated by commas.
 func Glob(globs string) (*regexp.Regexp, error) {
 	var choices []string
 	for glob := range strings.SplitSeq(globs, ",") {

@@ -102,7 +102,8 @@ func (r *Rank) join(ranks int) error {
 	r.job = job
 	r.group = job
 	r.hello.Info = joiner.Info() // a library knows its transport only now
-	switch size := job.Size(); {
+	size := job.Size()
+	switch {
 	case size == ranks, ranks == machine.UnknownSize:
 		return nil
 	case size == 1:

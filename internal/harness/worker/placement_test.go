@@ -57,7 +57,8 @@ func TestAgreementKeepsTheGravestVerdictInFewBytes(t *testing.T) {
 	places := placesOn(strings.Repeat("a", size))
 	traffic := grouptest.Run(size, func(group bench.Group) {
 		var err error
-		switch rank := group.Rank(); {
+		rank := group.Rank()
+		switch {
 		case rank < 5:
 			err = &bench.Unfit{Reason: "no room"}
 		case rank%2 == 1:

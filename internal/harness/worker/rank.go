@@ -79,7 +79,7 @@ type order struct {
 }
 
 // lead runs one task on rank 0. The other ranks get a task only after the reply to
-// the one before it is out, so that a crash is laid to the right case.
+// the one before it is out, so that a crash is blamed on the right case.
 func (r *Rank) lead(o order, listener Listener) Reply {
 	r.watchdog.start(o.Task)
 	if o.Task.Placement != r.placement {

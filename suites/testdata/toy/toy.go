@@ -5,6 +5,7 @@ package toy
 import (
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
@@ -12,19 +13,33 @@ import (
 
 // Suite is what suites.All would list.
 var Suite = &bench.Suite{
-	Name:     "Toy",
-	Doc:      "reverses an array of 64-bit words",
-	Axes:     []bench.Axis{bench.Count("n", "elements", 0)},
+	Name: "Toy",
+	Doc:  "reverses an array of 64-bit words",
+	Axes: []bench.Axis{
+		bench.Count("n", "elements", 0),
+		bench.Option("dist", "the input", uniform, ascending),
+	},
 	Cases:    bench.Cases{Timed: timed, Checked: checked},
-	Adapters: []bench.Adapter{Adapter(impl.Ref, reverseByIndex), Adapter(impl.Go, reverseInPlace)},
-	Work:     func(c bench.Case) bench.Work { return bench.Work{Amount: float64(parse(c).bytes()), Unit: "B/s"} },
+	Adapters: []bench.Adapter{refAdapter(), Adapter(impl.Go, reverseOnThreads)},
+	Work:     func(c bench.Case) bench.Work { return bench.Bytes(float64(parse(c).bytes())) },
 	Memory:   func(c bench.Case) float64 { return float64(parse(c).bytes()) },
 }
 
-// params is a case, parsed.
-type params struct{ n int }
+// A dist is a value of the axis dist.
+type dist string
 
-func parse(c bench.Case) params { return params{n: c.Int("n")} }
+const (
+	uniform   dist = "uniform"
+	ascending dist = "ascending"
+)
+
+// params is a case, parsed.
+type params struct {
+	n    int
+	dist dist
+}
+
+func parse(c bench.Case) params { return params{n: c.Int("n"), dist: dist(c.Get("dist"))} }
 
 // bytes returns the size of the input and the output together.
 func (p params) bytes() int { return 2 * 8 * p.n }
@@ -34,13 +49,13 @@ func timed(p bench.Preset, _ *bench.Implementation, m bench.Machine) []bench.Swe
 	if p == bench.Quick {
 		return []bench.Sweep{"n=1K"}
 	}
-	sizes := m.Curve(1024, 8, func(n int) int { return params{n}.bytes() })
+	sizes := m.Curve(1024, 8, func(n int) int { return params{n: n}.bytes() })
 	return []bench.Sweep{bench.Sweepf("n=%s", bench.List(sizes)), bench.Sweepf("n=64K/threads=%s", m.Threads(p))}
 }
 
 // checked gives the edges, and some random sizes.
 func checked(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
-	sweeps := []bench.Sweep{"n=0,1,2,3,1000/align=line,element,fence"}
+	sweeps := []bench.Sweep{"n=0,1,2,3,1000/dist=uniform,ascending/align=line,element,fence"}
 	for range bench.Pick(p, 3, 30, 300) {
 		sweeps = append(sweeps, bench.Sweepf("n=%d", r.IntN(100_000)))
 	}
@@ -48,7 +63,7 @@ func checked(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.R
 }
 
 // Adapter returns the adapter of a function that reverses in into out.
-func Adapter(implementation *bench.Implementation, reverse func(out, in []uint64)) bench.Adapter {
+func Adapter(implementation *bench.Implementation, reverse func(threads int, out, in []uint64)) bench.Adapter {
 	prepare := func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		p := parse(c)
 		in := bench.Alloc[uint64](env, "in", p.n)
@@ -57,9 +72,12 @@ func Adapter(implementation *bench.Implementation, reverse func(out, in []uint64
 		for i := range in {
 			in[i] = random.At(i)
 		}
+		if p.dist == ascending {
+			slices.Sort(in)
+		}
 		bench.Freeze(env, "in", in)
 		return &bench.Trial{
-			Kernel:  bench.Loop(func(int) { reverse(out, in) }),
+			Kernel:  bench.Loop(func(int) { reverse(env.Threads, out, in) }),
 			Outputs: []bench.Output{bench.Written(out)},
 			Verify:  func(int) error { return verify(out, in) },
 		}, nil
@@ -76,13 +94,25 @@ func verify(out, in []uint64) error {
 	return nil
 }
 
-func reverseByIndex(out, in []uint64) {
-	for i := range in {
-		out[len(in)-1-i] = in[i]
-	}
+// refAdapter is the plainest implementation. Presets time it only on small cases.
+func refAdapter() bench.Adapter {
+	adapter := Adapter(impl.Ref, func(_ int, out, in []uint64) {
+		copy(out, in)
+		slices.Reverse(out)
+	})
+	adapter.Slow = func(c bench.Case) bool { return parse(c).n > 1<<16 }
+	return adapter
 }
 
-func reverseInPlace(out, in []uint64) {
-	copy(out, in)
-	slices.Reverse(out)
+func reverseOnThreads(threads int, out, in []uint64) {
+	n := len(in)
+	var parts sync.WaitGroup
+	for part := range threads {
+		parts.Go(func() {
+			for i := n * part / threads; i < n*(part+1)/threads; i++ {
+				out[i] = in[n-1-i]
+			}
+		})
+	}
+	parts.Wait()
 }

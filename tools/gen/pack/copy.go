@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -15,10 +16,12 @@ type run struct{ dst, src, length reg.Register }
 func mover(name string, width int) {
 	first, end, next := asm.GP64(), asm.GP64(), asm.GP64()
 	l := begin(name, "moves []byte")
+	alignBranches(width, 64) // which also aligns the function
 	asm.Load(asm.Param("moves").Base(), first)
 	asm.Load(asm.Param("moves").Len(), end)
 	asm.IMUL3Q(operand.U32(moveSize), end, end)
 	asm.ADDQ(first, end)
+	alignBranches(width, 32)
 	asm.Label("iteration")
 	asm.MOVQ(first, next)
 	asm.Label("move")
@@ -33,6 +36,14 @@ func mover(name string, width int) {
 	asm.CMPQ(next, end)
 	asm.JB(operand.LabelRef("move"))
 	l.end("iteration")
+}
+
+// alignBranches pads the AVX2 mover to a multiple of some bytes. Its short moves are
+// mostly branches, and on Zen 3 their place in a cache line changes their time by 40%.
+func alignBranches(width int, bytes uint8) {
+	if width == 32 {
+		asm.Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []operand.Op{operand.U8(bytes)}})
+	}
 }
 
 // singleMover writes the mover for one move of 32 bytes to four vectors. It chooses
@@ -67,6 +78,7 @@ func (r run) copy(width int) {
 	asm.JBE(operand.LabelRef("short"))
 	r.long(width)
 	asm.JMP(operand.LabelRef("copied"))
+	alignBranches(width, 32)
 	asm.Label("short")
 	if width == 64 {
 		r.masked()
