@@ -8,7 +8,7 @@ import (
 	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 )
 
-//go:generate go run ../../../tools/gen/pack -out kernels_amd64.s
+//go:generate go run ../../../tools/gen/pack
 
 var (
 	movers       = [...]mover{isa.Portable: movePortable, isa.AVX2: moveAVX2, isa.AVX512: moveAVX512}

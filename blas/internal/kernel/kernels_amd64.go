@@ -5,7 +5,7 @@ import (
 	"github.com/hpcbench/hpcbench/internal/kernel/tile"
 )
 
-//go:generate go run ../../../tools/gen/gemm -out kernels_amd64.s
+//go:generate go run ../../../tools/gen/gemm
 
 // The kernels are chosen by switches: a call through a function value would move
 // their arguments to the heap.

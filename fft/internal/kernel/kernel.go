@@ -14,7 +14,7 @@ import (
 	"github.com/hpcbench/hpcbench/internal/kernel/abi"
 )
 
-//go:generate go run ../../../tools/gen/fft -out kernels_amd64.s
+//go:generate go run ../../../tools/gen/fft
 
 // A Func is a kernel. It does count groups, each of the given number of lanes.
 type Func func(p *abi.Pass, dst, src, table unsafe.Pointer, count, lanes int)
