@@ -81,6 +81,8 @@ func allocatesNothing[T algos.Key](n int) func(*testing.T) {
 		},
 		"Fold":               func() { algos.Fold(threads, src, algos.Min[T]{}) },
 		"Fold by a function": func() { algos.Fold(threads, src, own) },
+		"Partition":          func() { algos.Partition(threads, dst, 0) },
+		"PartitionPairs":     func() { algos.PartitionPairs(threads, dst, index, 0) },
 		"InclusiveScan":      func() { algos.InclusiveScan(threads, dst, src, algos.Sum[T]{}) },
 		"ExclusiveScan":      func() { algos.ExclusiveScan(threads, dst, src, 1, own) },
 		"SegmentedScan":      func() { algos.SegmentedScan(threads, dst, src, heads, algos.Max[T]{}) },

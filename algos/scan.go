@@ -27,6 +27,12 @@ func InclusiveScan[T any](t Threads, dst, src []T, op Operator[T]) {
 	scan(t, &scanOperands[T]{kernel.Inclusive, dst, src, nil}, op.Identity(), op)
 }
 
+// InclusiveScanFrom sets dst[i] = carry ⊕ src[0] ⊕ … ⊕ src[i], and so continues an
+// earlier scan whose last result is carry. dst may be src.
+func InclusiveScanFrom[T any](t Threads, dst, src []T, carry T, op Operator[T]) {
+	scan(t, &scanOperands[T]{kernel.Inclusive, dst, src, nil}, carry, op)
+}
+
 // ExclusiveScan sets dst[i] = first ⊕ src[0] ⊕ … ⊕ src[i−1]. dst may be src.
 func ExclusiveScan[T any](t Threads, dst, src []T, first T, op Operator[T]) {
 	scan(t, &scanOperands[T]{kernel.Exclusive, dst, src, nil}, first, op)

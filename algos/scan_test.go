@@ -47,7 +47,7 @@ func checkScans[T, R comparable](t *testing.T, name string, op algos.Operator[T]
 		total := []T{algos.Fold(t.threads, src, op)}
 		wantEqual(t, "fold", cast.Slice[R](total), []R{oracle.Fold(oracle.Identity, in)})
 		dst := destination(t, src)
-		switch t.random.IntN(3) {
+		switch t.random.IntN(4) {
 		case 0:
 			oracle.InclusiveScan(oracle.Identity, want, in)
 			algos.InclusiveScan(t.threads, dst, src, op)
@@ -57,6 +57,11 @@ func checkScans[T, R comparable](t *testing.T, name string, op algos.Operator[T]
 			oracle.ExclusiveScan(cast.Slice[R](first)[0], want, in)
 			algos.ExclusiveScan(t.threads, dst, src, first[0], op)
 			wantEqual(t, "exclusive scan", cast.Slice[R](dst), want)
+		case 2:
+			carry := []T{next(t.random)}
+			oracle.InclusiveScan(cast.Slice[R](carry)[0], want, in)
+			algos.InclusiveScanFrom(t.threads, dst, src, carry[0], op)
+			wantEqual(t, "continued scan", cast.Slice[R](dst), want)
 		default:
 			rarity := 1 << t.random.IntN(17)
 			heads := guardedRandom(t, func(r *rand.Rand) uint8 { return uint8(kernel.Bit(r.IntN(rarity) == 0) << r.IntN(8)) })

@@ -70,7 +70,7 @@ func (s *sorter[B]) divide(work subrange[B], group []threadState, i int) subrang
 	for len(group) > 2 && len(work.keys) >= len(group)*leastShared && work.least < work.most {
 		// Every thread finds the same pivot, before any moves a key.
 		pivot := choosePivot(work.keys, s.Order, work.bounds)
-		low := s.partitionTogether(work.keys, pivot, group, i)
+		low := s.partitionTogether(work.keys, pivot, &s.shared.Waits, group, i)
 		below, above := work.split(pivot)
 
 		// Each side gets threads in proportion to its keys, and at least one.
