@@ -31,7 +31,8 @@ import (
 // It serves one call at a time.
 //
 // Every rank of the communicator makes the same calls. Parts may have any
-// lengths, 0 included. A scan's dst is as long as its src, and may be src.
+// lengths, from 0 to past 2³¹, since MPI carries only one element for each.
+// A scan's dst is as long as its src, and may be src.
 type Scanner[T any] struct {
 	comm     *mpi.Comm
 	threads  algos.Threads
@@ -120,7 +121,7 @@ func (s *Scanner[T]) InclusiveScan(dst, src []T) error {
 	if err != nil {
 		return err
 	}
-	s.scanFrom(carry, dst, src)
+	algos.InclusiveScanFrom(s.threads, dst, src, carry, s.op)
 	return nil
 }
 
@@ -153,23 +154,6 @@ func (s *Scanner[T]) SegmentedScan(dst, src []T, heads []uint8) error {
 		firstHead = slices.IndexFunc(heads, func(head uint8) bool { return head != 0 })
 	}
 	algos.SegmentedScan(s.threads, dst[firstHead:], src[firstHead:], heads[firstHead:], s.op)
-	s.scanFrom(carry, dst[:firstHead], src[:firstHead])
+	algos.InclusiveScanFrom(s.threads, dst[:firstHead], src[:firstHead], carry, s.op)
 	return nil
-}
-
-// scanFrom is an inclusive scan that goes on from carry, in one pass.
-func (s *Scanner[T]) scanFrom(carry T, dst, src []T) {
-	n := len(src)
-	if n == 0 {
-		return
-	}
-	first := s.op.Combine(carry, src[0])
-	if n == 1 || &dst[0] == &src[0] {
-		dst[0] = first
-		algos.InclusiveScan(s.threads, dst, dst, s.op)
-		return
-	}
-	// The exclusive scan of src[1:] is the inclusive scan of src, but for its last element.
-	algos.ExclusiveScan(s.threads, dst[:n-1], src[1:], first, s.op)
-	dst[n-1] = s.op.Combine(dst[n-2], src[n-1])
 }

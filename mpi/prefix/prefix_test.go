@@ -1,6 +1,7 @@
 package prefix_test
 
 import (
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -71,4 +72,23 @@ func TestNilCommunicator(t *testing.T) {
 	if _, err := prefix.New[int](nil, 1, algos.Sum[int]{}); err == nil {
 		t.Error("a nil communicator has a scanner")
 	}
+}
+
+// Rank 0 holds more elements than a C int counts, and rank 1 continues from all of them.
+func TestPartPast2To31(t *testing.T) {
+	benchtest.Long(t)
+	mpitest.Jobs(t, []mpitest.Library{mpitest.OpenMPI4}, []int{2}, func(t *testing.T, world *mpi.Comm) {
+		lengths := []int{1<<31 + 5, 3}
+		part := make([]uint8, lengths[world.Rank()])
+		algos.Fill(1, part, 1)
+		scanner, err := prefix.New[uint8](world, 1, algos.Sum[uint8]{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		err = errors.Join(scanner.InclusiveScan(part, part), scanner.Close())
+		want := []uint8{5, 8}[world.Rank()] // the sums modulo 256
+		if got := part[len(part)-1]; err != nil || got != want {
+			t.Errorf("the last prefix is %d, want %d, and the error is %v", got, want, err)
+		}
+	})
 }

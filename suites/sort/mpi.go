@@ -1,9 +1,6 @@
 package sort
 
 import (
-	"errors"
-	"math"
-
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/cast"
@@ -13,14 +10,8 @@ import (
 )
 
 var mpiAdapter = bench.Adapter{
-	Impl:  impl.MPI,
-	Cases: mpiPresets,
-	Supports: func(c bench.Case) error {
-		if samplesort.Room(parse(c).n, c.Ranks()) > math.MaxInt32 {
-			return errors.New("MPI counts a rank's keys in a C int, so the limit is 2^31-1; use more ranks")
-		}
-		return nil
-	},
+	Impl:    impl.MPI,
+	Cases:   mpiPresets,
 	Prepare: array.PerKey(onMPI[int32], onMPI[uint32], onMPI[int64], onMPI[uint64], onMPI[float32], onMPI[float64]),
 }
 
@@ -36,6 +27,7 @@ type distributedSort[K array.Key] struct {
 func onMPI[K array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	s := &distributedSort[K]{problem: newProblem[K](env, c)}
 	s.sorter = samplesort.New[K, uint32](impl.World(env), algos.Threads(env.Threads))
+	env.Defer(s.sorter.Close)
 	s.room = samplesort.Room(s.n, env.Group.Size())
 	s.results = make([]list[K], len(s.work))
 	var outputs []bench.Output

@@ -19,9 +19,9 @@ var Suite = &bench.Suite{
 	Axes: []bench.Axis{
 		element.Axis("the type of a key", array.KeyTypes...),
 		bench.Count("n", "keys, over all ranks", 0),
-		bench.Option("dist", "the pattern of the keys", array.Names(patterns...)...),
-		bench.Option("op", "keys alone, or each with a 32-bit value and stably", array.Names(opKeys, opPairs)...),
-		bench.Option("example", "a worked example", array.Names(noExample, random32M)...),
+		bench.Option("dist", "the pattern of the keys", patterns...),
+		bench.Option("op", "keys alone, or each with a 32-bit value and stably", opKeys, opPairs),
+		bench.Option("example", "a worked example", noExample, random32M),
 	},
 	Cases:    presets,
 	Adapters: slices.Concat([]bench.Adapter{refAdapter, goAdapter, mpiAdapter}, thrustAdapters),
@@ -93,14 +93,18 @@ func (p params) dataBytes() float64 {
 	return float64(size) * float64(p.n)
 }
 
-// memory counts the data, and twice as much for the sort's own buffers, which a sort
-// of pairs and Thrust on OpenMP need. A rank also has room for the keys that arrive.
+// memory counts the data, and twice as much for the sort's own buffers, which a sort of
+// pairs and Thrust on OpenMP need. A rank has two lists for the keys that arrive, and a
+// saved copy of its own, but it needs those buffers only for pairs.
 func memory(c bench.Case) float64 {
-	data := parse(c).dataBytes()
-	if c.Ranks() > 0 {
-		return 4 * data / float64(c.Ranks())
+	p := parse(c)
+	switch {
+	case c.Ranks() == 0:
+		return 3 * p.dataBytes()
+	case p.op == opKeys:
+		return 4 * p.dataBytes() / float64(c.Ranks())
 	}
-	return 3 * data
+	return 6 * p.dataBytes() / float64(c.Ranks())
 }
 
 // refuseNaNs is for a sort that needs < to be a strict weak order.

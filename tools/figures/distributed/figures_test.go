@@ -10,7 +10,9 @@ import (
 
 // jobTables has the function of each table that is measured on two ranks.
 var jobTables = map[string]func(*job){
-	"fft": fftTable,
+	"fft":  fftTable,
+	"scan": scanTable,
+	"sort": sortTable,
 }
 
 func BenchmarkFigures(b *testing.B) {
