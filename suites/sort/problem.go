@@ -19,11 +19,11 @@ type problem[K array.Key] struct {
 	env          *bench.Env
 	lo           int       // the index of this rank's first key in the whole input
 	work         []list[K] // what each slot's call sorts
-	saved        []list[K] // each slot's input, or nil if the input is over mostSaved keys
+	saved        []list[K] // each slot's input, or nil if the rank has over mostSaved keys
 	fingerprints []uint64  // of each slot's input
 }
 
-// mostSaved is the most keys of which a copy is kept. A larger input is made again for
+// mostSaved is the most keys of which a rank keeps a copy. A larger input is made again for
 // each reset, which leaves the memory to the sort's own buffers.
 const mostSaved = 1 << 22
 
@@ -34,7 +34,7 @@ func newProblem[K array.Key](env *bench.Env, c bench.Case) *problem[K] {
 	for slot := range array.Slots(env, c, p.n) {
 		input := p.alloc("", hi-lo)
 		p.work = append(p.work, input)
-		if p.n <= mostSaved {
+		if hi-lo <= mostSaved {
 			input = p.alloc("the saved ", hi-lo)
 			p.saved = append(p.saved, input)
 		}

@@ -57,13 +57,9 @@ func (p *problem[K]) verify(slot int, output list[K]) error {
 		inputLength: len(p.work[slot].keys),
 		difference:  output.fingerprint() - p.fingerprints[slot],
 	}
-	ranks, err := array.Gather(p.env.Group, mine)
+	all, err := bench.Reduce(p.env.Group, mine, joinSummaries[K])
 	if err != nil {
 		return err
-	}
-	var all summary[K]
-	for _, next := range ranks {
-		all = joinSummaries(all, next)
 	}
 	switch {
 	case all.order.length != all.inputLength:

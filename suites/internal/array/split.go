@@ -1,11 +1,9 @@
 package array
 
 import (
-	"bytes"
 	"runtime"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/cast"
 )
 
 // Share returns the part [lo, hi) of n elements that this rank holds.
@@ -38,16 +36,4 @@ func Generate[E any](dst []E, lo int, at func(i int) E) {
 			dst[i] = at(lo + i)
 		}
 	})
-}
-
-// Gather returns each rank's value, which must hold no pointer, in the order of ranks.
-func Gather[V any](group bench.Group, mine V) ([]V, error) {
-	messages, err := bench.Gather(group, cast.Bytes([]V{mine}))
-	if err != nil {
-		return nil, err
-	}
-	all, err := bench.Broadcast(group, bytes.Join(messages, nil))
-	values := make([]V, group.Size())
-	copy(cast.Bytes(values), all)
-	return values, err
 }

@@ -69,11 +69,11 @@ func (v *verifier[E]) joinAll(ranges []partialFold[E]) partialFold[E] {
 
 // overRanks returns the partial fold of the lower ranks' operands, and that of all operands.
 func (v *verifier[E]) overRanks() (before, total partialFold[E], err error) {
-	ranks, err := Gather(v.group, v.joinAll(v.pieces))
-	if err != nil {
-		return before, total, err
+	before, total, err = bench.Scan(v.group, v.joinAll(v.pieces), v.join)
+	if v.group.Rank() == 0 {
+		before = v.joinAll(nil)
 	}
-	return v.joinAll(ranks[:v.group.Rank()]), v.joinAll(ranks), nil
+	return before, total, err
 }
 
 // tolerance returns the distance that is allowed in a result of so many operands.
