@@ -24,7 +24,7 @@ const (
 	exampleFirstAttempt   foldExample = "firstattempt"
 )
 
-var foldExampleNames = array.Names(
+var foldExampleNames = bench.Names(
 	exampleNone, exampleMinPositive, exampleMinPositive2, exampleComplexProduct, exampleLaws, exampleFirstAttempt)
 
 // literalFolds are the worked examples. They are MPI's examples, with what each rank

@@ -11,7 +11,7 @@ import (
 // Operation returns the adapter, for cli.Main, of a function that does the
 // operation that cases call op. It panics if there is no such operation.
 func Operation[T array.Key](impl *bench.Implementation, op string, do func(x Operands[T])) bench.Adapter {
-	if _, err := bench.Choice("op", "", array.Names(algorithms...)...).Canonical(op); err != nil {
+	if _, err := bench.Choice("op", "", algorithms...).Canonical(op); err != nil {
 		panic(err)
 	}
 	typ := element.Of[T]().String()

@@ -28,7 +28,7 @@ var transferAdapter = bench.Adapter{
 	Impl: impl.OnGPU("cuda", "the CUDA driver's copies to and from the GPU", func(d *cuda.Device) (impl.Loaded[struct{}], error) {
 		return impl.Loaded[struct{}]{Version: "NVIDIA driver " + d.Driver.String(), Path: d.Driver.Path}, nil
 	}),
-	Axes: []bench.Axis{bench.Option("memory", "whether the host's array is page-locked", array.Names(pinned, pageable)...).AsNeutral()},
+	Axes: []bench.Axis{bench.Option("memory", "whether the host's array is page-locked", pinned, pageable).AsNeutral()},
 	Cases: bench.Cases{
 		Timed: func(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
 			return []bench.Sweep{bench.Sweepf("%s/type=u32/n=%s", everyTransfer, bench.Pick(p, "1M", "1K,32M", "1..256M"))}

@@ -8,21 +8,12 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 )
 
-// Names returns the typed choices of an axis as the strings that declare it.
-func Names[S ~string](choices ...S) []string {
-	names := make([]string, len(choices))
-	for i, choice := range choices {
-		names[i] = string(choice)
-	}
-	return names
-}
-
 // CheckChoice refuses the value of an axis unless it is one of the allowed.
 func CheckChoice[S ~string](axis string, value S, allowed ...S) error {
 	if slices.Contains(allowed, value) {
 		return nil
 	}
-	return fmt.Errorf("%s=%s is not available here; choose from %s", axis, value, strings.Join(Names(allowed...), ", "))
+	return fmt.Errorf("%s=%s is not available here; choose from %s", axis, value, strings.Join(bench.Names(allowed...), ", "))
 }
 
 // Only is [CheckChoice] for a case that has not been parsed.

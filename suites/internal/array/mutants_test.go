@@ -31,7 +31,7 @@ func subject(a bench.Adapter) benchtest.Subject {
 
 func TestMutants(t *testing.T) {
 	benchtest.Slow(t)
-	for _, m := range slices.Concat(sortMutants, scanMutants, foldMutants, vectorMutants) {
+	for _, m := range slices.Concat(sortMutants, scanMutants, foldMutants, vectorMutants, largeMutants) {
 		t.Run(m.Suite+"/"+m.name, func(t *testing.T) {
 			// The presets of a user's adapter put every case on its one type. A library with a
 			// fault in one type meets only that type's own cases, and so must a mutant.

@@ -28,7 +28,7 @@ const (
 var Dist = bench.Option("dist",
 	"the operands: random; with an exact answer; with extreme values; and for an operator that selects, "+
 		"each better or worse than the last, few distinct, of one sign, or with one winner, which a fold moves between calls",
-	Names(DistUniform, DistExact, DistExtremes, DistImproving, DistWorsening, DistTies, DistNegative, DistPositive, DistMovingWinner)...)
+	DistUniform, DistExact, DistExtremes, DistImproving, DistWorsening, DistTies, DistNegative, DistPositive, DistMovingWinner)
 
 // Params are the axes that scans and folds have in common.
 type Params struct {
@@ -56,7 +56,7 @@ func (p Params) Validate() error {
 		return fmt.Errorf("op=%s takes the types %s", p.OpName, strings.Join(TypesOf(p.OpName), ", "))
 	}
 	if !slices.Contains(p.Op.dists, p.Dist) {
-		return fmt.Errorf("op=%s on %s takes the dists %s", p.OpName, p.Op.Type, strings.Join(Names(p.Op.dists...), ", "))
+		return fmt.Errorf("op=%s on %s takes the dists %s", p.OpName, p.Op.Type, strings.Join(bench.Names(p.Op.dists...), ", "))
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func RandomCases(r *rand.Rand, count, most int, choices ...string) []bench.Sweep
 	var sweeps []bench.Sweep
 	for range count {
 		op := bench.OneOf(r, Operators...)
-		ofOperator := []string{"op=" + op.Name, "type=" + op.Type, "dist=" + List(Names(op.dists...))}
+		ofOperator := []string{"op=" + op.Name, "type=" + op.Type, "dist=" + List(bench.Names(op.dists...))}
 		sweeps = append(sweeps, Random(r, 1, most, slices.Concat(choices, ofOperator)...)...)
 	}
 	return sweeps
