@@ -79,7 +79,7 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	if f.eachNode.needsTasks(s) {
 		return s.relaunch(ctx, cmp.Or(f.format, "bench"))
 	}
-	provenance := report.Provenance{Version: version(), Label: f.label, Date: time.Now(), Seed: s.Seed}
+	provenance := report.Provenance{Version: version(), Label: f.label, Date: time.Now(), Seed: s.Seed, Job: s.Machine.Job()}
 	partial := newPartialFile(s, f.output, f.schedule.Rounds, provenance)
 	if partial != nil {
 		s.Checkpoint = partial.save

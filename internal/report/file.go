@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
@@ -21,10 +22,16 @@ type Provenance struct {
 	Version, Label string
 	Date           time.Time
 	Seed           uint64
+	// Job is the size of the job that the presets have filled.
+	Job bench.Placement
 }
 
 // OwnKeys are the keys of provenance that no label may take.
-var OwnKeys = []string{"format", "hpcbench", "date", "seed", "label", "cores", "governor", "oversubscribed", "goos", "goarch", "cpu", "gpu"}
+var OwnKeys = []string{
+	"format", "hpcbench", "date", "seed", "label", "commit", "oversubscribed", "job-hosts", "job-ranks",
+	"goos", "goarch", "cpu", "cpu-family", "cores", "physical-cores", "clock", "governor", "caches", "memory", "numa",
+	"kernel", "huge-pages", "gpu", results.UnverifiedKey, results.UnmatchedKey,
+}
 
 var notAllowedInName = regexp.MustCompile(`[\s/=,]`)
 
@@ -62,13 +69,17 @@ func PartialFile(o *harness.Outcome, p Provenance, rounds int) []byte {
 // fileBody writes all of a results file but its end. A failure's detail stays out
 // of it, since that may name hosts and paths, and repeat what a library printed.
 func fileBody(o *harness.Outcome, p Provenance) *results.Writer {
-	w := results.NewWriter(machine.CPU())
+	w := results.NewWriter(machine.ComputeCPU())
 	w.Fact("hpcbench", p.Version)
 	w.Fact("date", p.Date.UTC().Format(time.RFC3339))
 	w.Fact("label", p.Label)
+	w.Fact("commit", commit())
 	w.Fact("seed", strconv.FormatUint(p.Seed, 10))
-	w.Fact("cores", strconv.Itoa(machine.CPUs()))
-	w.Fact("governor", machine.Governor())
+	for _, fact := range machine.Facts() {
+		w.Fact(fact.Key, fact.Value)
+	}
+	w.Fact("job-hosts", strconv.Itoa(p.Job.Hosts))
+	w.Fact("job-ranks", strconv.Itoa(p.Job.Ranks))
 	writeLibraries(w, o)
 	for _, variable := range machine.Tuning() {
 		name, value, _ := strings.Cut(variable, "=")
@@ -126,7 +137,7 @@ func writeLibraries(w *results.Writer, o *harness.Outcome) {
 		}
 	}
 	// The head of the file has named the CPU.
-	facts.first["cpu"] = machine.CPU()
+	facts.first["cpu"] = machine.ComputeCPU()
 	for _, h := range o.Hosts {
 		facts.write(h.Name, "cpu", h.CPU)
 	}

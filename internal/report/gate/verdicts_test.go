@@ -27,6 +27,7 @@ func TestExitStatusOnFiles(t *testing.T) {
 		want            string
 	}{
 		"the same":                  {base, base, "", 0, "PASS: 1 within the threshold; up to 0.4% slower is not ruled out"},
+		"a base with fewer facts":   {"cpu: A\n" + base, "cpu: A\n# caches = L2=2x512KiB\n# memory = 4.0 GiB\n# commit = 1a2b\n" + base, "", 0, "PASS"},
 		"within the threshold":      {base, lines(10, "103.# ns/op"), "", 0, "up to 3.3% slower"},
 		"3 of 10 are slow":          {base, intermittent, "", 2, "3 of the 3 slowest samples; about 20 samples a side"},
 		"the same, if strict":       {base, intermittent, "--strict", 1, "FAIL: 1 undecided (1 slower)"},

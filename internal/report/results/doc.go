@@ -1,6 +1,7 @@
 // Package results reads and writes results files, which are in the Go benchmark
 // format, so that benchstat reads ours and we read those of go test -bench.
-// It also reads go test -json and Google Benchmark's JSON.
+// It also reads go test -json, Google Benchmark's JSON, and the logs of the OSU
+// Micro-Benchmarks and of nccl-tests.
 package results
 
 // The variables by which hpcbench gate instructs hpcbench run.

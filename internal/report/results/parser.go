@@ -13,6 +13,8 @@ import (
 
 var (
 	configLine = regexp.MustCompile(`^(goos|goarch|cpu|pkg):[ \t]+(.*)$`)
+	// commitLine is the configuration line by which Go's own tools name what they measured.
+	commitLine = regexp.MustCompile(`^commit:[ \t]+(\S+)$`)
 	// go test starts with goos, behind whatever the first benchmark printed.
 	goosAfterText  = regexp.MustCompile(`(goos): (\w+)$`)
 	provenanceLine = regexp.MustCompile(`^# ([^\s=]+) = (.*)$`)
@@ -84,6 +86,10 @@ func (p *parser) line(whole string) error {
 	if m := configLine.FindStringSubmatch(line); m != nil {
 		return p.config(m[1], m[2])
 	}
+	if m := commitLine.FindStringSubmatch(line); m != nil {
+		// As configuration, it would make benchstat split the gate's samples into two tables.
+		return p.fact("commit", m[1])
+	}
 	if m := closingLine.FindStringSubmatch(line); m != nil {
 		return p.close(m[1]+m[2] == "FAIL", m[3], line)
 	}
@@ -154,6 +160,9 @@ func (p *parser) comment(line string) error {
 	fmt.Fprintln(p.tidy, line)
 	return p.file.addFact(key, value)
 }
+
+// fact records a line of provenance that another format has given.
+func (p *parser) fact(key, value string) error { return p.comment("# " + key + " = " + oneLine(value)) }
 
 // mark records that a benchmark failed or was skipped.
 func (p *parser) mark(name string, failed bool) {

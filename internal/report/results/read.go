@@ -27,15 +27,18 @@ func ReadFile(path string) (*File, error) {
 	}
 	defer in.Close() //nolint:errcheck // it was only read
 	f, err := Read(in, path)
-	if err == nil && len(f.Cases) == 0 && !f.Failed {
-		return nil, fmt.Errorf("%s is empty of benchmark results; write it with hpcbench run -o FILE, "+
-			"go test -bench, or Google Benchmark's --benchmark_format=json", path)
+	if err != nil || len(f.Cases) > 0 || f.Failed {
+		return f, err
 	}
-	return f, err
+	if tests := f.Fact(UnmatchedKey); tests != "" {
+		return nil, fmt.Errorf("%s holds only tests that match no case of hpcbench: %s", path, tests)
+	}
+	return nil, fmt.Errorf("%s is empty of benchmark results; write it with hpcbench run -o FILE, "+
+		"go test -bench, or Google Benchmark's --benchmark_format=json", path)
 }
 
-// Read reads the Go benchmark format, the events of go test -json, and Google
-// Benchmark's JSON. It passes over any other output among them. An error names
+// Read reads the Go benchmark format, the events of go test -json, Google Benchmark's
+// JSON, and the logs of OSU's benchmarks and of nccl-tests. It passes over any other output among them. An error names
 // the path and the line.
 func Read(in io.Reader, path string) (*File, error) {
 	return read(in, path, io.Discard)
@@ -62,11 +65,13 @@ type reader struct {
 	text   *parser
 	events eventStream
 	google googleOutput
+	logs   logReader
 }
 
 func read(in io.Reader, path string, tidy io.Writer) (*File, error) {
 	file := &File{Path: path}
-	r := &reader{text: &parser{file: file, tidy: tidy}, events: eventStream{file: file, tidy: tidy}}
+	text := &parser{file: file, tidy: tidy}
+	r := &reader{text: text, events: eventStream{file: file, tidy: tidy}, logs: logReader{parser: text}}
 	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxLine)
 	number := 1
@@ -81,6 +86,9 @@ func read(in io.Reader, path string, tidy io.Writer) (*File, error) {
 	err := lines.Err()
 	if errors.Is(err, bufio.ErrTooLong) {
 		err = errLongLine
+	}
+	if err == nil {
+		err = r.logs.finish()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", path, number, err)
@@ -98,6 +106,10 @@ func read(in io.Reader, path string, tidy io.Writer) (*File, error) {
 func (r *reader) line(number int, line string) error {
 	if e, ok := parseEvent(line); ok {
 		return r.events.add(e)
+	}
+	taken, err := r.logs.line(line)
+	if taken || err != nil {
+		return err
 	}
 	r.google.collect(number, line)
 	return r.text.line(line)

@@ -135,6 +135,8 @@ func FuzzRead(f *testing.F) {
 	f.Add(oneRun)
 	f.Add(goTest)
 	f.Add(googleJSON)
+	f.Add(osuLatency)
+	f.Add(ncclLog)
 	f.Add("BenchmarkX 1 1e-9 sec/op 3 B/s\nBenchmarkX 1 2 ns/op\nBenchmarkX 1 2 ns/op 3 B/s\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		file, err := results.Read(strings.NewReader(text), "f.txt")
