@@ -3,21 +3,102 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/tw"
 )
 
-// Width is the columns within which tables and messages keep.
-const Width = 100
+const (
+	// padding parts two columns.
+	padding = 2
+	// To make a table fit, a text may be wrapped at narrowestText, and the heading of
+	// a column of figures at narrowestHeading.
+	narrowestText    = 18
+	narrowestHeading = 10
+)
 
 // Table prints rows under a header. The first left columns are flush left, and
-// the others flush right. A cell may have several lines.
+// the others flush right. A cell may have several lines. Table wraps cells as far as
+// it must to keep within [TerminalWidth].
 func Table(w io.Writer, left int, header []string, rows [][]string) error {
+	widths := measure(left, header, rows)
+	widths.narrow(TerminalWidth())
+	folded := make([][]string, len(rows))
+	for i, row := range rows {
+		folded[i] = widths.fold(row)
+	}
+	return render(w, left, widths.fold(header), folded)
+}
+
+// Fits reports whether [Table] can keep within the width without breaking a figure,
+// or making a text hard to read.
+func Fits(left int, header []string, rows [][]string) bool {
+	return totalWidth(measure(left, header, rows).least) <= TerminalWidth()
+}
+
+// columnWidths has the present width of each column, and the least at which it reads well.
+type columnWidths struct{ present, least []int }
+
+func measure(left int, header []string, rows [][]string) columnWidths {
+	widths := columnWidths{present: make([]int, len(header)), least: make([]int, len(header))}
+	for i := range header {
+		heading := longestLine(header[i])
+		cells := 0
+		for _, row := range rows {
+			cells = max(cells, longestLine(row[i]))
+		}
+		widths.present[i] = max(heading, cells)
+		if i < left {
+			widths.least[i] = min(widths.present[i], narrowestText)
+		} else {
+			widths.least[i] = max(cells, min(heading, narrowestHeading))
+		}
+	}
+	return widths
+}
+
+func totalWidth(widths []int) int {
+	total := padding * (len(widths) - 1)
+	for _, width := range widths {
+		total += width
+	}
+	return total
+}
+
+// narrow takes from the columns that have the most to spare, and then from the widest.
+func (c columnWidths) narrow(limit int) {
+	for i := range c.present {
+		c.present[i] = min(c.present[i], limit)
+	}
+	for totalWidth(c.present) > limit {
+		chosen := 0
+		for i := range c.present {
+			if cmp.Or(c.spare(i)-c.spare(chosen), c.present[i]-c.present[chosen]) > 0 {
+				chosen = i
+			}
+		}
+		if c.present[chosen] <= 1 {
+			return
+		}
+		c.present[chosen]--
+	}
+}
+
+func (c columnWidths) spare(column int) int { return max(0, c.present[column]-c.least[column]) }
+
+func (c columnWidths) fold(row []string) []string {
+	folded := make([]string, len(row))
+	for i, cell := range row {
+		folded[i] = Fold(cell, c.present[i])
+	}
+	return folded
+}
+
+func render(w io.Writer, left int, header []string, rows [][]string) error {
 	alignment := make(tw.Alignment, len(header))
 	for i := range alignment {
 		alignment[i] = tw.AlignRight
@@ -56,46 +137,4 @@ func Table(w io.Writer, left int, header []string, rows [][]string) error {
 		}
 	}
 	return nil
-}
-
-// Wrap joins words with spaces, in lines of at most width.
-func Wrap(words []string, width int) string {
-	var text strings.Builder
-	used := 0
-	for i, word := range words {
-		length := len([]rune(word))
-		if i > 0 && used+1+length > width {
-			text.WriteByte('\n')
-			used = 0
-		} else if i > 0 {
-			text.WriteByte(' ')
-			used++
-		}
-		text.WriteString(word)
-		used += length
-	}
-	return text.String()
-}
-
-// Paragraph prints text after a lead, and wraps its long lines under its start.
-func Paragraph(w io.Writer, lead, text string) {
-	margin := strings.Repeat(" ", len([]rune(lead)))
-	for line := range strings.Lines(Printable(text)) {
-		line = strings.TrimRight(line, " \n")
-		if len([]rune(line)) > Width-len(margin) {
-			line = Wrap(strings.Fields(line), Width-len(margin))
-		}
-		fmt.Fprintln(w, lead+strings.ReplaceAll(line, "\n", "\n"+margin))
-		lead = margin
-	}
-}
-
-// Printable keeps a library's or a user's text from commanding the terminal.
-func Printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -93,45 +93,42 @@ type timings struct {
 	spreads  Spreads
 }
 
-// print prints a block, in as many tables as it takes to keep within the width.
+// print prints a block as one table, so that the contenders of a row stay together.
+// If the terminal is too narrow for a column each, they get a line each.
 func (t *timings) print(w io.Writer, suite string, b *block) error {
-	const cellWidth, leastName = 15, 24
-	const most = (Width - leastName) / cellWidth
-	tables := (len(b.columns) + most - 1) / most
-	for columns := range slices.Chunk(b.columns, (len(b.columns)+tables-1)/tables) {
-		header := []string{suite}
-		for _, c := range columns {
-			title := strings.TrimSpace(c.impl + " " + c.beside)
-			if c.ranks > 0 {
-				title += "\n" + Count(c.ranks, "rank")
-			}
-			header = append(header, title)
-		}
-		var lines [][]string
-		var units []string
-		for _, r := range b.rows {
-			line := []string{Wrap(r.words, min(Width-cellWidth*len(columns)-2, 44))}
-			for _, c := range columns {
-				line = append(line, t.cell(r, c))
-				if result := r.cells[c]; result != nil {
-					units = append(units, result.Item.Def.Work(result.Item.Case).Unit)
-				}
-			}
-			if strings.Join(line[1:], "") != "" {
-				lines = append(lines, line)
-			}
-		}
-		slices.Sort(units)
-		units = slices.DeleteFunc(slices.Compact(units), func(u string) bool { return u == "" })
-		if len(units) > 0 {
-			header[0] += " (" + strings.Join(units, ", ") + ")"
-		}
-		fmt.Fprintln(w)
-		if err := Table(w, 1, header, lines); err != nil {
-			return err
+	const widestName = 44
+	header := []string{suite + b.units()}
+	for _, c := range b.columns {
+		header = append(header, c.title())
+	}
+	rows := make([][]string, len(b.rows))
+	for i, r := range b.rows {
+		rows[i] = []string{wrap(r.words, widestName)}
+		for _, c := range b.columns {
+			rows[i] = append(rows[i], t.cell(r, c))
 		}
 	}
-	return nil
+	fmt.Fprintln(w)
+	if Fits(1, header, rows) {
+		return Table(w, 1, header, rows)
+	}
+	return Table(w, 3, []string{header[0], "", ""}, lineForEachCell(header, rows))
+}
+
+// lineForEachCell lists the cells of each row under one another, behind their headings.
+func lineForEachCell(header []string, rows [][]string) [][]string {
+	var lines [][]string
+	for _, row := range rows {
+		name := row[0]
+		for i := 1; i < len(row); i++ {
+			if row[i] == "" {
+				continue
+			}
+			lines = append(lines, []string{name, strings.ReplaceAll(header[i], "\n", " "), strings.ReplaceAll(row[i], "\n", ", ")})
+			name = ""
+		}
+	}
+	return lines
 }
 
 func (t *timings) cell(in *row, c column) string {

@@ -2,17 +2,29 @@ package report
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hpcbench/hpcbench/internal/harness"
 )
 
-// A column is an implementation on some ranks. Beside has the values of the axes that
+// A column is an implementation on some ranks and hosts. Beside has the values of the axes that
 // a suite wants side by side.
 type column struct {
-	impl   string
-	ranks  int
-	beside string
+	impl         string
+	ranks, hosts int
+	beside       string
+}
+
+func (c column) title() string {
+	title := strings.TrimSpace(c.impl + " " + c.beside)
+	if c.ranks > 0 {
+		title += "\n" + Count(c.ranks, "rank")
+	}
+	if c.hosts > 1 {
+		title += "\non " + Count(c.hosts, "host")
+	}
+	return title
 }
 
 // A row is a problem, and its result in each column that has one.
@@ -35,6 +47,8 @@ func rowsOf(all []*harness.Result) []*row {
 			switch {
 			case slices.Contains(axis.Beside, value):
 				col.beside = strings.TrimSpace(col.beside + " " + value)
+			case axis.Name == "nodes":
+				col.hosts, _ = strconv.Atoi(value)
 			case value != axis.Default && axis.Name != "ranks":
 				words = append(words, axis.Name+"="+value)
 			}
@@ -88,4 +102,22 @@ func (b *block) add(r *row) {
 		}
 		next = place + 1
 	}
+}
+
+// units spells the units of the block's rates, to follow the name of its suite.
+func (b *block) units() string {
+	var units []string
+	for _, r := range b.rows {
+		for _, result := range r.cells {
+			unit := result.Item.Def.Work(result.Item.Case).Unit
+			if unit != "" && !slices.Contains(units, unit) {
+				units = append(units, unit)
+			}
+		}
+	}
+	if units == nil {
+		return ""
+	}
+	slices.Sort(units)
+	return " (" + strings.Join(units, ", ") + ")"
 }

@@ -1,8 +1,11 @@
 package report_test
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness"
@@ -130,4 +133,25 @@ func TestASerialLibraryIsMarked(t *testing.T) {
 	expectTimings(t, o, nil, []string{"serial"})
 	o.Libraries[0].Kernel = "Zen, serial"
 	expectTimings(t, o, []string{"serial"}, nil)
+}
+
+func TestANarrowTerminalKeepsARowTogether(t *testing.T) {
+	o := &harness.Outcome{}
+	for _, n := range []string{"64", "128"} {
+		for _, impl := range []string{"ref", "go", "thrust-omp", "thrust-tbb", "thrust", "cub"} {
+			o.Results = append(o.Results, sampled(t, "Sort/impl="+impl+"/type=u32/n="+n, "", 100, 101, 102))
+		}
+	}
+	for _, width := range []int{60, 80, 132} {
+		t.Setenv("COLUMNS", strconv.Itoa(width))
+		var text strings.Builder
+		if err := report.Timings(&text, o); err != nil {
+			t.Fatal(err)
+		}
+		first, second, _ := strings.Cut(text.String(), "n=128")
+		tooWide := slices.ContainsFunc(strings.Split(text.String(), "\n"), func(line string) bool { return utf8.RuneCountInString(line) > width })
+		if tooWide || strings.Count(first, "101.0ns") != 6 || strings.Count(second, "101.0ns") != 6 {
+			t.Errorf("at %d columns:\n%s", width, &text)
+		}
+	}
 }

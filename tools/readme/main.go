@@ -1,4 +1,4 @@
-// Command readme remakes the README's table and plot from the runs in results/.
+// Command readme remakes the README's scorecard and plot from the runs in results/.
 // Run it in the root of the project:
 //
 //	go run ./tools/readme
@@ -13,11 +13,16 @@ import (
 	"strings"
 
 	"github.com/hpcbench/hpcbench/internal/report/compare"
+	"github.com/hpcbench/hpcbench/suites"
 )
 
 const (
-	readme, runs, plot = "README.md", "results", "results/plot.svg"
-	begin, end         = "<!-- results:begin -->", "<!-- results:end -->"
+	readme = "README.md"
+	runs   = "results"
+	plot   = "results/plot.svg"
+	// The README's generated part lies between these two lines.
+	begin = "<!-- results:begin -->"
+	end   = "<!-- results:end -->"
 )
 
 func main() {
@@ -55,7 +60,7 @@ func generate(root string) (map[string]string, error) {
 			return nil, fmt.Errorf("%s is not a whole run of hpcbench; record it again with hpcbench run -o", f.Path)
 		}
 	}
-	c, err := compare.New(machines, compare.ByDefault)
+	c, err := compare.New(machines, compare.ByDefault, suites.Scorecard())
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ func TestANewRunMakesThemStaleUntilRefreshed(t *testing.T) {
 			t.Fatal("cannot write", path)
 		}
 	}
-	const run = "cpu: Some CPU\n# hpcbench = 1\n# date = today\nBenchmarkSort/impl=go/n=1 1 1 ns/op 1 keys/s\nBenchmarkSort/impl=go/n=8 1 2 ns/op 4 keys/s\n"
+	const run = "cpu: Some CPU\n# hpcbench = 1\n# date = today\nBenchmarkSort/impl=go/type=u32/n=1 1 1 ns/op 1 keys/s\nBenchmarkSort/impl=go/type=u32/n=8 1 2 ns/op 4 keys/s\n"
 	write(readme, "before\n"+begin+"\n"+end+"\nafter\n")
 	for _, label := range []string{"one", "two"} {
 		write(runs+"/"+label+".txt", run+"PASS\n")
@@ -55,7 +55,7 @@ func TestANewRunMakesThemStaleUntilRefreshed(t *testing.T) {
 		}
 	}
 	text, _ := os.ReadFile(readme)
-	for _, want := range []string{"before\n" + begin, "| Sort | two | go | 4.000 keys/s |", "| cpu | Some CPU |", end + "\nafter\n"} {
+	for _, want := range []string{"before\n" + begin, "| Sort, u32 | 4.000 keys/s (go, n=8; may be in cache) |", "| Processor | Some CPU |", end + "\nafter\n"} {
 		if !strings.Contains(string(text), want) {
 			t.Errorf("no %q in\n%s", want, text)
 		}

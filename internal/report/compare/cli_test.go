@@ -2,14 +2,15 @@ package compare_test
 
 import (
 	"encoding/csv"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
-	"github.com/hpcbench/hpcbench/internal/report"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
@@ -44,6 +45,7 @@ func table(t *testing.T, args ...string) [][]string {
 }
 
 func TestReports(t *testing.T) {
+	t.Setenv("COLUMNS", "")
 	for golden, args := range map[string][]string{
 		"machines.txt": {runs},
 		"machines.md":  {runs, "--format", "markdown"},
@@ -78,12 +80,10 @@ BenchmarkS/impl=lib/n=1 1 12 ns/op 1 B/s
 BenchmarkS/impl=lib/n=2 1 3 ns/op 4 B/s
 `)
 	rows := table(t, path)
-	if first, mean := strings.Join(rows[1], ","), strings.Join(rows[3], ","); first != "S/n=1,B/s,mpi ranks=2,3,,,1,1,,,0.3333333,12,,,4" ||
-		mean != "S geomean,B/s,go,3,,,1,2,,,0.6666667,,,," {
+	first := strings.Join(rows[1], ",")
+	mean := strings.Join(rows[3], ",")
+	if first != "S/n=1,B/s,mpi ranks=2,3,,,1,1,,,0.3333333,12,,,4" || mean != "S geomean,B/s,go,3,,,1,2,,,0.6666667,,,," {
 		t.Errorf("rows %q", rows)
-	}
-	if out := run(t, path); !strings.Contains(out, "1.50× lib (2 cases)") {
-		t.Error(out)
 	}
 }
 
@@ -117,6 +117,9 @@ func TestRefusals(t *testing.T) {
 		`no implementation "mkl"`:          {runs, "--impl", "mkl"},
 		`no axis "size"`:                   {runs, "--set", "size=1"},
 		"the selection holds no case":      {runs, "--set", "n=7"},
+		"has only one":                     {"--history", first},
+		"--history has none":               {"--history", runs, "--by", "impl"},
+		"match no case of hpcbench":        {write(t, "a.log", "# OSU MPI Multi-threaded Latency Test\n# Size Latency (us)\n8 2.00\n")},
 		"choose from table, markdown, csv": {runs, "--format", "pdf"},
 	} {
 		if r := benchtest.Hpcbench(t, nil, append([]string{"compare"}, args...)...); r.Status != 2 || !strings.Contains(r.Stderr, want) || r.Stdout != "" {
@@ -125,14 +128,44 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestManyLongLabelsKeepWithinTheWidth(t *testing.T) {
-	var args []string
-	for _, letter := range "abcdefg" {
-		args = append(args, strings.Repeat(string(letter), 60)+"="+first)
+func TestTablesFitTheTerminal(t *testing.T) {
+	inputs := [][]string{madeUpFiles(t, 1), madeUpFiles(t, 6), append(madeUpFiles(t, 2), "--by", "impl"), append(historyFiles(t), "--history")}
+	for _, width := range []int{60, 80, 200} {
+		t.Setenv("COLUMNS", strconv.Itoa(width))
+		for _, args := range inputs {
+			out := run(t, args...)
+			for line := range strings.SplitSeq(out, "\n") {
+				if utf8.RuneCountInString(line) > width {
+					t.Fatalf("wider than %d: %s", width, line)
+				}
+			}
+			if n := strings.Count(out, "geomean of"); n > len(madeUpCurves)+2 {
+				t.Errorf("at %d columns the tables are in %d parts", width, n)
+			}
+		}
 	}
-	for line := range strings.Lines(run(t, append(args, second)...)) {
-		if utf8.RuneCountInString(line) > report.Width+1 {
-			t.Errorf("too wide: %s", line)
+}
+
+func TestARowsContendersStayTogether(t *testing.T) {
+	var args []string
+	for i := range 7 {
+		args = append(args, fmt.Sprintf("m%d=%s", i, write(t, "a.txt", lines("impl=go/n=1", 10, 11)+lines("impl=go/n=2", 20, 22))))
+	}
+	for _, width := range []string{"50", "200"} {
+		t.Setenv("COLUMNS", width)
+		out := run(t, args...)
+		if strings.Count(out, "10.50") != 7 || strings.LastIndex(out, "10.50") > strings.Index(out, "21.00") {
+			t.Error(out)
+		}
+	}
+}
+
+func TestAResultWithNoTimeIsListed(t *testing.T) {
+	const untimed = "BenchmarkSize/impl=go/n=8 1 512 text-bytes 3 rows/s\n"
+	for _, text := range []string{untimed, untimed + "BenchmarkSize/impl=go/n=9 1 5 ns/op\n"} {
+		path := write(t, "a.txt", text+"PASS\n")
+		for _, format := range []string{"table", "markdown", "csv", "html"} {
+			wantTexts(t, run(t, path, "b="+path, "--format", format), "no time")
 		}
 	}
 }

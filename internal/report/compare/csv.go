@@ -5,71 +5,86 @@ import (
 	"encoding/csv"
 	"io"
 	"math"
-	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/hpcbench/hpcbench/internal/report/document"
 )
 
-// csvFields are the suffixes of the fields that each column has.
-var csvFields = []string{"", " low", " high", " ratio"}
+// columnFields are the suffixes of the fields that each column has.
+var columnFields = []string{"", " low", " high", " ratio"}
 
-// CSV writes one table for all suites, with unscaled figures and empty gaps.
+// CSV writes one table for all suites, with unscaled figures and empty gaps. Every
+// host has its column, however many they are.
 func (c *Comparison) CSV(w io.Writer) error {
-	var columns []string
+	all := tables(c.hosts, c.by)
+	sheet := newSheet(all)
+	for _, t := range all {
+		contenders := t.contenders()
+		for _, r := range t.rows {
+			sheet.add(t, r.name.String(), r.unit(), fastest(r.times(), contenders), r.fields())
+		}
+		if m := t.means(); m.rows > 0 {
+			sheet.add(t, t.suite+" geomean", m.unit, fastest(m.times, contenders), m.fields())
+		}
+	}
+	return csv.NewWriter(w).WriteAll(sheet.records)
+}
+
+// A sheet is the records of a CSV file, of which the first is the header.
+type sheet struct {
+	records [][]string
+	// offsets has the index of the first field of each column, by its label.
+	offsets map[string]int
+}
+
+func newSheet(all []*table) *sheet {
 	header := []string{"case", "unit", "best"}
-	for _, s := range c.suites {
-		for _, column := range s.columns {
-			if !slices.Contains(columns, column) {
-				columns = append(columns, column)
-				for _, suffix := range csvFields {
-					header = append(header, inert(column+suffix))
-				}
+	offsets := map[string]int{}
+	for _, t := range all {
+		for _, c := range t.columns {
+			if offsets[c.label] > 0 {
+				continue
+			}
+			offsets[c.label] = len(header)
+			for _, suffix := range columnFields {
+				header = append(header, document.SpreadsheetText(c.label+suffix))
 			}
 		}
 	}
-	records := [][]string{header}
-	for _, s := range c.suites {
-		// add appends a record, with the fields of each of the suite's columns.
-		add := func(name, unit string, best int, fields func(column int) []string) {
-			record := make([]string, len(header))
-			record[0], record[1] = inert(name), inert(cmp.Or(unit, "ns/op"))
-			for i, column := range s.columns {
-				copy(record[3+len(csvFields)*slices.Index(columns, column):], fields(i))
-				if i == best {
-					record[2] = inert(column)
-				}
-			}
-			records = append(records, record)
-		}
-		for _, r := range s.rows {
-			add(r.name, r.unit(), indexOf(r.cells, r.best()), r.fields)
-		}
-		if means, common, unit := s.means(); common != nil {
-			add(s.name+" geomean", unit, indexOf(means, bestMean(means)), func(i int) []string {
-				if means[i] == nil {
-					return nil
-				}
-				return numbers(means[i].shown(), 0, 0, means[i].speedup)
-			})
-		}
-	}
-	return csv.NewWriter(w).WriteAll(records)
+	return &sheet{records: [][]string{header}, offsets: offsets}
 }
 
-func indexOf[T any](things []*T, thing *T) int {
-	if thing == nil {
-		return -1
+// add appends a record, given the fields of each of a table's columns.
+func (s *sheet) add(t *table, name, unit string, best int, fields [][]string) {
+	record := make([]string, len(s.records[0]))
+	record[0] = document.SpreadsheetText(name)
+	record[1] = document.SpreadsheetText(cmp.Or(unit, "ns/op"))
+	if best >= 0 {
+		record[2] = document.SpreadsheetText(t.columns[best].label)
 	}
-	return slices.Index(things, thing)
+	for i, c := range t.columns {
+		copy(record[s.offsets[c.label]:], fields[i])
+	}
+	s.records = append(s.records, record)
 }
 
-func (r *row) fields(column int) []string {
-	e := r.cells[column]
-	if !e.timed() {
-		return []string{e.absence()}
+func (r *row) fields() [][]string {
+	unit := r.unit()
+	return each(r.cells, func(e *entry) []string {
+		if !e.timed() {
+			return []string{e.absence()}
+		}
+		shown := e.shown(unit)
+		return numbers(shown.Center, shown.Lo, shown.Hi, speedup(r.cells[0], e))
+	})
+}
+
+func (m means) fields() [][]string {
+	fields := make([][]string, len(m.shown))
+	for i, figure := range m.shown {
+		fields[i] = numbers(figure, 0, 0, m.speedup(i))
 	}
-	shown := e.shown(r.unit())
-	return numbers(shown.Center, shown.Lo, shown.Hi, speedup(r.cells[0], e))
+	return fields
 }
 
 // numbers leaves out those that are zero or infinite, which stand for none.
@@ -81,12 +96,4 @@ func numbers(values ...float64) []string {
 		}
 	}
 	return texts
-}
-
-// inert keeps a spreadsheet from taking a text for a formula.
-func inert(text string) string {
-	if strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r") == 0 {
-		return "'" + text
-	}
-	return text
 }

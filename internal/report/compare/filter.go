@@ -14,46 +14,75 @@ import (
 // A Filter applies the selection flags to recorded cases. It goes by their names
 // alone, since a file may hold labels and suites that this program lacks.
 type Filter struct {
-	sweep.Selection
-	// Spell adds to a name the axes that are at their defaults.
-	Spell func(name string) string
+	selection sweep.Selection
+	spell     func(name string) string
+	// named has the canonical names of the cases that were asked for by name.
+	named map[string]bool
+	// These have what the cases so far offered to choose from.
+	suites, impls, axes map[string]bool
 }
 
-// Apply drops the cases that are not selected. It refuses a suite, an
-// implementation or an axis that no case has.
-func (f Filter) Apply(machines []*Machine) error {
-	wanted := map[string]bool{}
-	for _, name := range f.Names {
-		wanted[canonical(results.SplitName(f.Spell(strings.TrimPrefix(name, "Benchmark"))))] = true
+// NewFilter returns the filter of a selection. The function spell adds to a name the
+// axes that are at their defaults.
+func NewFilter(selection sweep.Selection, spell func(name string) string) *Filter {
+	f := &Filter{
+		selection: selection,
+		spell:     spell,
+		named:     map[string]bool{},
+		suites:    map[string]bool{"all": true},
+		impls:     map[string]bool{},
+		axes:      map[string]bool{},
 	}
-	suites, impls, axes := map[string]bool{"all": true}, map[string]bool{}, map[string]bool{}
+	for _, name := range selection.Names {
+		f.named[canonical(results.SplitName(spell(strings.TrimPrefix(name, "Benchmark"))))] = true
+	}
+	return f
+}
+
+// Apply drops the cases of machines that are not selected, and then calls [Filter.Check].
+func (f *Filter) Apply(machines []*Machine) error {
 	for _, m := range machines {
-		m.entries = slices.DeleteFunc(m.entries, func(e *entry) bool {
-			suites[strings.ToLower(e.name.Suite())], impls[e.impl] = true, true
-			if len(f.Settings)+len(f.Names) == 0 {
-				return !f.holds(e)
+		m.entries = where(m.entries, func(e *entry) bool {
+			if e.assumedPlacement {
+				return f.Selects(e.name.String())
 			}
-			name := results.SplitName(f.Spell(e.Name))
-			for _, part := range name[1:] {
-				axis, _, _ := strings.Cut(part, "=")
-				axes[axis] = true
-			}
-			named := len(wanted) == 0 || wanted[canonical(name)] || wanted[canonical(name.Without("impl"))]
-			return !named || !f.holds(e) || !f.allows(name)
+			return f.Selects(e.Name)
 		})
 	}
-	for _, suite := range f.Suites {
-		if err := among("suite", strings.ToLower(suite), suites); err != nil {
+	return f.Check()
+}
+
+// Selects reports whether a recorded case is selected.
+func (f *Filter) Selects(recorded string) bool {
+	name := results.SplitName(recorded)
+	f.suites[strings.ToLower(name.Suite())] = true
+	f.impls[name.Get("impl")] = true
+	if len(f.selection.Settings) == 0 && len(f.named) == 0 {
+		return f.hasSuiteAndImpl(name)
+	}
+	name = results.SplitName(f.spell(recorded))
+	for _, part := range name[1:] {
+		axis, _, _ := strings.Cut(part, "=")
+		f.axes[axis] = true
+	}
+	named := len(f.named) == 0 || f.named[canonical(name)] || f.named[canonical(name.Without("impl"))]
+	return named && f.hasSuiteAndImpl(name) && f.hasSettings(name)
+}
+
+// Check refuses a suite, an implementation or an axis that none of the cases has had.
+func (f *Filter) Check() error {
+	for _, suite := range f.selection.Suites {
+		if err := among("suite", strings.ToLower(suite), f.suites); err != nil {
 			return err
 		}
 	}
-	for _, impl := range f.Impls {
-		if err := among("implementation", impl, impls); err != nil {
+	for _, impl := range f.selection.Impls {
+		if err := among("implementation", impl, f.impls); err != nil {
 			return err
 		}
 	}
-	for _, s := range f.Settings {
-		if err := among("axis", s.Axis, axes); err != nil {
+	for _, s := range f.selection.Settings {
+		if err := among("axis", s.Axis, f.axes); err != nil {
 			return err
 		}
 	}
@@ -68,14 +97,16 @@ func among(kind, word string, known map[string]bool) error {
 	return fmt.Errorf("the files have no %s %q; choose from %.300s", kind, word, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
 }
 
-func (f Filter) holds(e *entry) bool {
-	suite := func(s string) bool { return s == "all" || strings.EqualFold(s, e.name.Suite()) }
-	return (len(f.Suites) == 0 || slices.ContainsFunc(f.Suites, suite)) && (len(f.Impls) == 0 || slices.Contains(f.Impls, e.impl))
+func (f *Filter) hasSuiteAndImpl(name results.Name) bool {
+	s := f.selection
+	isSuite := func(suite string) bool { return suite == "all" || strings.EqualFold(suite, name.Suite()) }
+	hasSuite := len(s.Suites) == 0 || slices.ContainsFunc(s.Suites, isSuite)
+	return hasSuite && (len(s.Impls) == 0 || slices.Contains(s.Impls, name.Get("impl")))
 }
 
-// allows applies each setting to the cases that have its axis, as run does.
-func (f Filter) allows(name results.Name) bool {
-	for _, s := range f.Settings {
+// hasSettings applies each setting to the cases that have its axis, as run does.
+func (f *Filter) hasSettings(name results.Name) bool {
+	for _, s := range f.selection.Settings {
 		value := name.Get(s.Axis)
 		if value != "" && !slices.ContainsFunc(s.Values, func(v string) bool { return v == value || plainSize(v) == value }) {
 			return false

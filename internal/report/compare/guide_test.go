@@ -20,7 +20,7 @@ func TestGuideChoosesABLAS(t *testing.T) {
 	if r.Status != 0 {
 		t.Fatal(r)
 	}
-	for _, want := range []string{"Best implementation", "geomean of 5", "# openblas = OpenBLAS", "# blis = BLIS", "# mkl = .*MKL"} {
+	for _, want := range []string{`Gemm +blas +(openblas|blis|mkl) `, "geomean of 5", "# openblas = OpenBLAS", "# blis = BLIS", "# mkl = .*MKL"} {
 		if !regexp.MustCompile(want).MatchString(r.Stdout) {
 			t.Errorf("no %q in %v", want, r)
 		}

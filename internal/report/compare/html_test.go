@@ -2,9 +2,8 @@ package compare_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"html"
-	"image/color"
-	"image/png"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,96 +14,127 @@ import (
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
-// probe reports how the browser has laid the page out.
-const probe = `<script>
-addEventListener("load", () => {
-	const all = (selector, from = document) => [...from.querySelectorAll(selector)];
-	const outside = (a, b) => a.left < b.left - 1 || a.right > b.right + 1 || a.top < b.top - 1 || a.bottom > b.bottom + 1;
-	document.body.dataset.layout = JSON.stringify({
-		Injected: all("i").length,
-		Overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
-		Headings: all("th").map(th => th.textContent),
-		Best: all(".best").length,
-		Charts: all("svg").map(svg => ({
-			Width: svg.getBoundingClientRect().width,
-			Texts: all("text", svg).map(text => text.textContent),
-			Clipped: all("text", svg).filter(text => outside(text.getBoundingClientRect(), svg.getBoundingClientRect())).map(text => text.textContent),
-		})),
-	});
-});
-</script>`
-
-type layout struct {
-	Injected, Overflow, Best int
-	Headings                 []string
-	Charts                   []struct {
-		Width          float64
-		Texts, Clipped []string
-	}
-}
-
-func TestPageInChromium(t *testing.T) {
-	benchtest.Slow(t)
-	chromium := benchtest.Program(t, "chromium")
-	page := run(t, runs, markupLabel+"="+write(t, "run.txt", markupRun), "--format", "html")
-	if found := regexp.MustCompile(`<script|@import|url\(|\bsrc=|href="(?:[^#d]|d[^a])`).FindString(page); found != "" {
-		t.Errorf("the page is not self-contained: it has %s", found)
-	}
-	dir := t.TempDir()
-	screenshot := filepath.Join(dir, "page.png")
-	r := benchtest.Command(t, nil, chromium, "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
-		"--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir="+dir,
-		"--window-size=1100,3000", "--screenshot="+screenshot, "--dump-dom", "file://"+write(t, "page.html", page+probe))
-	reported := regexp.MustCompile(`data-layout="([^"]*)"`).FindStringSubmatch(r.Stdout)
-	var l layout
-	if reported == nil || json.Unmarshal([]byte(html.UnescapeString(reported[1])), &l) != nil {
-		t.Fatal(r)
-	}
-	if l.Injected > 0 || l.Overflow > 0 || l.Best == 0 || !slices.Contains(l.Headings, markupLabel) {
-		t.Errorf("layout %+v", l)
-	}
-	var charts []string
-	for _, chart := range l.Charts {
-		if chart.Width < 400 || len(chart.Clipped) > 0 {
-			t.Errorf("chart %+v", chart)
-		}
-		charts = append(charts, "\n"+strings.Join(chart.Texts, "\n")+"\n")
-	}
-	for _, texts := range [][]string{
-		{"Gemm type=f64", "size n", "GFLOP/s", "16", "1K", "go on first", "blas on first", "go on second", "blas on second"},
-		{"Sort type=u32 n=1048576", "ranks", "mpi on first", "mpi on second"},
-		{"Sort type=u32 n=1048576", "threads", "go on first"},
-	} {
-		if !slices.ContainsFunc(charts, func(chart string) bool {
-			return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(chart, "\n"+text+"\n") })
-		}) {
-			t.Errorf("no chart has %q among %q", texts, charts)
-		}
-	}
-	// The second colour of the palette is in the charts alone.
-	if n := pixels(t, screenshot, color.RGBA{0xd5, 0x5e, 0x00, 0xff}); n < 200 {
-		t.Errorf("the lines of blas cover %d pixels", n)
-	}
-}
-
-// pixels counts those of one colour in an image.
-func pixels(t *testing.T, path string, colour color.RGBA) (n int) {
+func page(t *testing.T, args ...string) string {
 	t.Helper()
-	file, err := os.Open(path)
-	if err != nil {
-		t.Fatal(err)
+	return run(t, append(args, "--format", "html")...)
+}
+
+// chartWith returns the SVG of a page's chart that has a title.
+func chartWith(t *testing.T, page, title string) string {
+	t.Helper()
+	_, rest, found := strings.Cut(page, `aria-label="`+title+`"`)
+	if !found {
+		t.Fatalf("the page has no chart %q", title)
 	}
-	defer file.Close() //nolint:errcheck // it was only read
-	image, err := png.Decode(file)
-	if err != nil {
-		t.Fatal(err)
+	svg, _, _ := strings.Cut(rest, "</svg>")
+	return svg
+}
+
+func TestThePageIsSelfContainedAndInOrder(t *testing.T) {
+	text := page(t, madeUpFiles(t, 2)...)
+	if found := regexp.MustCompile(`<script|@import|url\(|\bsrc=|href="(?:[^#d]|d[^a])`).FindString(text); found != "" {
+		t.Errorf("the page has %s", found)
 	}
-	for y := range image.Bounds().Dy() {
-		for x := range image.Bounds().Dx() {
-			if color.RGBAModel.Convert(image.At(x, y)) == colour {
-				n++
+	titles := regexp.MustCompile(`<h2>.*</h2>`).FindAllString(text, -1)
+	if want := "<h2>Scorecard</h2><h2>Curves</h2><h2>Libraries</h2><h2>Machines</h2><h2>All cases</h2>"; strings.Join(titles, "") != want {
+		t.Errorf("the sections are %q", titles)
+	}
+	wantTexts(t, chartWith(t, text, "Sort type=u32"), ">go on workstation<", ">cub on accelerated-partition<", ">L3")
+}
+
+// The caches of this machine hold 4M keys, which is midway between its two sizes on a log axis.
+func TestACacheIsMarkedWhereTheDataFillsIt(t *testing.T) {
+	text := "# caches = L3=2x8192KiB\n" +
+		sixSamples("Sort/impl=go/type=u32/n=1048576", 1e6, 1<<20, "keys/s") + sixSamples("Sort/impl=go/type=u32/n=16777216", 2e7, 16<<20, "keys/s")
+	svg := chartWith(t, page(t, write(t, "a.txt", text+"PASS\n")), "Sort type=u32")
+	var mark, left, right, y float64
+	if _, err := fmt.Sscanf(regexp.MustCompile(`M[^"]*" style="[^"]*#5A5A5A`).FindString(svg), "M%f,", &mark); err != nil {
+		t.Fatal(err, svg)
+	}
+	if _, err := fmt.Sscanf(regexp.MustCompile(`M[^"]*" style="[^"]*#0072B2`).FindString(svg), "M%f,%fL%f,", &left, &y, &right); err != nil {
+		t.Fatal(err, svg)
+	}
+	if share := (mark - left) / (right - left); share < 0.499 || share > 0.501 {
+		t.Errorf("the mark is at %v, between %v and %v", mark, left, right)
+	}
+}
+
+func TestAColourMeansTheSameInEveryChart(t *testing.T) {
+	legendEntry := regexp.MustCompile(`(?s)stroke:(#\w+);stroke-width:1.6[^>]*>\s*<path[^>]*>\s*(?:<path[^>]*>\s*)?<text[^>]*>([^<:]*?)(?: on .*?|: .*?| ranks.*?)?</text>`)
+	for _, machines := range []int{1, 2, 6} {
+		meanings := map[string]string{}
+		for _, m := range legendEntry.FindAllStringSubmatch(page(t, madeUpFiles(t, machines)...), -1) {
+			if meaning := meanings[m[1]]; meaning != "" && meaning != m[2] {
+				t.Errorf("of %d machines, %s is both %s and %s", machines, m[1], meaning, m[2])
 			}
+			meanings[m[1]] = m[2]
+		}
+		if len(meanings) < 6 {
+			t.Errorf("%d machines have the colours %v", machines, meanings)
 		}
 	}
-	return n
+}
+
+// A layout is what testdata/probe.js finds in a frame.
+type layout struct {
+	Faults          []string
+	Texts, Injected int
+}
+
+// layOut has Chromium lay out each page on two screens, and with its style for print
+// at the width of a sheet of A4.
+func layOut(t *testing.T, pages map[string]string) map[string]layout {
+	t.Helper()
+	probe, err := os.ReadFile("testdata/probe.js")
+	if err != nil {
+		t.Fatal(err)
+	}
+	frames := `<!DOCTYPE html><meta charset="utf-8"><script>` + string(probe) + "</script>"
+	for name, text := range pages {
+		for width, styled := range map[int]string{800: text, 1400: text, 680: strings.Replace(text, "@media print", "@media all", 1)} {
+			frames += fmt.Sprintf(`<iframe name="%s at %d px" width="%[2]d" srcdoc="%s"></iframe>`, name, width, html.EscapeString(styled))
+		}
+	}
+	r := benchtest.Command(t, nil, benchtest.Program(t, "chromium"), "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
+		"--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir="+t.TempDir(),
+		"--dump-dom", "file://"+write(t, "frames.html", frames))
+	reported := regexp.MustCompile(`data-layouts="([^"]*)"`).FindStringSubmatch(r.Stdout)
+	var layouts map[string]layout
+	if reported == nil || json.Unmarshal([]byte(html.UnescapeString(reported[1])), &layouts) != nil || len(layouts) != 3*len(pages) {
+		t.Fatalf("Chromium reported no layouts: %.2000s", r.Stderr)
+	}
+	return layouts
+}
+
+// With go test -artifacts, the pages stay for a look.
+func TestNoTextIsClippedOrOverlaps(t *testing.T) {
+	benchtest.Slow(t)
+	pages := map[string]string{
+		"1-machine":  page(t, madeUpFiles(t, 1)...),
+		"2-machines": page(t, madeUpFiles(t, 2)...),
+		"6-machines": page(t, madeUpFiles(t, 6)...),
+		"6-by-impl":  page(t, append(madeUpFiles(t, 6), "--by", "impl", "--suite", "sort")...),
+		"recorded":   page(t, "../../../results"),
+		"markup":     page(t, runs, markupLabel+"="+write(t, "run.txt", markupRun)),
+		"hosts":      page(t, hostsFile(t, 64)),
+		"history":    page(t, append(historyFiles(t), "--history")...),
+	}
+	for name, text := range pages {
+		if err := os.WriteFile(filepath.Join(t.ArtifactDir(), name+".html"), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// This page shows that the probe can fail.
+	pages["damaged"] = pages["hosts"] + "<style>small { margin-top: -1.2em } h1 { margin-left: -3em }</style>"
+	for name, l := range layOut(t, pages) {
+		if strings.HasPrefix(name, "damaged") {
+			for _, kind := range []string{"clipped", "overlapping"} {
+				if !slices.ContainsFunc(l.Faults, func(fault string) bool { return strings.HasPrefix(fault, kind) }) {
+					t.Errorf("%s: nothing is found %s among %q", name, kind, l.Faults)
+				}
+			}
+		} else if len(l.Faults) > 0 || l.Injected > 0 || l.Texts < 40 {
+			t.Errorf("%s: %+v", name, l)
+		}
+	}
 }

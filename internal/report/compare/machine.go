@@ -3,104 +3,54 @@ package compare
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"os"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/perf/benchmath"
-
-	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/report/results"
 )
 
 // A Machine is the results of one host.
 type Machine struct {
-	Label   string
-	File    *results.File
-	host    string // if the cases name it
+	Label string
+	File  *results.File
+	// host is set if the cases name it.
+	host    string
 	entries []*entry
 }
-
-// An entry is one case on one machine.
-type entry struct {
-	*results.Case
-	name        results.Name // without the host
-	suite, impl string
-	time, rate  benchmath.Summary
-	rateUnit    string
-	serial      bool // its library cannot thread
-}
-
-// spread is the larger half of an interval, as a fraction of the median. It is
-// infinite below 6 samples.
-func spread(s benchmath.Summary) float64 { return max(s.Hi/s.Center-1, 1-s.Lo/s.Center) }
-
-// summarizeRates centres rates on that of the median time, so that they agree
-// with the ratios: between two middle samples lies their harmonic mean.
-func summarizeRates(rates []float64) benchmath.Summary {
-	s := results.Summarize(rates)
-	if n := len(rates); n > 0 && n%2 == 0 {
-		sorted := slices.Sorted(slices.Values(rates))
-		s.Center = 2 / (1/sorted[n/2-1] + 1/sorted[n/2])
-	}
-	return s
-}
-
-func bounded(s benchmath.Summary) bool { return !math.IsInf(spread(s), 0) }
-
-func (e *entry) timed() bool { return e != nil && e.Timed() }
-
-// shown returns the rate, or the time if there is no unit of rate.
-func (e *entry) shown(unit string) benchmath.Summary {
-	if unit == "" {
-		return e.time
-	}
-	return e.rate
-}
-
-// problem names what the case solves, whoever solves it.
-func (e *entry) problem() results.Name { return e.name.Without("impl", "ranks", "nodes") }
-
-// solverOf names who solves it: the implementation, with its ranks if it has any.
-func solverOf(e *entry) string {
-	_, job := e.name.Split("ranks", "nodes")
-	return strings.Join(append([]string{e.impl}, job...), " ")
-}
-
-// A standing orders the solvers of a suite. Those after library run only a few
-// of its problems, and must not narrow a comparison of the others to those.
-type standing int
-
-const (
-	baseline standing = iota
-	library
-	job
-	reference
-)
-
-func (e *entry) standing() standing {
-	switch {
-	case e.impl == yardstick:
-		return baseline
-	case e.impl == oracle:
-		return reference
-	case e.name.Get("ranks") != "":
-		return job
-	}
-	return library
-}
-
-// otherSuite gathers the benchmarks of go test, whose names have no impl.
-const otherSuite = "Benchmarks"
 
 // Load reads each [LABEL=]PATH, where a folder stands for the .txt files in it.
 func Load(args []string) ([]*Machine, error) {
 	var machines []*Machine
+	files, err := readArguments(args)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range files {
+		machines = append(machines, machinesOf(f.File, f.label)...)
+	}
+	distinguish(machines)
+	for _, m := range machines {
+		if m.unverified() {
+			m.Label += " (unverified)"
+		}
+	}
+	placeLogs(machines)
+	return machines, nil
+}
+
+type labelledFile struct {
+	*results.File
+	label string
+}
+
+// readArguments joins the logs that have one label, since each holds only one test.
+func readArguments(args []string) ([]labelledFile, error) {
+	var files []labelledFile
+	logs := map[string]*results.File{}
 	for _, arg := range args {
-		label, paths, err := expand(arg)
+		label, paths, err := results.ExpandArgument(arg)
 		if err != nil {
 			return nil, err
 		}
@@ -109,72 +59,42 @@ func Load(args []string) ([]*Machine, error) {
 			if err != nil {
 				return nil, err
 			}
-			machines = append(machines, machinesOf(f, label)...)
-		}
-	}
-	distinguish(machines)
-	return machines, nil
-}
-
-func expand(arg string) (label string, paths []string, err error) {
-	path := arg
-	if _, err := os.Stat(arg); err != nil {
-		// A label may hold = itself, so the path is the longest that exists.
-		for i := range arg {
-			if arg[i] != '=' {
+			isLog := label != "" && f.Fact(results.UnverifiedKey) != ""
+			if isLog && logs[label] != nil {
+				if err := logs[label].Append(f); err != nil {
+					return nil, fmt.Errorf("%s: %w", path, err)
+				}
 				continue
 			}
-			label, path = arg[:i], arg[i+1:]
-			if _, err := os.Stat(path); err == nil {
-				break
+			if isLog {
+				logs[label] = f
 			}
+			files = append(files, labelledFile{f, label})
 		}
 	}
-	files, err := os.ReadDir(path)
-	if err != nil {
-		return label, []string{path}, nil //nolint:nilerr // it is no folder, and reading it says the rest
-	}
-	for _, file := range files {
-		if !file.IsDir() && filepath.Ext(file.Name()) == ".txt" {
-			paths = append(paths, filepath.Join(path, file.Name()))
-		}
-	}
-	if paths == nil {
-		return "", nil, fmt.Errorf("the folder %s holds no results files; their names end in .txt", path)
-	}
-	return label, paths, nil
+	return files, nil
 }
-
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // machinesOf returns the one machine of a file, or one for each host that its
 // cases name. The label, if empty, is the file's own or else its name.
 func machinesOf(f *results.File, label string) []*Machine {
-	var machines []*Machine
-	hosts := map[string]*Machine{}
-	spell := results.Names(f)
+	label = cmp.Or(label, f.Fact("label"))
+	var hosts groups[string, *results.Case]
 	for _, c := range f.Cases {
-		name := results.SplitName(spell(c.ID))
-		host := name.Get("host")
-		m := hosts[host]
-		if m == nil {
-			m = &Machine{File: f, host: host, Label: cmp.Or(label, f.Fact("label"), stem(f.Path))}
-			if host != "" {
-				m.Label = strings.TrimSpace(cmp.Or(label, f.Fact("label")) + " " + host)
-			}
-			hosts[host], machines = m, append(machines, m)
-		}
-		rate := c.Rate()
-		e := &entry{Case: c, name: name.Without("host"), suite: name.Suite(), impl: name.Get("impl"),
-			time: results.Summarize(c.Times), rate: summarizeRates(rate.Values), rateUnit: rate.Unit}
-		e.serial = bench.IsSerial(m.fact(e.impl))
-		if e.impl == "" {
-			e.suite = otherSuite
-		}
-		m.entries = append(m.entries, e)
+		hosts.add(results.SplitName(c.Name).Get("host"), c)
 	}
-	if machines == nil { // the run failed before its first case
-		machines = []*Machine{{File: f, Label: cmp.Or(label, f.Fact("label"), stem(f.Path))}}
+	if len(f.Cases) == 0 {
+		// The run failed before its first case.
+		return []*Machine{{File: f, Label: cmp.Or(label, f.Stem())}}
+	}
+	spell := results.Names(f)
+	var machines []*Machine
+	for host, cases := range hosts.all {
+		m := &Machine{File: f, host: host, Label: cmp.Or(strings.TrimSpace(label+" "+host), f.Stem())}
+		for _, c := range cases {
+			m.entries = append(m.entries, newEntry(m, c, spell(c.ID)))
+		}
+		machines = append(machines, m)
 	}
 	return machines
 }
@@ -182,31 +102,29 @@ func machinesOf(f *results.File, label string) []*Machine {
 // distinguish makes equal labels differ: by the file's name if that is enough,
 // or else by a number.
 func distinguish(machines []*Machine) {
-	same := map[string][]*Machine{}
-	for _, m := range machines {
-		same[m.Label] = append(same[m.Label], m)
-	}
-	for _, group := range same {
+	byLabel := groupBy(machines, func(m *Machine) string { return m.Label })
+	for _, group := range byLabel.all {
 		if len(group) == 1 {
 			continue
 		}
-		var stems []string
-		for _, m := range group {
-			stems = append(stems, stem(m.File.Path))
-		}
-		distinct := len(slices.Compact(slices.Sorted(slices.Values(stems)))) == len(group)
+		byStem := groupBy(group, func(m *Machine) string { return m.File.Stem() })
 		for i, m := range group {
-			if !distinct {
-				stems[i] = strconv.Itoa(i + 1)
+			suffix := m.File.Stem()
+			if len(byStem.keys) < len(group) {
+				suffix = strconv.Itoa(i + 1)
 			}
-			m.Label += " (" + stems[i] + ")"
+			m.Label += " (" + suffix + ")"
 		}
 	}
 }
 
+// fact returns what the machine's host says of a key, or else what its file says.
 func (m *Machine) fact(key string) string {
 	return cmp.Or(m.File.Fact(m.host+"."+key), m.File.Fact(key))
 }
+
+// unverified reports whether the figures come from the log of another program.
+func (m *Machine) unverified() bool { return m.File.Fact(results.UnverifiedKey) != "" }
 
 // cores returns how many CPUs the run could use, or 0 if the file does not say.
 func (m *Machine) cores() int {
@@ -214,31 +132,56 @@ func (m *Machine) cores() int {
 	return n
 }
 
-// groups holds values by key, and remembers the order of the keys.
-type groups[V any] struct {
-	keys   []string
-	values map[string][]V
+func (m *Machine) timedEntries() []*entry { return where(m.entries, (*entry).timed) }
+
+// A cache is one level of caches for data. Its bytes are those of all instances together.
+type cache struct {
+	level string
+	bytes float64
 }
 
-func (g *groups[V]) add(key string, v V) {
-	if g.values == nil {
-		g.values = map[string][]V{}
+var (
+	cpuCache = regexp.MustCompile(`(L\d)d?=(\d{1,9})x(\d{1,9})KiB`)
+	gpuCache = regexp.MustCompile(`(\d{1,9}) MiB of L2`)
+)
+
+// caches returns those of the machine's GPU or of its CPUs, from the innermost. An
+// older file has none for its CPUs.
+func (m *Machine) caches(gpu bool) []cache {
+	var levels []cache
+	if gpu {
+		if match := gpuCache.FindStringSubmatch(m.fact("gpu-size")); match != nil {
+			mebibytes, _ := strconv.ParseFloat(match[1], 64)
+			levels = append(levels, cache{"L2", mebibytes * (1 << 20)})
+		}
+		return where(levels, cache.exists)
 	}
-	if g.values[key] == nil {
-		g.keys = append(g.keys, key)
+	// Appended runs may have used different CPUs, and the first speaks for all.
+	first, _, _ := strings.Cut(m.fact("caches"), "; ")
+	for _, match := range cpuCache.FindAllStringSubmatch(first, -1) {
+		instances, _ := strconv.ParseFloat(match[2], 64)
+		kibibytes, _ := strconv.ParseFloat(match[3], 64)
+		// A hybrid CPU has several kinds of cache on one level.
+		i := slices.IndexFunc(levels, func(c cache) bool { return c.level == match[1] })
+		if i < 0 {
+			i = len(levels)
+			levels = append(levels, cache{level: match[1]})
+		}
+		levels[i].bytes += instances * kibibytes * (1 << 10)
 	}
-	g.values[key] = append(g.values[key], v)
+	return where(levels, cache.exists)
 }
 
-// timedBy groups the entries that have times.
-func timedBy(entries []*entry, key func(*entry) string) groups[*entry] {
-	var g groups[*entry]
-	for _, e := range entries {
-		if e.timed() {
-			g.add(key(e), e)
+func (c cache) exists() bool { return c.bytes > 0 }
+
+// capacity returns the most bytes that caches can hold. The levels from the second on
+// add up, since on many CPUs the last holds only what the others have evicted.
+func capacity(levels []cache) float64 {
+	total := 0.0
+	for _, c := range levels {
+		if c.level != "L1" {
+			total += c.bytes
 		}
 	}
-	return g
+	return total
 }
-
-func suiteOf(e *entry) string { return e.suite }

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hpcbench/hpcbench/blas/cblas"
 	"github.com/hpcbench/hpcbench/internal/report/results"
+	"github.com/hpcbench/hpcbench/internal/stats"
 )
 
 // The limits past which a result looks like a fault of the set-up.
@@ -23,39 +23,39 @@ const (
 
 // Suspects returns a sentence for each thing in a file that looks
 // misconfigured, with what to check.
-func Suspects(f *results.File) (all []string) {
+func Suspects(f *results.File) []string {
+	var found []warning
 	for _, m := range machinesOf(f, "") {
-		for _, text := range m.suspects() {
-			if m.host != "" {
-				text = m.host + ": " + text
-			}
-			all = append(all, text)
-		}
+		found = append(found, m.suspects()...)
 	}
-	return all
+	return spellWarnings(found, func(m *Machine) string { return m.host })
 }
 
-func (m *Machine) suspects() (found []string) {
-	suites := timedBy(m.entries, suiteOf)
-	for _, name := range suites.keys {
-		impls := timedBy(suites.values[name], solverOf)
-		for _, impl := range impls.keys {
-			entries := impls.values[impl]
-			found = append(found, m.untuned(impls.values[yardstick], entries), m.serialBuild(entries), m.slowWithThreads(entries))
+func (m *Machine) suspects() []warning {
+	var found []warning
+	for suite, ofSuite := range groupBy(m.timedEntries(), (*entry).suiteName).all {
+		solvers := groupBy(ofSuite, (*entry).solver)
+		for solver, entries := range solvers.all {
+			subject := suite + " on " + solver
+			found = append(found,
+				warning{m, "untuned " + subject, m.untuned(solvers.values[yardstick], entries)},
+				warning{m, "serial " + subject, m.serialBuild(entries)},
+				warning{m, "threads of " + subject, m.slowWithThreads(entries)})
 		}
 	}
-	return slices.DeleteFunc(append(found, m.noisy()), func(text string) bool { return text == "" })
+	found = append(found, warning{m, "noise", m.noisy()})
+	return where(found, func(w warning) bool { return w.text != "" })
 }
 
 // untuned names a library that is slow and whose own description gives a cause.
 // Slowness alone is no evidence: a sound FFTW can have a third of the yardstick's
-// speed. It judges by the larger half of the shared problems, since on small
+// speed. The larger half of the shared problems counts, since on small
 // ones a library may lose by the cost of a call alone.
 func (m *Machine) untuned(yardsticks, entries []*entry) string {
 	first := entries[0]
 	description := m.fact(first.impl)
 	cause := causeOfSlowness(description)
-	matched := pairs(yardsticks, entries, problemOf)
+	matched := pairs(yardsticks, entries, (*entry).problem)
 	if cause == "" || matched == nil {
 		return ""
 	}
@@ -98,11 +98,11 @@ func (m *Machine) serialBuild(entries []*entry) string {
 func (m *Machine) slowWithThreads(entries []*entry) string {
 	var single, many []*entry
 	for _, e := range entries {
-		threads, _ := strconv.Atoi(e.name.Get("threads"))
+		threads := e.count("threads")
 		// More threads than CPUs are slow by the user's own choice.
-		crowded := m.cores() > 0 && threads > m.cores()
+		oversubscribed := m.cores() > 0 && threads > m.cores()
 		switch {
-		case e.serial || crowded:
+		case e.serial || oversubscribed:
 		case threads != 1:
 			many = append(many, e)
 		case e.time.Center >= threadWorthy:
@@ -123,10 +123,11 @@ func (m *Machine) slowWithThreads(entries []*entry) string {
 func (e *entry) bestSpeed(time float64) float64 { return time / slices.Min(e.Times) }
 
 func (m *Machine) noisy() string {
-	judged, wide := 0, 0
+	var judged, wide int
 	for _, e := range m.entries {
 		if e.timed() && bounded(e.time) {
-			if judged++; spread(e.time) > wideSpread {
+			judged++
+			if spread(e.time) > wideSpread {
 				wide++
 			}
 		}
@@ -137,39 +138,39 @@ func (m *Machine) noisy() string {
 	return fmt.Sprintf("%d of %d cases vary by over ±%.0f%%. Other work may share the machine: run again when it is idle.", wide, judged, 100*wideSpread)
 }
 
-// A runCase is a case of one file, on whichever host.
-type runCase struct {
-	file *results.File
-	name string
-}
-
-// typicalTimes returns the time of each case on the median host of its file.
-func typicalTimes(machines []*Machine) map[runCase]float64 {
-	times := map[runCase][]float64{}
-	for _, m := range machines {
-		for _, e := range m.entries {
-			if key := (runCase{m.File, e.name.String()}); e.timed() {
-				times[key] = append(times[key], e.time.Center)
+// slowHosts names the hosts of one file that are much slower than the median host in
+// some suite, the slowest first.
+func slowHosts(hosts []*Machine) []warning {
+	typical := typicalTimes(hosts)
+	usual := func(e *entry) float64 { return typical[e.name.String()] }
+	type slowSuite struct {
+		warning
+		speed float64
+	}
+	var found []slowSuite
+	for _, m := range hosts {
+		for suite, entries := range groupBy(m.timedEntries(), (*entry).suiteName).all {
+			best := stats.GeoMean(each(entries, func(e *entry) float64 { return e.bestSpeed(usual(e)) }))
+			if best >= slowHost {
+				continue
 			}
+			speed := stats.GeoMean(each(entries, func(e *entry) float64 { return usual(e) / e.time.Center }))
+			text := fmt.Sprintf("%s runs at %.2g of its speed on the median host. Check this host's clocks, memory and other work.", suite, speed)
+			found = append(found, slowSuite{warning{m, "slow " + suite, text}, speed})
 		}
 	}
-	typical := make(map[runCase]float64, len(times))
-	for key, each := range times {
-		slices.Sort(each)
-		typical[key] = each[(len(each)-1)/2] // of two hosts, the faster
+	slices.SortStableFunc(found, func(a, b slowSuite) int { return cmp.Compare(a.speed, b.speed) })
+	return each(found, func(s slowSuite) warning { return s.warning })
+}
+
+// typicalTimes returns the time of each case on its median host, or on the faster of two in the middle.
+func typicalTimes(hosts []*Machine) map[string]float64 {
+	typical := map[string]float64{}
+	timed := where(entriesOf(hosts), (*entry).timed)
+	for name, entries := range groupBy(timed, func(e *entry) string { return e.name.String() }).all {
+		times := each(entries, (*entry).medianTime)
+		slices.Sort(times)
+		typical[name] = times[(len(times)-1)/2]
 	}
 	return typical
-}
-
-func (m *Machine) slowAmongHosts(typical map[runCase]float64) (found []string) {
-	suites := timedBy(m.entries, suiteOf)
-	for _, name := range suites.keys {
-		usual := func(e *entry) float64 { return typical[runCase{m.File, e.name.String()}] }
-		speed := geomean(suites.values[name], func(e *entry) float64 { return usual(e) / e.time.Center })
-		best := geomean(suites.values[name], func(e *entry) float64 { return e.bestSpeed(usual(e)) })
-		if best < slowHost {
-			found = append(found, fmt.Sprintf("%s runs at %.2g of its speed on the median host. Check this host's clocks, memory and other work.", name, speed))
-		}
-	}
-	return found
 }

@@ -2,6 +2,7 @@ package document
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -12,27 +13,51 @@ type Scale struct {
 	Factor float64 // of the samples' unit in Unit
 }
 
-// ScaleFor returns the scale in which a rate is at least 1 and below 1000. An
-// empty unit stands for a time in nanoseconds. A unit with a prefix of its own,
-// such as GFLOP/s, stays.
+// ScaleFor returns the scale in which a value is at least 1 and below 1000. An empty
+// unit stands for a time in nanoseconds. A user's unit that seems to have a prefix stays.
 func ScaleFor(value float64, unit string) Scale {
-	units := []string{unit, "k" + unit, "M" + unit, "G" + unit, "T" + unit}
-	if unit == "" {
+	units := prefixed(unit)
+	factor := 1.0
+	switch {
+	case unit == "":
 		units = []string{"ns", "µs", "ms", "s"}
-	} else if strings.ContainsAny(unit[:1], "KMGT") || strings.HasPrefix(unit, "kB") {
-		units = units[:1]
+	case unit == "GFLOP/s":
+		units = prefixed("FLOP/s")
+		factor = 1e-9
+	case strings.ContainsAny(unit[:1], "KMGT") || strings.HasPrefix(unit, "kB"):
+		units = []string{unit}
 	}
-	s := Scale{units[0], 1}
+	s := Scale{units[0], factor}
 	for _, next := range units[1:] {
-		if value >= 1000*s.Factor {
+		// A value that would be rounded to 1000 takes the next unit too.
+		if value >= 999.95*s.Factor {
 			s = Scale{next, 1000 * s.Factor}
 		}
 	}
 	return s
 }
 
-// Number spells a value in the scale's unit, to four digits as benchstat does.
-func (s Scale) Number(value float64) string { return Digits(value/s.Factor, 4) }
+func prefixed(unit string) []string {
+	return []string{unit, "k" + unit, "M" + unit, "G" + unit, "T" + unit, "P" + unit}
+}
+
+// ScaleForAll returns the scale for positive values that share one unit. It suits the
+// least of them, as far as the greatest keeps to four digits.
+func ScaleForAll(values []float64, unit string) Scale {
+	if len(values) == 0 {
+		return Scale{Factor: 1}
+	}
+	return ScaleFor(max(slices.Min(values), slices.Max(values)/10), unit)
+}
+
+// Number spells a value in the scale's unit, to four digits as benchstat does. A value
+// far below the unit gets two.
+func (s Scale) Number(value float64) string {
+	if value < 0.01*s.Factor {
+		return Digits(value/s.Factor, 2)
+	}
+	return Digits(value/s.Factor, 4)
+}
 
 // Digits spells a positive number to so many significant digits, or more if
 // they stand before the point.
@@ -47,4 +72,16 @@ func Digits(value float64, digits int) string {
 func Quantity(value float64, unit string) string {
 	s := ScaleFor(value, unit)
 	return s.Number(value) + " " + s.Unit
+}
+
+// Size spells a count as the command line takes it, such as 1000, 4K or 32M.
+func Size(size float64) string {
+	suffix := ""
+	for _, next := range []string{"K", "M", "G", "T"} {
+		if size > 0 && math.Mod(size, 1024) == 0 {
+			size /= 1024
+			suffix = next
+		}
+	}
+	return strconv.FormatFloat(size, 'f', -1, 64) + suffix
 }

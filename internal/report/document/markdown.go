@@ -15,7 +15,11 @@ func (d Document) Markdown(w io.Writer) error {
 	var blocks []string
 	for _, s := range d {
 		if s.Title != "" {
-			blocks = append(blocks, "### "+escape(s.Title)+"\n")
+			mark := "### "
+			if s.Minor {
+				mark = "#### "
+			}
+			blocks = append(blocks, mark+escape(s.Title)+"\n")
 		}
 		if s.Text != "" {
 			blocks = append(blocks, escape(s.Text)+"\n")
@@ -37,22 +41,7 @@ func (d Document) Markdown(w io.Writer) error {
 
 func (t *Table) markdown() string {
 	var b strings.Builder
-	writeRow := func(cells []Cell) {
-		for _, c := range cells {
-			text := escape(c.Text)
-			if c.Marked {
-				text = "**" + text + "**"
-			}
-			for _, aside := range c.Asides {
-				if aside != "" {
-					text += " " + escape(aside)
-				}
-			}
-			b.WriteString("| " + text + " ")
-		}
-		b.WriteString("|\n")
-	}
-	writeRow(Cells(t.Header...))
+	b.WriteString(markdownRow(Cells(t.Header...)))
 	for i := range t.Header {
 		if t.IsFigure(i) {
 			b.WriteString("|--:")
@@ -62,7 +51,27 @@ func (t *Table) markdown() string {
 	}
 	b.WriteString("|\n")
 	for _, row := range t.Rows {
-		writeRow(row)
+		b.WriteString(markdownRow(row))
 	}
 	return b.String()
+}
+
+func markdownRow(cells []Cell) string {
+	var b strings.Builder
+	for _, c := range cells {
+		text := escape(c.Text)
+		if c.Marked {
+			text = "**" + text + "**"
+		}
+		for _, aside := range c.Asides {
+			if aside != "" {
+				text += " " + escape(aside)
+			}
+		}
+		if len(c.Notes) > 0 {
+			text += " (" + escape(strings.Join(c.Notes, "; ")) + ")"
+		}
+		b.WriteString("| " + text + " ")
+	}
+	return b.String() + "|\n"
 }

@@ -1,0 +1,129 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hpcbench/hpcbench/internal/report"
+	"github.com/hpcbench/hpcbench/internal/report/document"
+	"github.com/hpcbench/hpcbench/internal/stats"
+)
+
+// A field is the libraries of a machine that can replace one another.
+type field struct {
+	suite string
+	role  role
+	gpu   bool
+}
+
+func (e *entry) field() field { return field{e.suite, e.role(), e.gpu} }
+
+// libraries names the winner of each field that has several libraries, and sets the
+// yardstick beside it.
+func (c *Comparison) libraries() document.Document {
+	t := &document.Table{Header: []string{"primitive", "machine", "fastest library", "lead over the next", "against " + yardstick}, Keys: 2}
+	for _, m := range c.machines {
+		if m.standsForExtreme() {
+			continue
+		}
+		fields := groupBy(m.timedEntries(), (*entry).field)
+		for f, entries := range fields.all {
+			if f.suite == otherSuite || f.role != libraryRole && f.role != jobRole {
+				continue
+			}
+			w := winner(entries)
+			if w.rival == "" {
+				continue
+			}
+			againstYardstick := document.Gap
+			yardsticks := fields.values[field{suite: f.suite, role: yardstickRole}]
+			if matched := pairs(yardsticks, w.entries, (*entry).problem); matched != nil {
+				againstYardstick = describeLead(meanSpeedup(matched), yardstick, len(matched))
+			}
+			t.Rows = append(t.Rows, document.Cells(f.suite, m.Label, w.impl, describeLead(w.lead, w.rival, w.shared), againstYardstick))
+		}
+	}
+	if t.Rows == nil {
+		return nil
+	}
+	return document.Document{{Title: "Libraries", Table: t}}
+}
+
+// standsForExtreme reports whether the machine is the slowest or the fastest of many
+// hosts, whose cases come from different hosts and cannot be held against each other.
+func (m *Machine) standsForExtreme() bool { return len(m.entries) > 0 && m.entries[0].host != "" }
+
+func describeLead(lead float64, over string, cases int) string {
+	return fmt.Sprintf("%s %s (%s)", times(lead), over, report.Count(cases, "case"))
+}
+
+// A pair is two timed cases that may be held against each other.
+type pair struct{ base, other *entry }
+
+// pairs matches each of some entries with the base that has the same key.
+func pairs(bases, others []*entry, key func(*entry) string) []pair {
+	index := make(map[string]*entry, len(bases))
+	for _, e := range bases {
+		index[key(e)] = e
+	}
+	var matched []pair
+	for _, e := range others {
+		if base := index[key(e)]; base != nil {
+			matched = append(matched, pair{base, e})
+		}
+	}
+	return matched
+}
+
+func meanSpeedup(matched []pair) float64 {
+	return stats.GeoMean(each(matched, func(p pair) float64 { return speedup(p.base, p.other) }))
+}
+
+// A contender is one library of a field.
+type contender struct {
+	impl    string
+	entries []*entry
+	losses  int
+
+	// rival is the closest of those that share a case with the contender, if any does.
+	// The contender has lead times its speed, on so many shared cases.
+	rival  string
+	lead   float64
+	shared int
+}
+
+// mostContenders bounds the work of holding each library against every other.
+const mostContenders = 32
+
+// winner holds every two libraries against each other, by the geometric mean over the
+// cases that both ran. The one with the fewest losses wins, and then the greatest lead.
+func winner(entries []*entry) *contender {
+	var all []*contender
+	for impl, own := range groupBy(entries, func(e *entry) string { return e.impl }).all {
+		all = append(all, &contender{impl: impl, entries: own})
+	}
+	all = all[:min(len(all), mostContenders)]
+	withoutImpl := func(e *entry) string { return e.name.Without("impl").String() }
+	for i, a := range all {
+		for _, b := range all[:i] {
+			if matched := pairs(b.entries, a.entries, withoutImpl); matched != nil {
+				lead := meanSpeedup(matched)
+				a.meet(b, lead, len(matched))
+				b.meet(a, 1/lead, len(matched))
+			}
+		}
+	}
+	return slices.MinFunc(all, func(a, b *contender) int { return cmp.Or(a.losses-b.losses, cmp.Compare(b.lead, a.lead)) })
+}
+
+func (c *contender) meet(rival *contender, lead float64, shared int) {
+	if lead < 1 {
+		c.losses++
+	}
+	if c.rival == "" || lead < c.lead {
+		c.rival = rival.impl
+		c.lead = lead
+		c.shared = shared
+	}
+}
