@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Holds the checkout in the current folder against a base commit. Its inputs are
 # the GATE_ variables of action.yml, and its exit status is that of hpcbench gate.
+# Without a base, it can add the checkout to a history instead.
 set -euo pipefail
 
 fail() {
@@ -9,7 +10,7 @@ fail() {
 }
 
 [[ ${GATE_COMMAND:-} ]] || fail "the input 'command' is empty"
-[[ ${GATE_BASE:-} ]] || fail "there is no base commit; outside a pull request, set the input 'base'"
+[[ ${GATE_BASE:-} || ${GATE_HISTORY:-} ]] || fail "there is no base commit; outside a pull request, set the input 'base' or 'history'"
 [[ ${GATE_STRICT:-false} =~ ^(true|false)$ ]] || fail "the input 'strict' must be true or false"
 [[ ${GATE_ALLOW_UNDECIDED:-false} =~ ^(true|false)$ ]] || fail "the input 'allow-undecided' must be true or false"
 command -v go >/dev/null || fail "the action builds hpcbench with Go; run actions/setup-go first"
@@ -26,6 +27,11 @@ for tool in hpcbench benchstat; do
 	ln -s "$path" "$work/bin/$tool"
 done
 export PATH=$work/bin:$PATH
+
+if [[ ! ${GATE_BASE:-} ]]; then
+	"$project/.github/actions/gate/history.sh" "$work"
+	exit
+fi
 
 # A checkout is shallow unless told otherwise, and then lacks the base.
 if ! base=$(git rev-parse -q --verify "$GATE_BASE^{commit}"); then

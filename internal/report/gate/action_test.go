@@ -27,12 +27,15 @@ func TestActionPassesActionlint(t *testing.T) {
 	benchtest.Slow(t)
 	bin := filepath.Join(benchtest.Conda(t, "lint"), "bin")
 	// Only an action of the same repository has its inputs checked.
-	workflow := regexp.MustCompile(`hpcbench/hpcbench(/.*)@\w+`).ReplaceAllString(benchtest.Blocks(t, guide, "yaml"), ".$1")
+	workflows := regexp.MustCompile(`hpcbench/hpcbench(/.*)@\w+`).ReplaceAllString(benchtest.Blocks(t, guide, "yaml"), ".$1")
+	second := strings.Index(workflows, "name: history")
+	workflow := workflows[:second]
 	root := t.TempDir()
 	if err := os.CopyFS(root+"/.github", os.DirFS("../../../.github")); err != nil {
 		t.Fatal(err)
 	}
 	write(t, root+"/.github/workflows/guide.yml", workflow)
+	write(t, root+"/.github/workflows/guide-history.yml", workflows[second:])
 	t.Chdir(root)
 	shell(t, "git init -q")
 	if r := benchtest.Command(t, nil, bin+"/actionlint"); r.Status != 0 {
@@ -98,5 +101,47 @@ func TestActionGatesAPullRequest(t *testing.T) {
 		if r.Status != c.status || slices.ContainsFunc(c.want, func(text string) bool { return !strings.Contains(said, text) }) {
 			t.Errorf("with %s, want status %d and %q in the summary:\n%s\n%v", c.input, c.status, c.want, said, r)
 		}
+	}
+}
+
+// Each push is checked out afresh, as on GitHub. The fourth makes B 20% slower.
+func TestActionKeepsAHistory(t *testing.T) {
+	benchtest.Slow(t)
+	benchtest.Program(t, "git")
+	folder, err := filepath.Abs(actionFolder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	// Only the first push goes through gate.sh, which takes long to build its tools.
+	r := benchtest.Shell(t, dir, commit+`git init -q -b main origin
+		for push in 1 2 3 4 5 6; do
+			time=$((push < 4 ? 100 : 120))
+			(cd origin; printf 'BenchmarkA 1 100 ns/op\nBenchmarkB 1 %s ns/op\n%s\n' $time $push >source; commit)
+			git clone -q --depth 1 "file://$PWD/origin" checkout$push
+			mkdir work$push
+			script=history.sh
+			[ $push != 1 ] || script=gate.sh
+			(cd checkout$push; GITHUB_STEP_SUMMARY=$PWD/../summary$push.md "$ACTION/$script" "$PWD/../work$push")
+		done
+		git -C origin rev-parse main~2 >culprit
+		git -C origin ls-tree -r --name-only results >kept
+		cd checkout6
+		! GATE_COMMAND='echo nothing' "$ACTION/history.sh" "$(mktemp -d -p ..)" || exit 1
+		! GATE_HISTORY=main "$ACTION/history.sh" "$(mktemp -d -p ..)" || exit 1
+		git -C ../origin ls-tree -r --name-only results | cmp - ../kept`,
+		"ACTION="+folder, "GATE_HISTORY=results", "GATE_BASE=", "GATE_BUILD=cp source built", "GATE_COMMAND=cat built",
+		"RUNNER_TEMP="+dir, "GITHUB_OUTPUT="+dir+"/outputs", "GITHUB_STEP_SUMMARY=")
+	if r.Status != 0 || !strings.Contains(r.Stderr, "printed no results") || !strings.Contains(r.Stderr, "holds more than a history") {
+		t.Fatal(r)
+	}
+	culprit := strings.TrimSpace(contents(t, dir+"/culprit"))
+	if summary := contents(t, dir+"/summary6.md"); !strings.Contains(summary, "Step at "+culprit) || !strings.Contains(summary, "+20.0%") {
+		t.Errorf("want a step at %s in\n%s", culprit, summary)
+	}
+	_, page, _ := strings.Cut(contents(t, dir+"/outputs"), "history-page=")
+	page, _, _ = strings.Cut(page, "\n")
+	if strings.Count(contents(t, dir+"/kept"), "\n") != 6 || !strings.Contains(contents(t, page), "<svg") {
+		t.Error("want 6 files in the branch, and a page with plots")
 	}
 }
