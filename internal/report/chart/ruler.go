@@ -73,7 +73,8 @@ func (r Ruler) spans(frame *plot.Plot, data draw.Canvas) []span {
 func (r Ruler) draw(data draw.Canvas, spans []span, top vg.Length) {
 	const gap vg.Length = 3
 	bottom := top - rowHeight + gap
-	middle := (top + bottom) / 2
+	// A text's box has room for descenders, which makes it seem to sit low.
+	middle := (top+bottom)/2 + 1
 	style := textStyle(9.5)
 	for _, s := range spans {
 		right := max(s.left, s.right-1.5)

@@ -65,7 +65,10 @@ func Digits(value float64, digits int) string {
 	if value < 1e-6 || value >= 1e9 {
 		return strconv.FormatFloat(value, 'e', digits-1, 64)
 	}
-	return strconv.FormatFloat(value, 'f', max(0, digits-1-int(math.Floor(math.Log10(value)))), 64)
+	// Rounding may carry into a further digit, as from 9.9997 to 10.00.
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'e', digits-1, 64), 64)
+	beforePoint := 1 + int(math.Floor(math.Log10(rounded)+1e-9))
+	return strconv.FormatFloat(value, 'f', max(0, digits-beforePoint), 64)
 }
 
 // Quantity spells a value with its unit, which is as for [ScaleFor].

@@ -76,6 +76,9 @@ func (r *logReader) line(line string) (bool, error) {
 		r.osu = newOSUTable(m[1], m[2], r.stated)
 		return true, err
 	}
+	if osuHeadings.MatchString(line) && (r.osu == nil || r.osu.lacksTitleFor(line)) {
+		r.osu = &osuTable{title: "a table of OSU's that lacks its title"}
+	}
 	taken, err := r.ncclLine(line)
 	if taken || err != nil || r.osu == nil {
 		return taken, err

@@ -158,7 +158,8 @@ func TestALogLosesNoRowInSilence(t *testing.T) {
 	for text, want := range map[string]string{
 		"# OSU MPI Multi-threaded Latency Test v7.4\n# Size Latency (us)\n8 2.00\n":                      "OSU MPI Multi-threaded Latency Test",
 		"# OSU MPI_Get latency Test\n# Synchronization: MPI_Win_flush_local\n# Size Latency (us)\n8 2\n": "OSU MPI_Get latency Test with Synchronization: MPI_Win_flush_local",
-		"srun sendrecv_perf -b 8\n" + ncclLog:                                                            "sendrecv_perf",
+		"# Size Latency (us)\n8 2.00\n":       "a table of OSU's that lacks its title",
+		"srun sendrecv_perf -b 8\n" + ncclLog: "sendrecv_perf",
 	} {
 		if f := mustRead(t, text); len(f.Cases) > 0 || f.Fact(results.UnmatchedKey) != want {
 			t.Errorf("%s: read %+v", text, f)

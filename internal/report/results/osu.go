@@ -12,7 +12,8 @@ import (
 const osuProgram = "OSU Micro-Benchmarks"
 
 var (
-	osuTitle = regexp.MustCompile(`^# ?OSU (.+ Test)(?: v(\S+))?$`)
+	osuTitle    = regexp.MustCompile(`^# ?OSU (.+ Test)(?: v(\S+))?$`)
+	osuHeadings = regexp.MustCompile(`^# ?Size (?:(?:Avg )?Latency ?\(us\)|Bandwidth \(MB/s\))`)
 	// osuTest splits a title into the library, the accelerator and the test.
 	osuTest  = regexp.MustCompile(`^(mpi|nccl|rccl)(?:_(\w+))?(-[a-z]+)? (.*?) ?test$`)
 	osuPairs = regexp.MustCompile(`\[ pairs: (\d{1,8}) \] \[ window size: (\w+) \]`)
@@ -101,6 +102,12 @@ func newOSUTable(title, version string, stated job) *osuTable {
 	}
 	t.matchTest(strings.Join(words, " "))
 	return t
+}
+
+// lacksTitleFor reports whether a line of headings cannot be this test's, since the
+// test has had other ones. A test repeats its own for each datatype.
+func (t *osuTable) lacksTitleFor(headings string) bool {
+	return t.columns != nil && *t.columns != *readOSUHeadings(headings)
 }
 
 func (t *osuTable) matchTest(test string) {
