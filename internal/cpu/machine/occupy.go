@@ -23,8 +23,8 @@ var hasQuota = runtime.GOMAXPROCS(0) < runtime.NumCPU()
 // a timed buffer is first touched by the threads that will work on it.
 //
 // The calling thread keeps all the CPUs, since the threads that a library starts inherit
-// its affinity, and the library counts them by it. Package parallel moves it back to
-// the first CPU whenever it has strayed.
+// its affinity, and the library counts them by it. [parallel.ReturnCaller] moves it back
+// to the first CPU.
 func Occupy(cpus []int, threads int) {
 	Bind(cpus)
 	if hasQuota {

@@ -37,7 +37,7 @@ func Run(n int, task Task) {
 		task.Part(0, 1)
 		return
 	}
-	returnCaller()
+	ReturnCaller()
 	team := pool.take(n - 1)
 	part := 1
 	for w := team; w != nil; w = w.next {

@@ -39,9 +39,9 @@ func (p *pinning) equal(q *pinning) bool {
 	return slices.Equal(p.cpus, q.cpus) && p.caller == q.caller && p.numa == q.numa
 }
 
-// returnCaller moves the thread that called Pin to the first CPU, if it has strayed.
-// Other threads that call Run stay where they are.
-func returnCaller() {
+// ReturnCaller moves the thread that called Pin to the first CPU, if it has strayed.
+// It would otherwise share the CPU of a pinned thread. On other threads it does nothing.
+func ReturnCaller() {
 	p := pinned.Load()
 	if p != nil && thisCPU() != p.cpus[0] && thisThread() == p.caller {
 		moveTo(p.cpus[0])
@@ -86,7 +86,7 @@ func PlacesMemory() bool {
 // puts a page on the NUMA node of the thread that does so first, so a kernel that divides
 // the memory in the same way finds each part near its thread.
 func FirstTouch(memory []byte, threads int) {
-	returnCaller()
+	ReturnCaller()
 	Run(threads, firstTouch(memory))
 }
 

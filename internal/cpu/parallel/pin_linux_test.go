@@ -74,7 +74,7 @@ func TestTheCallerReturnsToTheFirstCPU(t *testing.T) {
 	returns := 0
 	for range tries {
 		moveTo(free[1])
-		returnCaller()
+		ReturnCaller()
 		if thisCPU() == free[0] {
 			returns++
 		}

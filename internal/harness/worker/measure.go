@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 	"github.com/hpcbench/hpcbench/internal/stats"
 )
 
@@ -126,6 +127,9 @@ func (s *sampler) batch(reset bool) {
 	if reset || s.trial.Slots > 0 {
 		s.must(s.env.Reset(s.trial))
 		s.barrier() // which leaves the CPU to the ranks that are still resetting
+	}
+	if s.env.Threads > 1 {
+		parallel.ReturnCaller()
 	}
 	// Ranks nap while they wait for a message, and so leave a barrier at different times.
 	s.communicate(s.group.Align)
