@@ -1,7 +1,6 @@
 package algos
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/hpcbench/hpcbench/internal/cast"
@@ -32,7 +31,10 @@ type Word interface {
 // Key is any integer or floating-point type of 32 or 64 bits.
 type Key interface{ Word | Float }
 
-func isFloat[T Real]() bool  { return T(1)/2 != 0 }
+// isFloat relies on integer division, in which 1/2 is 0. It compiles to a constant.
+func isFloat[T Real]() bool { return T(1)/2 != 0 }
+
+// isSigned relies on 0−1 wrapping to the greatest value of an unsigned type.
 func isSigned[T Real]() bool { return T(0)-1 < 0 }
 
 // limits returns the least and the greatest value of T, infinities included.
@@ -41,22 +43,8 @@ func limits[T Real]() (least, greatest T) {
 	case isFloat[T]():
 		return T(math.Inf(-1)), T(math.Inf(1))
 	case isSigned[T]():
-		greatest = T(uint64(1)<<(8*cast.Size[T]()-1) - 1)
+		greatest = T(uint64(1)<<(8*cast.Size[T]()-1) - 1) // every bit but the sign
 		return -greatest - 1, greatest
 	}
-	return 0, T(0) - 1
-}
-
-// elementsIn returns how many elements of type T fit in some bytes, and at least 1.
-func elementsIn[T any](bytes int) int { return max(bytes/max(cast.Size[T](), 1), 1) }
-
-// checkLength panics unless the named slice has the length that an operation needs.
-func checkLength(name string, length, need int) {
-	if length != need {
-		panicOnLength(name, length, need)
-	}
-}
-
-func panicOnLength(name string, length, need int) {
-	panic(fmt.Sprintf("algos: %s has %d elements, need %d", name, length, need))
+	return 0, T(0) - 1 // which wraps
 }

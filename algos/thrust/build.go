@@ -19,14 +19,19 @@ var shim string
 // compilerVariables are the environment variables that change what a compiler does.
 var compilerVariables = []string{"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}
 
+// An OnCompile is called when a compilation starts, and the function that it returns is
+// called when the compilation ends. That can take a minute, so a caller may want to
+// tell the user, or to stop a time-out.
+type OnCompile func() (done func())
+
 // Build returns the path of a unit's shared library. If the cache lacks it, Build
-// calls compiling, compiles the unit, and then calls done.
+// compiles the unit.
 //
 // The cache has two entries for a unit. The first lists the headers that the compiler
 // read, under a key made of the source, the compiler and the target. The second is
 // the library, whose key also has the present versions of those headers. So an edit
 // to Thrust is never missed.
-func (t *Toolchain) Build(u Unit, compiling func() (done func())) (string, error) {
+func (t *Toolchain) Build(u Unit, onCompile OnCompile) (string, error) {
 	source, err := u.source()
 	if err != nil {
 		return "", err
@@ -46,7 +51,7 @@ func (t *Toolchain) Build(u Unit, compiling func() (done func())) (string, error
 		}
 	}
 
-	done := compiling()
+	done := onCompile()
 	defer done()
 	var library string
 	_, err = cache.Store(list, func(newList string) error {

@@ -43,7 +43,7 @@ func writeSortThatThrows(t *testing.T, dir, exception string) {
 	write(t, dir+"/sort.h", "namespace thrust { inline void sort(...) { throw "+exception+"; } inline void stable_sort_by_key(...) {} }\n")
 }
 
-var sortUnit = thrust.Unit{Family: thrust.Sort, Members: []string{"u32"}}
+var sortUnit = thrust.Unit{Family: thrust.Sort, Instantiations: []string{"u32"}}
 
 // callSort loads the unit as a new process would, and returns its sort's error.
 func callSort(compilations *atomic.Int32) error {
@@ -51,11 +51,11 @@ func callSort(compilations *atomic.Int32) error {
 	if err != nil {
 		return err
 	}
-	part, err := toolchain.Load(sortUnit, func() func() { return func() { compilations.Add(1) } })
+	unit, err := toolchain.Load(sortUnit, func() func() { return func() { compilations.Add(1) } })
 	if err != nil {
 		return err
 	}
-	routine, err := part.Routine("sort", "u32")
+	routine, err := unit.Routine("sort", "u32")
 	if err != nil {
 		return err
 	}
@@ -146,7 +146,7 @@ func TestBadInput(t *testing.T) {
 	}
 	_, err = toolchain.Build(thrust.Unit{Family: "merge"}, quietly)
 	expect(err, `unknown family "merge"`, false)
-	_, err = toolchain.Build(thrust.Unit{Family: thrust.Sort, Members: []string{"int"}}, quietly)
+	_, err = toolchain.Build(thrust.Unit{Family: thrust.Sort, Instantiations: []string{"int"}}, quietly)
 	expect(err, `"int" is neither a type nor an operator`, false)
 	_, err = thrust.OnCPU(thrust.CUB)
 	expect(err, "no back end for a CPU", false)

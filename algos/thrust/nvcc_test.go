@@ -14,10 +14,10 @@ var units = []struct {
 	thrust.Unit
 	algorithm string
 }{
-	{thrust.Unit{Family: thrust.Sort, Members: []string{"f32"}}, "sortpairs"},
-	{thrust.Unit{Family: thrust.Scan, Members: []string{"argmin_f64"}}, "segmented"},
-	{thrust.Unit{Family: thrust.Fold, Members: []string{"sum_f32", "affine_u32"}}, "fold"},
-	{thrust.Unit{Family: thrust.Vector, Members: []string{"i32"}}, "unique"},
+	{thrust.Unit{Family: thrust.Sort, Instantiations: []string{"f32"}}, "sortpairs"},
+	{thrust.Unit{Family: thrust.Scan, Instantiations: []string{"argmin_f64"}}, "segmented"},
+	{thrust.Unit{Family: thrust.Fold, Instantiations: []string{"sum_f32", "affine_u32"}}, "fold"},
+	{thrust.Unit{Family: thrust.Vector, Instantiations: []string{"i32"}}, "unique"},
 }
 
 func TestCompilesWithNvcc(t *testing.T) {
@@ -38,11 +38,11 @@ func TestCompilesWithNvcc(t *testing.T) {
 					if want := release[len("cuda"):]; toolchain.Compiler[:len("nvcc 13")] != "nvcc "+want {
 						t.Errorf("the compiler is %q, want nvcc %s", toolchain.Compiler, want)
 					}
-					part, err := toolchain.Load(u.Unit, quietly)
+					unit, err := toolchain.Load(u.Unit, quietly)
 					if err != nil {
 						t.Fatal(err)
 					}
-					if _, err := part.Routine(u.algorithm, u.Members[0]); err != nil {
+					if _, err := unit.Routine(u.algorithm, u.Instantiations[0]); err != nil {
 						t.Error(err)
 					}
 					toolchain, err = thrust.OnGPU(backend, nvcc, 90)

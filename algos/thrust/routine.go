@@ -6,18 +6,18 @@ import (
 	"github.com/hpcbench/hpcbench/native"
 )
 
-// A Routine is one algorithm on one member of a unit. If a call of it cannot allocate
+// A Routine is one algorithm on one instantiation of a unit. If a call of it cannot allocate
 // memory, the error wraps [native.ErrNoMemory].
 type Routine struct {
-	part   *Part
+	unit   *LoadedUnit
 	name   string
 	symbol native.Symbol
 }
 
-// Routine returns an algorithm of the part's family on one of its members.
-func (p *Part) Routine(algorithm, member string) (Routine, error) {
-	r := Routine{part: p, name: algorithm + "_" + member}
-	err := p.library.Bind(map[string]*native.Symbol{"hb_call_" + r.name: &r.symbol})
+// Routine returns an algorithm of the unit's family on one of its instantiations.
+func (u *LoadedUnit) Routine(algorithm, instantiation string) (Routine, error) {
+	r := Routine{unit: u, name: algorithm + "_" + instantiation}
+	err := u.library.Bind(map[string]*native.Symbol{"hb_call_" + r.name: &r.symbol})
 	return r, err
 }
 
@@ -62,7 +62,7 @@ func (r Routine) record(a Args, scratchSize *int) native.Call {
 // failure explains a value of the shim's enum status.
 func (r Routine) failure(status int32) error {
 	const noMemory = 2
-	message := native.GoString(r.part.message.Call())
+	message := native.GoString(r.unit.message.Call())
 	if status == noMemory {
 		return fmt.Errorf("%s: %w: %s", r.name, native.ErrNoMemory, message)
 	}

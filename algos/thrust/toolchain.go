@@ -2,7 +2,7 @@
 // a C++ shim, compiles the part that is asked for on first use, keeps the result
 // in the user's cache, and loads it.
 //
-// [OnCPU] or [OnGPU] finds a [Toolchain], whose Load gives a [Part], in which
+// [OnCPU] or [OnGPU] finds a [Toolchain], whose Load gives a [LoadedUnit], in which
 // each [Routine] is one algorithm on one type. TestSortOnOpenMP, in usage_test.go,
 // shows every step.
 package thrust

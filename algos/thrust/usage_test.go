@@ -24,14 +24,14 @@ func TestSortOnOpenMP(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	part, err := toolchain.Load(thrust.Unit{Family: thrust.Sort, Members: []string{"i32"}}, func() func() {
+	unit, err := toolchain.Load(thrust.Unit{Family: thrust.Sort, Instantiations: []string{"i32"}}, func() func() {
 		t.Log("compiling, for this and later runs")
 		return func() {}
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	sort, err := part.Routine("sort", "i32")
+	sort, err := unit.Routine("sort", "i32")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -61,8 +61,8 @@ func greatestOrdinal[K algos.Key]() uint64 { return 2*signBit[K]() - 1 }
 
 // flippedBits returns the bits in which a key differs from its ordinal.
 func flippedBits[K algos.Key](negative bool) uint64 {
-	isFloat := K(1)/2 != 0
-	isSigned := K(0)-1 < 0
+	isFloat := K(1)/2 != 0 // An integer division gives 0.
+	isSigned := K(0)-1 < 0 // An unsigned type wraps.
 	switch {
 	case isFloat && negative:
 		return greatestOrdinal[K]()

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"testing"
 
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/internal/cast"
+	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 	"github.com/hpcbench/hpcbench/mpi"
@@ -138,35 +138,41 @@ func TestBadArguments(t *testing.T) {
 	}
 }
 
-// Rank 0 starts with more keys than a C int counts. The test needs 16 GiB of memory.
+// Rank 0 starts with more keys than a C int counts.
 func TestRankPast2To31(t *testing.T) {
-	if os.Getenv("HPCBENCH_TEST_HUGE") == "" {
-		t.Skip("a test that needs 16 GiB: set HPCBENCH_TEST_HUGE=1")
+	if mpitest.AsRank(t, sortPast2To31) {
+		return
 	}
-	mpitest.Jobs(t, []mpitest.Library{mpitest.OpenMPI4}, []int{2}, func(t *testing.T, world *mpi.Comm) {
-		// The keys descend in runs of 2¹⁶ equal ones, which are quick to sort.
-		const n, runBits = 1<<31 + 1<<16, 16
-		var keys []uint32
-		if world.Rank() == 0 {
-			keys = make([]uint32, n)
+	benchtest.Long(t)
+	if available, _ := machine.Memory(); available < 19<<30 {
+		t.Skip("the test needs 19 GiB of memory")
+	}
+	mpitest.OpenMPI4.Job(t, 2, mpitest.OpenMPI4.Path(t))
+}
+
+func sortPast2To31(t *testing.T, world *mpi.Comm) {
+	// The keys descend in runs of 2¹⁶ equal ones, which are quick to sort.
+	const n, runBits = 1<<31 + 1<<16, 16
+	var keys []uint32
+	if world.Rank() == 0 {
+		keys = make([]uint32, n)
+	}
+	for i := range keys {
+		keys[i] = uint32((n - 1 - i) >> runBits)
+	}
+	s := samplesort.New[uint32, int](world, 1)
+	sorted, err := s.Sort(nil, keys)
+	if err := errors.Join(err, s.Close()); err != nil {
+		t.Fatal(err)
+	}
+	total := []int{len(sorted)}
+	if err := world.Allreduce(mpi.InPlace, mpi.Slice(total), mpi.Sum); err != nil || total[0] != n {
+		t.Fatalf("the ranks have %d keys, want %d, and the error is %v", total[0], n, err)
+	}
+	start := world.Rank() * (n - len(sorted))
+	for i, key := range sorted {
+		if want := uint32((start + i) >> runBits); key != want {
+			t.Fatalf("key %d is %d, want %d", start+i, key, want)
 		}
-		for i := range keys {
-			keys[i] = uint32((n - 1 - i) >> runBits)
-		}
-		s := samplesort.New[uint32, int](world, 1)
-		sorted, err := s.Sort(nil, keys)
-		if err := errors.Join(err, s.Close()); err != nil {
-			t.Fatal(err)
-		}
-		total := []int{len(sorted)}
-		if err := world.Allreduce(mpi.InPlace, mpi.Slice(total), mpi.Sum); err != nil || total[0] != n {
-			t.Fatalf("the ranks have %d keys, want %d, and the error is %v", total[0], n, err)
-		}
-		start := world.Rank() * (n - len(sorted))
-		for i, key := range sorted {
-			if want := uint32((start + i) >> runBits); key != want {
-				t.Fatalf("key %d is %d, want %d", start+i, key, want)
-			}
-		}
-	})
+	}
 }

@@ -13,11 +13,11 @@ import (
 // algos.AffineMap. The fold of no elements is the operator's identity.
 //
 // It panics if the operator does not take elements of type E.
-func Fold[E any](impl *bench.Implementation, op string, fold func(in []E) E) bench.Adapter {
+func Fold[E any](implementation *bench.Implementation, op string, fold func(in []E) E) bench.Adapter {
 	typ := array.OperatorFor[E](op).Type
 	return bench.Adapter{
 		Suite: Suite.Name,
-		Impl:  impl,
+		Impl:  implementation,
 		Cases: array.Narrowed(foldPresets, "op="+op+"/type="+typ),
 		Supports: func(c bench.Case) error {
 			if err := onlyFolds(c); err != nil {

@@ -5,6 +5,8 @@ import (
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
 
+// mpiFoldAdapter folds an array that is spread over the ranks, by package prefix.
+// MPI's own reductions, element by element, have another adapter.
 var mpiFoldAdapter = bench.Adapter{
 	Impl:     impl.MPI,
 	Cases:    bench.Cases{Timed: timedFoldsOnMPI, Checked: checkedFoldsOnMPI},

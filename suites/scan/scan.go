@@ -30,7 +30,7 @@ var Suite = &bench.Suite{
 	Cases:      presets,
 	Adapters:   slices.Concat([]bench.Adapter{refAdapter, goAdapter, mpiAdapter}, thrustAdapters),
 	Validate:   validate,
-	Work:       func(c bench.Case) bench.Work { return bench.Work{Amount: parse(c).traffic(), Unit: "B/s"} },
+	Work:       func(c bench.Case) bench.Work { return bench.Bytes(parse(c).traffic()) },
 	Memory:     memory,
 	Companions: func(c bench.Case) []bench.Case { return parse(c).Companions(c) },
 	Ceiling:    func(c bench.Case) string { return array.Ceiling(parse(c).traffic()) },

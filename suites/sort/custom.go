@@ -10,20 +10,20 @@ import (
 
 // Keys returns the adapter, for cli.Main, of a function that sorts keys in
 // ascending order. It is given no NaNs.
-func Keys[K array.Key](impl *bench.Implementation, sort func(keys []K)) bench.Adapter {
-	return custom(impl, opKeys, sort, nil)
+func Keys[K array.Key](implementation *bench.Implementation, sort func(keys []K)) bench.Adapter {
+	return custom(implementation, opKeys, sort, nil)
 }
 
 // Pairs is [Keys] for a stable sort that moves each value with its key.
-func Pairs[K array.Key](impl *bench.Implementation, sort func(keys []K, values []uint32)) bench.Adapter {
-	return custom(impl, opPairs, nil, sort)
+func Pairs[K array.Key](implementation *bench.Implementation, sort func(keys []K, values []uint32)) bench.Adapter {
+	return custom(implementation, opPairs, nil, sort)
 }
 
-func custom[K array.Key](impl *bench.Implementation, op operation, sortKeys func([]K), sortPairs func([]K, []uint32)) bench.Adapter {
+func custom[K array.Key](implementation *bench.Implementation, op operation, sortKeys func([]K), sortPairs func([]K, []uint32)) bench.Adapter {
 	typ := element.Of[K]().String()
 	return bench.Adapter{
 		Suite: Suite.Name,
-		Impl:  impl,
+		Impl:  implementation,
 		Cases: array.Narrowed(presets, "type="+typ+"/op="+string(op)),
 		Supports: func(c bench.Case) error {
 			p := parse(c)

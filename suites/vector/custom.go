@@ -10,14 +10,14 @@ import (
 
 // Operation returns the adapter, for cli.Main, of a function that does the
 // operation that cases call op. It panics if there is no such operation.
-func Operation[T array.Key](impl *bench.Implementation, op string, do func(x Operands[T])) bench.Adapter {
+func Operation[T array.Key](implementation *bench.Implementation, op string, do func(x Operands[T])) bench.Adapter {
 	if _, err := bench.Choice("op", "", algorithms...).Canonical(op); err != nil {
 		panic(err)
 	}
 	typ := element.Of[T]().String()
 	return bench.Adapter{
 		Suite: Suite.Name,
-		Impl:  impl,
+		Impl:  implementation,
 		Cases: array.Narrowed(presets, "op="+op+"/type="+typ),
 		Supports: func(c bench.Case) error {
 			p := parse(c)

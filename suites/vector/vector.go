@@ -143,9 +143,9 @@ func (p params) work() bench.Work {
 		return bench.Work{}
 	case p.has.transfer:
 		// Each byte crosses the bus once.
-		return bench.Work{Amount: p.traffic() / 2, Unit: "B/s"}
+		return bench.Bytes(p.traffic() / 2)
 	}
-	return bench.Work{Amount: p.traffic(), Unit: "B/s"}
+	return bench.Bytes(p.traffic())
 }
 
 func (p params) ceiling() string {

@@ -9,7 +9,7 @@ import (
 	"github.com/hpcbench/hpcbench/internal/testkit/grouptest"
 )
 
-// On many ranks, one wrong prefix is laid to its own rank alone, and no rank passes more
+// On many ranks, one wrong prefix is blamed on its own rank alone, and no rank passes more
 // than a few small messages for each level of the tree.
 func TestVerificationOnManyRanks(t *testing.T) {
 	const ranks, levels, n, wrongRank = 1000, 10, 3500, 777

@@ -74,11 +74,11 @@ func With(sweeps []bench.Sweep, values string) []bench.Sweep {
 // the sizes and patterns of the presets.
 func Narrowed(cases bench.Cases, values string) bench.Cases {
 	return bench.Cases{
-		Timed: func(p bench.Preset, impl *bench.Implementation, m bench.Machine) []bench.Sweep {
-			return With(cases.Timed(p, impl, m), values)
+		Timed: func(p bench.Preset, implementation *bench.Implementation, m bench.Machine) []bench.Sweep {
+			return With(cases.Timed(p, implementation, m), values)
 		},
-		Checked: func(p bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
-			return With(cases.Checked(p, impl, m, r), values)
+		Checked: func(p bench.Preset, implementation *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
+			return With(cases.Checked(p, implementation, m, r), values)
 		},
 	}
 }

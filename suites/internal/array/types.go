@@ -25,7 +25,8 @@ var (
 		[]element.Type{element.C64, element.C128})
 )
 
-// isFloat and isSigned compile to constants, so they cost nothing in the loops that make inputs.
+// In an integer type 1/2 is 0, and in an unsigned one 0−1 wraps. So these two tests compile
+// to constants, and cost nothing in the loops that make inputs.
 func isFloat[T reference.Ordered]() bool  { return T(1)/2 != 0 }
 func isSigned[T reference.Ordered]() bool { return T(0)-1 < 0 }
 

@@ -25,7 +25,7 @@ type Shim struct {
 
 // A loadedPart is a part of the shim, or why it could not be built or loaded.
 type loadedPart struct {
-	part *thrust.Part
+	part *thrust.LoadedUnit
 	err  error
 }
 
@@ -39,8 +39,8 @@ func ShimOf(env *bench.Env) *Shim {
 
 // Part returns a unit, which it compiles and loads if need be. A failure of that
 // says nothing of Thrust's results, so it is a *[bench.Obstacle].
-func (s *Shim) Part(env *bench.Env, u thrust.Unit) (*thrust.Part, error) {
-	name := string(u.Family) + " on " + strings.Join(u.Members, ", ")
+func (s *Shim) Part(env *bench.Env, u thrust.Unit) (*thrust.LoadedUnit, error) {
+	name := string(u.Family) + " on " + strings.Join(u.Instantiations, ", ")
 	if loaded, tried := s.parts[name]; tried {
 		return loaded.part, loaded.err
 	}

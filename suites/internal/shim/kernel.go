@@ -21,11 +21,11 @@ type Buffers struct{ Out, Out2, In, In2, Result, Scalars []byte }
 func Kernel(env *bench.Env, c bench.Case, family thrust.Family, algorithm string, slots ...Buffers) (bench.Kernel, error) {
 	p := parse(family, c)
 	shim := impl.ShimOf(env)
-	part, err := shim.Part(env, p.unit())
+	unit, err := shim.Part(env, p.unit())
 	if err != nil {
 		return bench.Kernel{}, err
 	}
-	routine, err := part.Routine(algorithm, p.member)
+	routine, err := unit.Routine(algorithm, p.instantiation)
 	if err != nil {
 		return bench.Kernel{}, err
 	}
@@ -40,7 +40,7 @@ func Kernel(env *bench.Env, c bench.Case, family thrust.Family, algorithm string
 			return onDevice(m, routine, p.n, slots[i], shim.Backend == thrust.CUB)
 		})
 	}
-	lift := part.LimitThreads(env.Threads)
+	lift := unit.LimitThreads(env.Threads)
 	env.Defer(func() error {
 		lift()
 		return nil

@@ -19,10 +19,10 @@ var usualOperators = []string{
 	"sum_u32", "sum_f32", "sum_f64", "min_f64", "max_i32", "minpositive_f64", "complexproduct_c128", "argmin_f32", "argmin_f64", "affine_u32",
 }
 
-// usualMembers lists the members of each family that are compiled together. The quick
-// and standard presets keep to them. Any other member is compiled alone, when a case
-// needs it, because all members together would take minutes.
-var usualMembers = map[thrust.Family][]string{
+// usualInstantiations lists the instantiations of each family that are compiled together. The quick
+// and standard presets keep to them. Any other instantiation is compiled alone, when a case
+// needs it, because all instantiations together would take minutes.
+var usualInstantiations = map[thrust.Family][]string{
 	thrust.Sort:   element.Names(array.KeyTypes...),
 	thrust.Scan:   usualOperators,
 	thrust.Fold:   usualOperators,
@@ -31,27 +31,29 @@ var usualMembers = map[thrust.Family][]string{
 
 // params is what the shim needs to know of a case.
 type params struct {
-	family thrust.Family
-	member string // a type such as u32, or an operator on one, such as sum_u32
-	n      int
+	family        thrust.Family
+	instantiation string // a type such as u32, or an operator on one, such as sum_u32
+	n             int
 }
 
 func parse(family thrust.Family, c bench.Case) params {
-	p := params{family: family, member: c.Get("type"), n: c.Int("n")}
+	p := params{family: family, instantiation: c.Get("type"), n: c.Int("n")}
 	if family == thrust.Scan || family == thrust.Fold {
-		p.member = c.Get("op") + "_" + p.member
+		p.instantiation = c.Get("op") + "_" + p.instantiation
 	}
 	return p
 }
 
-func (p params) isUsual() bool { return slices.Contains(usualMembers[p.family], p.member) }
+func (p params) isUsual() bool {
+	return slices.Contains(usualInstantiations[p.family], p.instantiation)
+}
 
 // unit returns what must be compiled for the case.
 func (p params) unit() thrust.Unit {
 	if p.isUsual() {
-		return thrust.Unit{Family: p.family, Members: usualMembers[p.family]}
+		return thrust.Unit{Family: p.family, Instantiations: usualInstantiations[p.family]}
 	}
-	return thrust.Unit{Family: p.family, Members: []string{p.member}}
+	return thrust.Unit{Family: p.family, Instantiations: []string{p.instantiation}}
 }
 
 // A Suite says how a suite runs on the shim.
@@ -63,19 +65,19 @@ type Suite struct {
 	Prepare  array.Prepare
 }
 
-// Adapters returns two adapters for each back end. The first takes the usual members.
+// Adapters returns two adapters for each back end. The first takes the usual instantiations.
 // The second takes the others, which only the full preset and the user's own selection reach.
 func (s Suite) Adapters() []bench.Adapter {
 	var adapters []bench.Adapter
 	for _, backend := range []*bench.Implementation{impl.ThrustOMP, impl.ThrustTBB, impl.Thrust, impl.CUB} {
 		others := s.adapter(backend, false)
-		others.Checked = s.checkedOnOtherMembers
+		others.Checked = s.checkedOnOthers
 		adapters = append(adapters, s.adapter(backend, true), others)
 	}
 	return adapters
 }
 
-// adapter returns the adapter that takes either the usual members or the others.
+// adapter returns the adapter that takes either the usual instantiations or the others.
 func (s Suite) adapter(backend *bench.Implementation, usual bool) bench.Adapter {
 	supports := func(c bench.Case) error {
 		if s.Supports != nil {
@@ -91,17 +93,17 @@ func (s Suite) adapter(backend *bench.Implementation, usual bool) bench.Adapter 
 	return bench.Adapter{Impl: backend, Supports: supports, Prepare: device.Repeatable(s.Prepare)}
 }
 
-// checkedOnOtherMembers is the preset of the second adapter. Except in the full preset,
-// its sweeps all name a usual member, which that adapter refuses. So they give no
+// checkedOnOthers is the preset of the second adapter. Except in the full preset,
+// its sweeps all name a usual instantiation, which that adapter refuses. So they give no
 // case, unless the user sets another operator or type.
-func (s Suite) checkedOnOtherMembers(p bench.Preset, backend *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
+func (s Suite) checkedOnOthers(p bench.Preset, backend *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
 	sweeps := s.Cases.Checked(p, backend, m, r)
 	if p == bench.Full {
 		return sweeps
 	}
-	member := usualMembers[s.Family][0]
-	if op, typ, isOperator := strings.Cut(member, "_"); isOperator {
+	instantiation := usualInstantiations[s.Family][0]
+	if op, typ, isOperator := strings.Cut(instantiation, "_"); isOperator {
 		return array.With(sweeps, "op="+op+"/type="+typ)
 	}
-	return array.With(sweeps, "type="+member)
+	return array.With(sweeps, "type="+instantiation)
 }

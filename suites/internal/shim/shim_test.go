@@ -55,7 +55,7 @@ func TestLaterThrustPasses(t *testing.T) {
 	}
 }
 
-func TestMemberOutsideThePresets(t *testing.T) {
+func TestInstantiationOutsideThePresets(t *testing.T) {
 	wantCheckToPass(t, nil, "--case", "Reduce/impl=thrust-omp/call=fold/op=max/type=i8/n=1000")
 }
 
