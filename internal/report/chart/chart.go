@@ -149,7 +149,8 @@ func SVG(charts []*Chart, across int) (string, error) {
 	// Arial has the measures of Liberation Sans, by which the text was laid out.
 	svg := strings.ReplaceAll(b.String(), `style="font-family:Liberation Sans;`, `style="font-family:Liberation Sans,Arial,sans-serif;`)
 	// HTML takes no XML prologue.
-	return svg[strings.Index(svg, "<svg"):], nil
+	_, body, _ := strings.Cut(svg, "<svg")
+	return "<svg" + body, nil
 }
 
 func tallest(charts []*Chart) vg.Length {

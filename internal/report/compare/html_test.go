@@ -89,15 +89,16 @@ func layOut(t *testing.T, pages map[string]string) map[string]layout {
 	if err != nil {
 		t.Fatal(err)
 	}
-	frames := `<!DOCTYPE html><meta charset="utf-8"><script>` + string(probe) + "</script>"
+	var frames strings.Builder
+	fmt.Fprintf(&frames, `<!DOCTYPE html><meta charset="utf-8"><script>%s</script>`, probe)
 	for name, text := range pages {
 		for width, styled := range map[int]string{800: text, 1400: text, 680: strings.Replace(text, "@media print", "@media all", 1)} {
-			frames += fmt.Sprintf(`<iframe name="%s at %d px" width="%[2]d" srcdoc="%s"></iframe>`, name, width, html.EscapeString(styled))
+			fmt.Fprintf(&frames, `<iframe name="%s at %d px" width="%[2]d" srcdoc="%s"></iframe>`, name, width, html.EscapeString(styled))
 		}
 	}
 	r := benchtest.Command(t, nil, benchtest.Program(t, "chromium"), "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
 		"--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir="+t.TempDir(),
-		"--dump-dom", "file://"+write(t, "frames.html", frames))
+		"--dump-dom", "file://"+write(t, "frames.html", frames.String()))
 	reported := regexp.MustCompile(`data-layouts="([^"]*)"`).FindStringSubmatch(r.Stdout)
 	var layouts map[string]layout
 	if reported == nil || json.Unmarshal([]byte(html.UnescapeString(reported[1])), &layouts) != nil || len(layouts) != 3*len(pages) {

@@ -160,12 +160,13 @@ func historyFiles(t *testing.T) []string {
 			factors["Step"] = 1.2
 			library = "1.1"
 		}
-		text := fmt.Sprintf("cpu: Made-up CPU\ncommit: %s\n# label = nightly\n# blas = %s\n", commitOf(run), library)
+		var text strings.Builder
+		fmt.Fprintf(&text, "cpu: Made-up CPU\ncommit: %s\n# label = nightly\n# blas = %s\n", commitOf(run), library)
 		for i, name := range []string{"Step", "Creep", "Steady", "Steady/with/a/name/that/is/much/longer/than/any/chart/is/wide-128"} {
 			noise := 1 + 0.02*math.Sin(float64(run*run*(i+2)))
-			text += fmt.Sprintf("Benchmark%s 1 %.5g ns/op\n", name, 100*max(factors[name], 1)*noise)
+			fmt.Fprintf(&text, "Benchmark%s 1 %.5g ns/op\n", name, 100*max(factors[name], 1)*noise)
 		}
-		paths = append(paths, write(t, "run.txt", text+"PASS\n"))
+		paths = append(paths, write(t, "run.txt", text.String()+"PASS\n"))
 	}
 	return paths
 }

@@ -67,11 +67,11 @@ func TestMPIFiguresKeepTheirPlacementsApart(t *testing.T) {
 }
 
 func TestTheWinnerAmongLibrariesIsALibrary(t *testing.T) {
-	var text string
+	var text strings.Builder
 	for _, n := range []float64{64, 512} {
-		text += gemmOf("go", "f64", n, 400) + gemmOf("openblas", "f64", n, 100) + gemmOf("mkl", "f64", n, 200)
+		text.WriteString(gemmOf("go", "f64", n, 400) + gemmOf("openblas", "f64", n, 100) + gemmOf("mkl", "f64", n, 200))
 	}
-	path := write(t, "a.txt", text+"PASS\n")
+	path := write(t, "a.txt", text.String()+"PASS\n")
 	wantTexts(t, markdown(t, path),
 		"| Gemm, f64 | 200.0 GFLOP/s (mkl, n=512) | 400.0 GFLOP/s (go, n=512) |",
 		"| Gemm | a | mkl | 2.00× openblas (2 cases) | 0.50× go (2 cases) |",

@@ -94,12 +94,12 @@ func (t *Table) class(column int, c Cell) string {
 }
 
 func (c Cell) html() string {
-	text := html.EscapeString(c.Text)
+	parts := []string{html.EscapeString(c.Text)}
 	asides := strings.TrimSpace(strings.Join(c.Asides, " "))
 	for _, small := range slices.Concat([]string{asides}, c.Notes) {
 		if small != "" {
-			text += " <small>" + html.EscapeString(small) + "</small>"
+			parts = append(parts, "<small>"+html.EscapeString(small)+"</small>")
 		}
 	}
-	return text
+	return strings.Join(parts, " ")
 }

@@ -28,14 +28,13 @@ func TestActionPassesActionlint(t *testing.T) {
 	bin := filepath.Join(benchtest.Conda(t, "lint"), "bin")
 	// Only an action of the same repository has its inputs checked.
 	workflows := regexp.MustCompile(`hpcbench/hpcbench(/.*)@\w+`).ReplaceAllString(benchtest.Blocks(t, guide, "yaml"), ".$1")
-	second := strings.Index(workflows, "name: history")
-	workflow := workflows[:second]
+	workflow, history, _ := strings.Cut(workflows, "name: history\n")
 	root := t.TempDir()
 	if err := os.CopyFS(root+"/.github", os.DirFS("../../../.github")); err != nil {
 		t.Fatal(err)
 	}
 	write(t, root+"/.github/workflows/guide.yml", workflow)
-	write(t, root+"/.github/workflows/guide-history.yml", workflows[second:])
+	write(t, root+"/.github/workflows/guide-history.yml", history)
 	t.Chdir(root)
 	shell(t, "git init -q")
 	if r := benchtest.Command(t, nil, bin+"/actionlint"); r.Status != 0 {

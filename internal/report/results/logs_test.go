@@ -14,14 +14,14 @@ import (
 func summary(f *results.File) string {
 	var lines []string
 	for _, c := range f.Cases {
-		line := c.Name
+		words := []string{c.Name}
 		if c.Failed {
-			line += " FAIL"
+			words = append(words, "FAIL")
 		}
 		for _, unit := range c.Units() {
-			line += fmt.Sprintf(" %.4g %s", c.Values(unit)[0], strings.Replace(unit, results.TimeUnit, "ns", 1))
+			words = append(words, fmt.Sprintf("%.4g", c.Values(unit)[0]), strings.Replace(unit, results.TimeUnit, "ns", 1))
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return strings.Join(lines, "\n")
 }
