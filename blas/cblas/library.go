@@ -99,6 +99,10 @@ func (l *Library) Lowercase() *Library {
 // Path returns the file that the library was loaded from.
 func (l *Library) Path() string { return l.native.Path() }
 
+// Symbol returns a function of the library or of one that it links, such as its OpenMP
+// runtime, or 0. For FlexiBLAS it looks in the back end.
+func (l *Library) Symbol(name string) native.Symbol { return l.vendor.Symbol(name) }
+
 // spellings lists the names that a C function has in ordinary builds, in builds
 // with 64-bit integers, and in those that come with NumPy and SciPy.
 func spellings(name string) []string {
