@@ -9,23 +9,23 @@ import (
 	"github.com/hpcbench/hpcbench/mpi"
 )
 
-// A Plan multiplies matrices that lie on rank 0. It holds this rank's slices and
-// block, and serves one call at a time.
+// A Plan multiplies matrices that lie on rank 0. It scatters their blocks, runs a [Summa]
+// on those, and gathers C. A Plan serves one call at a time.
 type Plan[T blas.Scalar] struct {
-	grid         *Grid
-	whole, block blas.Spec
-	a, b, c      cut[T]
+	grid    *Grid
+	spec    blas.Spec
+	summa   *Summa[T]
+	a, b, c distribution[T]
 }
 
-// Fits says why a [Plan] refuses a spec, or returns nil.
+// Fits says why a [Plan] refuses a spec, or returns nil. The matrices may have any number
+// of elements, but each dimension goes into a datatype as a C int.
 func Fits(s *blas.Spec) error {
 	if err := s.Check(math.MaxInt, math.MaxInt, math.MaxInt); err != nil {
 		return err
 	}
-	for i, l := range []blas.Layout{s.A(), s.B(), s.C()} {
-		if n := max(l.Len(max(s.Batch, 1)), l.LD); n > math.MaxInt32 {
-			return fmt.Errorf("gridgemm: %c spans %d elements, and MPI counts them in a C int, so the limit is 2^31-1", "ABC"[i], n)
-		}
+	if size := max(s.M, s.N, s.K, s.Batch, s.A().LD, s.B().LD, s.C().LD); size > math.MaxInt32 {
+		return fmt.Errorf("gridgemm: a dimension is %d, and MPI takes it as a C int, so the limit is 2^31-1", size)
 	}
 	return nil
 }
@@ -36,13 +36,15 @@ func NewPlan[T blas.Scalar](g *Grid, s blas.Spec) (*Plan[T], error) {
 	if err := Fits(&s); err != nil {
 		return nil, err
 	}
-	p, mine, count := &Plan[T]{grid: g, whole: s, block: s}, g.Block(s.M, s.N), max(s.Batch, 1)
-	p.block.M, p.block.N, p.block.LDA, p.block.LDB, p.block.LDC = mine.M, mine.N, 0, 0, 0
-	rows, columns := g.column.Size(), g.row.Size()
-	err := errors.Join(
-		p.a.plan(g.column.Comm, s.A(), count, rows, 1),
-		p.b.plan(g.row.Comm, s.B(), count, 1, columns),
-		p.c.plan(g.all.Comm, s.C(), count, rows, columns))
+	withoutGaps := s
+	withoutGaps.LDA, withoutGaps.LDB, withoutGaps.LDC = 0, 0, 0
+	summa, err := NewSumma[T](g, withoutGaps)
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan[T]{grid: g, spec: s, summa: summa}
+	count := max(s.Batch, 1)
+	err = errors.Join(p.a.plan(g, s.A(), count), p.b.plan(g, s.B(), count), p.c.plan(g, s.C(), count))
 	if err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
@@ -53,32 +55,35 @@ func NewPlan[T blas.Scalar](g *Grid, s blas.Spec) (*Plan[T], error) {
 // same α and β; the matrices of the others are ignored. If those of rank 0 are too
 // short, all ranks return the error.
 func (p *Plan[T]) Gemm(alpha T, a, b []T, beta T, c []T) error {
-	lengths := []int64{int64(len(a)), int64(len(b)), int64(len(c))}
-	err := p.grid.all.Bcast(mpi.Slice(lengths), 0)
-	if err == nil {
-		err = p.whole.Check(int(lengths[0]), int(lengths[1]), int(lengths[2]))
+	lengths := []int{len(a), len(b), len(c)}
+	if err := p.grid.all.Bcast(mpi.Slice(lengths), 0); err != nil {
+		return err
 	}
-	if err == nil && p.grid.HasA() {
-		err = p.a.scatter(a)
+	if err := p.spec.Check(lengths[0], lengths[1], lengths[2]); err != nil {
+		return err
 	}
-	if err == nil && p.grid.HasB() {
-		err = p.b.scatter(b)
+	if err := p.a.scatter(a); err != nil {
+		return err
 	}
-	if err == nil && beta != 0 {
-		err = p.c.scatter(c)
+	if err := p.b.scatter(b); err != nil {
+		return err
 	}
-	if err == nil {
-		err = Multiply(p.grid, &p.block, alpha, p.a.mine, p.b.mine, beta, p.c.mine)
+	if beta != 0 {
+		if err := p.c.scatter(c); err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		err = p.c.gather(c)
+	if err := p.summa.Gemm(alpha, p.a.block, p.b.block, beta, p.c.block); err != nil {
+		return err
 	}
-	return err
+	return p.c.gather(c)
 }
 
-// Workspace returns this rank's slices of A and B and its block of C. Gemm needs
-// nothing that they hold, so a test may overwrite them to show a lost message.
-func (p *Plan[T]) Workspace() [][]T { return [][]T{p.a.mine, p.b.mine, p.c.mine} }
+// Workspace returns this rank's blocks and panels. Gemm needs nothing that they hold,
+// so a test may overwrite them to show a lost message.
+func (p *Plan[T]) Workspace() [][]T {
+	return append(p.summa.Workspace(), p.a.block, p.b.block, p.c.block)
+}
 
 // Close frees the plan's datatypes.
 func (p *Plan[T]) Close() error { return errors.Join(p.a.free(), p.b.free(), p.c.free()) }

@@ -11,6 +11,7 @@ import (
 // jobTables has the function of each table that is measured on two ranks.
 var jobTables = map[string]func(*job){
 	"fft":  fftTable,
+	"gemm": gemmTable,
 	"scan": scanTable,
 	"sort": sortTable,
 }
