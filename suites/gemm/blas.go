@@ -9,6 +9,7 @@ import (
 	"github.com/hpcbench/hpcbench/blas/cblas"
 	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 	"github.com/hpcbench/hpcbench/native"
+	"github.com/hpcbench/hpcbench/suites/internal/openmp"
 )
 
 var blasAdapter = bench.Adapter{
@@ -16,10 +17,15 @@ var blasAdapter = bench.Adapter{
 		Name: "blas", Doc: "any BLAS: OpenBLAS, BLIS, MKL, netlib",
 		Threaded: true, ThreadVariables: cblas.ThreadVariables, PathFlag: true, Open: openBLAS,
 	},
-	Axes:     []bench.Axis{apiAxis, pagesAxis},
-	Cases:    bench.Cases{Checked: checkedOnBLAS},
-	Supports: onHost,
-	Prepare:  prepareBLAS,
+	Axes:  []bench.Axis{apiAxis, pagesAxis, openmp.Axis},
+	Cases: bench.Cases{Checked: checkedOnBLAS},
+	Supports: func(c bench.Case) error {
+		if openmp.GrantsOne(c) && parse(c).callers > 1 {
+			return errors.New("granted=one acts on the calling thread, and so needs callers=1")
+		}
+		return onHost(c)
+	},
+	Prepare: prepareBLAS,
 }
 
 func prepareBLAS(env *bench.Env, c bench.Case) (*bench.Trial, error) {
@@ -32,6 +38,9 @@ func prepareBLAS(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	p := newProblem(env, parse(c))
 	library := system.through(p.api)
 	library.SetThreads(env.Threads)
+	if err := openmp.Grant(env, c, library.Symbol); err != nil {
+		return nil, err
+	}
 	record := byType(p.typ, recordCaller[float32], recordCaller[float64], recordCaller[complex64], recordCaller[complex128])
 	kernels := make([]bench.Kernel, p.callers)
 	for caller := range kernels {

@@ -93,3 +93,25 @@ func TestAlphaZeroAgreesWithItsProof(t *testing.T) {
 		}
 	}
 }
+
+// The check must find the hang where the proof in C does, and nowhere else.
+func TestOneThreadGrantedAgreesWithItsProof(t *testing.T) {
+	benchtest.Long(t)
+	cases := benchtest.PresetCases(t, "gemm", "blas")(t, "type=f64/granted=one")
+	for _, c := range []struct {
+		library
+		hangs bool
+	}{
+		{library{"openblas-openmp", "openblas-openmp", "lib/libopenblas.so.0", nil}, true},
+		{library{"blis-openmp", "", "lib/*/blis-openmp/libblis.so.4", nil}, false},
+		{library{"mkl", "mkl", "lib/libmkl_rt.so", nil}, false},
+	} {
+		path := c.path(t)
+		proof := benchtest.Compile(t, "cc", "proof", "../../docs/findings/openblas-fewer-threads.c", path, "-Wl,-rpath,"+filepath.Dir(path))
+		plain := benchtest.Command(t, []string{"OMP_NUM_THREADS=2", "OMP_THREAD_LIMIT=1"}, proof)
+		checked := benchtest.Hpcbench(t, nil, "check", "--blas", path, "--cases", cases, "--timeout", "5s")
+		if (plain.Status != 0) != c.hangs || (checked.Status != 0) != c.hangs || strings.Contains(checked.Stdout, "no answer") != c.hangs {
+			t.Errorf("%s: the proof has %v\nand the check has %v", c.name, plain, checked)
+		}
+	}
+}

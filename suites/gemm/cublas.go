@@ -74,9 +74,9 @@ func timedOnGPU(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []benc
 
 // checkedOnGPU is the suite's list, in which each sweep of f32 is repeated in a
 // tensor type, and then the shapes that reach a GPU's large tiles and split sums.
-func checkedOnGPU(p bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
+func checkedOnGPU(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	var sweeps []bench.Sweep
-	for _, sweep := range checked(p, impl, m, r) {
+	for _, sweep := range designedAndRandom(p, r) {
 		s := strings.Replace(string(sweep), everyType+"/", everyGPUType+"/", 1)
 		s = strings.Replace(s, "type=f32/", "type=f32,"+bench.OneOf(r, tensorTypes...).String()+"/", 1)
 		sweeps = append(sweeps, bench.Sweep(s))
@@ -85,10 +85,11 @@ func checkedOnGPU(p bench.Preset, impl *bench.Implementation, m bench.Machine, r
 	if p == bench.Quick {
 		return sweeps
 	}
-	return append(sweeps,
+	sweeps = append(sweeps,
 		everyGPUType+"/n=2048,2056x1032x520,1025x2047x513/"+plainOps+"/data=exact",
 		everyGPUType+"/n=64x64x32K,8x8x256K,256x128x16392/data=random,exact/beta=0,other",
 		everyGPUType+"/n=4/batch=70000/data=exact",
 		everyGPUType+"/n=128/batch=300/order=col,row/data=exact",
 		everyGPUType+"/n=4096")
+	return append(sweeps, millions(p, r)...)
 }

@@ -14,8 +14,13 @@ const (
 	plainOps   = "trans=nn,nt,tn,tt"
 )
 
-// checked lists the designed edges, then the random cases.
+// checked ends with the largest cases, so that a fault is found in a small one if it can be.
 func checked(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
+	return slices.Concat(designedAndRandom(p, r), millions(p, r))
+}
+
+// designedAndRandom lists the designed edges, then the random cases.
+func designedAndRandom(p bench.Preset, r *rand.Rand) []bench.Sweep {
 	sweeps := slices.Concat(exampleSweeps, definition)
 	if p != bench.Quick {
 		sweeps = slices.Concat(sweeps,
@@ -37,8 +42,8 @@ func checked(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.R
 
 // checkedOnBLAS locks the pages of some cases, and adds cases for the Fortran
 // interface, which in most libraries has its own handling of arguments.
-func checkedOnBLAS(p bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
-	sweeps := checked(p, impl, m, r)
+func checkedOnBLAS(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
+	sweeps := designedAndRandom(p, r)
 	for i, s := range sweeps {
 		if r.IntN(2) == 0 {
 			sweeps[i] = bench.Sweep(strings.Replace(string(s), "/align=line", "/pages=locked", 1))
@@ -51,7 +56,17 @@ func checkedOnBLAS(p bench.Preset, impl *bench.Implementation, m bench.Machine, 
 	for _, s := range throughFortran {
 		sweeps = append(sweeps, s+bench.OneOf[bench.Sweep](r, "/api=fortran", "/api=fortran", "/api=lowercase"))
 	}
-	return sweeps
+	if p != bench.Quick {
+		sweeps = append(sweeps, oneThreadGranted...)
+	}
+	return append(sweeps, millions(p, r)...)
+}
+
+// oneThreadGranted has products that a library shares among threads which it then does
+// not get. They are few, since a library that waits for those threads costs a time-out.
+var oneThreadGranted = []bench.Sweep{
+	"type=f64/n=301x299x203/beta=other/data=exact/granted=one/threads=3",
+	"type=c64/n=2053x37x101/trans=cn/data=exact/granted=one/threads=3",
 }
 
 // definition has the cases that follow from what gemm is defined to do.

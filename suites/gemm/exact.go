@@ -44,8 +44,10 @@ type exactFactors struct {
 	period  int    // A long row of A has one element in so many that is not zero.
 	parity  int    // of the rows of C whose wide factor comes from B
 	wideRow int    // of B
-	// wideColumns has the column of the wide factor in each row of A, or -1.
+	// wideColumns has the column of the wide factor, or -1, for each row of A that this
+	// process holds. The first of those rows is top.
 	wideColumns []int
+	top         int
 }
 
 func (p *problem) exactSources(choices bench.Stream) sources {
@@ -56,10 +58,11 @@ func (p *problem) exactSources(choices bench.Stream) sources {
 		period:      (k-1)/max(p.sumLimit()/8, 1) + 1,
 		parity:      int(choices.At(chooseParity) % 2),
 		wideRow:     int(choices.At(chooseWideRow) % uint64(k)),
-		wideColumns: make([]int, p.m),
+		wideColumns: make([]int, p.share.a.M),
+		top:         p.share.a.Top,
 	}
 	for i := range e.wideColumns {
-		e.wideColumns[i] = e.wideColumn(choices, i)
+		e.wideColumns[i] = e.wideColumn(choices, e.top+i)
 	}
 	return sources{e.a, e.b, p.exactC()}
 }
@@ -87,7 +90,7 @@ func (e *exactFactors) wide(word uint64) float64 {
 
 func (e *exactFactors) a(_, i, l int, word uint64) float64 {
 	switch {
-	case l == e.wideColumns[i]:
+	case l == e.wideColumns[i-e.top]:
 		return e.wide(word)
 	case l == e.wideRow && !e.fromB(i):
 		return 0 // This row has its wide term already.

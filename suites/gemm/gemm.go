@@ -9,6 +9,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/blas"
+	"github.com/hpcbench/hpcbench/mpi/gridgemm"
 )
 
 const name = "Gemm"
@@ -101,16 +102,26 @@ func memory(c bench.Case) float64 {
 		vectorBytes  = 128      // of the verification, for each row and column
 	)
 	p := parse(c)
-	s := p.largestSpec()
-	elements := span(s.A()) + span(s.B()) + span(s.C())
+	holders := 1
+	if p.home == homeGrid {
+		holders = p.ranks
+	}
+	largest := blocksOf(p.m, p.n, p.k, holders-1, holders)
+	a, b, result := p.layouts(largest)
+	elements := span(a) + span(b) + span(result)
 	if p.betaName != zero {
-		elements += span(s.C())
+		elements += span(result)
 	}
+	if p.home == homeRoot {
+		elements += elements / float64(p.ranks) // Rank 0 keeps its blocks beside the whole matrices.
+	}
+	panels := 0.0
 	if p.ranks > 0 {
-		elements *= 2 // A rank keeps what it receives beside what it made.
+		panels = gridgemm.PanelElements(new(p.wholeSpec()), p.ranks)
 	}
-	eachProduct := elements*float64(p.typ.Size()) + callBytes + vectorBytes*float64(s.M+s.N+s.K)
-	return packingBytes + p.products()*eachProduct
+	sides := largest.c.M + largest.c.N + max(largest.a.N, largest.b.M)
+	eachProduct := elements*float64(p.typ.Size()) + callBytes + vectorBytes*float64(sides)
+	return packingBytes + p.products()*eachProduct + panels*float64(p.typ.Size())
 }
 
 // span returns the elements of a matrix and its gaps, as a number that cannot overflow.

@@ -18,6 +18,8 @@ type matrix struct {
 	conjugate bool
 	// unit is the power of two by which the stored numbers are scaled.
 	unit float64
+	// input is what an operand is made from. It is nil in a result.
+	input *input
 }
 
 // from returns the batch from its matrix t on.
@@ -40,13 +42,13 @@ func (m matrix) transposed() matrix {
 }
 
 // line returns the elements of a line. The lines of a batch are numbered through.
-func (m matrix) line(index int) []byte {
+func (m *matrix) line(index int) []byte {
 	size := m.typ.Size()
 	return m.memory[index*m.LD*size:][:m.Length*size]
 }
 
 // gap returns the memory between a line and the next.
-func (m matrix) gap(index int) []byte {
+func (m *matrix) gap(index int) []byte {
 	size := m.typ.Size()
 	return m.memory[(index*m.LD+m.Length)*size : (index+1)*m.LD*size]
 }
@@ -60,9 +62,14 @@ func (m matrix) rows() int {
 }
 
 // at returns the element in row i and column j.
-func (m matrix) at(i, j int) complex128 {
+func (m *matrix) at(i, j int) complex128 {
 	var parts [2]float64
 	m.typ.Number().Read(parts[:m.typ.Parts()], m.memory[m.Index(i, j)*m.typ.Size():], 1)
+	return m.join(parts)
+}
+
+// join returns the element that is stored as the given numbers.
+func (m *matrix) join(parts [2]float64) complex128 {
 	if m.conjugate {
 		return complex(parts[0], -parts[1])
 	}
@@ -82,38 +89,60 @@ func (m matrix) reader() reference.Matrix { return m.at }
 type input struct {
 	name   string
 	whole  blas.Layout
+	parts  int // the numbers in an element
+	words  bench.Stream
 	source source
 	digits int     // that the numbers are cut to
 	unit   float64 // that they are then multiplied by
 }
 
-// fill writes count matrices, which are the part of an input from row top and column left on.
-func (m matrix) fill(in *input, words bench.Stream, count, top, left int) {
+// piece is the most elements of a line that are held as float64 at once. They stay in cache.
+const piece = 1 << 11
+
+// fill writes count matrices, which are the part of the input from row top and column left on.
+func (m matrix) fill(count, top, left int) {
 	if m.Length == 0 {
 		return
 	}
-	firstLine, start := left, top
+	firstLine, firstElement := left, top
 	if m.ByRows {
-		firstLine, start = top, left
+		firstLine, firstElement = top, left
 	}
-	bench.Split(count*m.Lines, grain/m.Length, func(lo, hi int) {
-		numbers := make([]float64, m.Length*m.typ.Parts())
-		for line := lo; line < hi; line++ {
-			in.generate(numbers, m.typ.Parts(), words, line/m.Lines, firstLine+line%m.Lines, start)
-			m.typ.Number().Write(m.line(line), numbers)
+	pieces := (m.Length + piece - 1) / piece // in each line
+	bench.Split(count*m.Lines*pieces, grain/min(piece, m.Length), func(lo, hi int) {
+		buffer := make([]float64, min(piece, m.Length)*m.input.parts)
+		for index := lo; index < hi; index++ {
+			line := index / pieces
+			start := index % pieces * piece
+			numbers := buffer[:min(piece, m.Length-start)*m.input.parts]
+			m.input.generate(numbers, line/m.Lines, firstLine+line%m.Lines, firstElement+start)
+			m.typ.Number().Write(m.line(line)[start*m.typ.Size():], numbers)
 		}
 	})
 }
 
 // generate makes the numbers of one line of matrix t, from its element start on.
-// An element has the given number of parts.
-func (in *input) generate(numbers []float64, parts int, words bench.Stream, t, line, start int) {
-	firstWord := ((t*in.whole.Lines+line)*in.whole.Length + start) * parts
+func (in *input) generate(numbers []float64, t, line, start int) {
+	firstWord := ((t*in.whole.Lines+line)*in.whole.Length + start) * in.parts
 	for n := range numbers {
-		i, j := start+n>>(parts-1), line // The shift divides by 1 or 2.
+		i, j := start+n>>(in.parts-1), line // The shift divides by 1 or 2.
 		if in.whole.ByRows {
 			i, j = j, i
 		}
-		numbers[n] = element.Truncate(in.source(t, i, j, words.At(firstWord+n)), in.digits) * in.unit
+		numbers[n] = element.Truncate(in.source(t, i, j, in.words.At(firstWord+n)), in.digits) * in.unit
+	}
+}
+
+// remade returns the whole of matrix t from row top and column left on, in the form that
+// the oracle takes. Each element is made anew, so it may be one that another rank holds.
+func (m matrix) remade(t, top, left int) reference.Matrix {
+	return func(i, j int) complex128 {
+		line, start := left+j, top+i
+		if m.ByRows {
+			line, start = start, line
+		}
+		var parts [2]float64
+		m.input.generate(parts[:m.input.parts], t, line, start)
+		return m.join(parts)
 	}
 }

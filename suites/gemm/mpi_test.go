@@ -1,6 +1,7 @@
 package gemm
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
@@ -16,4 +17,16 @@ func TestOnAGrid(t *testing.T) {
 			t.Fatal(result)
 		}
 	})
+}
+
+func TestMutantOfSevenRanksIsCaught(t *testing.T) {
+	benchtest.Slow(t)
+	wrapper := mpitest.OpenMPI4.Wrapper(t, "testdata/broadcast.c")
+	cases := benchtest.PresetCases(t, "gemm", "mpi")
+	for ranks, status := range map[string]int{"6": 0, "7": 1} {
+		result := benchtest.Hpcbench(t, nil, "check", "--mpi", wrapper, "--cases", cases(t, "home=grid/ranks="+ranks))
+		if result.Status != status || strings.Contains(result.Stdout, "the process died") {
+			t.Errorf("on %s ranks: %v", ranks, result)
+		}
+	}
 }

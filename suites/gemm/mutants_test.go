@@ -1,10 +1,12 @@
 package gemm
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,25 +59,26 @@ var mutants = map[string]bool{
 	"leaves_rounding_upward":     false,
 }
 
-// isolated are the mutants that need a worker of their own, since they crash or
-// damage their thread, and what the report says of each.
-var isolated = map[string]string{
-	"scales_b_in_place":      "the call changed it",
-	"reads_past_a":           crash,
-	"reads_before_b":         crash,
-	"restores_a":             crash,
-	"leaves_rounding_upward": "rounds in one direction",
+// isolated are the mutants that need a worker of their own, since they crash or damage
+// their thread. Each has a pattern of the default preset's cases, and a part of their report.
+var isolated = map[string]struct{ cases, report string }{
+	"scales_b_in_place":      {"type=f64/alpha=other", "the call changed it"},
+	"reads_past_a":           {"type=c128/n=23x*", crash},
+	"reads_before_b":         {"type=f64/pages=locked", crash},
+	"restores_a":             {"type=c128/pages=locked", crash},
+	"leaves_rounding_upward": {"type=c64/n=17x*", "rounds in one direction"},
 }
 
 const crash = `"status":"crash"`
 
 func mutant(t *testing.T, fault string) string {
 	t.Helper()
-	return benchtest.SharedLibrary(t, "libmutant.so", "-DFAULT="+fault, "testdata/mutant.c", debianOpenBLAS.path(t), "-ldl", "-lm")
+	return benchtest.SharedLibrary(t, "libmutant.so", "-DFAULT="+fault, "testdata/mutant.c", debianOpenBLAS.path(t), "-fopenmp", "-ldl", "-lm")
 }
 
 func TestMutants(t *testing.T) {
 	benchtest.Slow(t)
+	presetCases := benchtest.PresetCases(t, "gemm", "blas")
 	for fault, found := range mutants {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
@@ -84,14 +87,41 @@ func TestMutants(t *testing.T) {
 			if fails := netlibTesterFails(t, s.Config.Path); fails != found {
 				t.Errorf("netlib's tester finds the fault: %v, want %v", fails, found)
 			}
-			report, alone := isolated[fault]
+			want, alone := isolated[fault]
 			if !alone {
 				s.Caught(t)
 				return
 			}
-			result := benchtest.Hpcbench(t, nil, "check", "--suite", "gemm", "--impl", "blas", "--blas", s.Config.Path, "--format", "json")
-			if result.Status != 1 || !strings.Contains(result.Stdout, report) {
-				t.Fatalf("no %s: exit status %d\n%s", report, result.Status, result.Stderr)
+			result := benchtest.Hpcbench(t, nil, "check", "--cases", presetCases(t, want.cases), "--blas", s.Config.Path, "--format", "json")
+			if result.Status != 1 || !strings.Contains(result.Stdout, want.report) {
+				t.Fatalf("no %s: exit status %d\n%s", want.report, result.Status, result.Stderr)
+			}
+		})
+	}
+}
+
+// sideOfMillions matches a sweep that has one.
+var sideOfMillions = regexp.MustCompile(`/n=[\dx]*\d{7}`)
+
+// The part of the default preset that is meant for each of these faults catches it,
+// and the same mutant is right on smaller cases that get all their threads.
+func TestMutantsOfScale(t *testing.T) {
+	benchtest.Slow(t)
+	for fault, part := range map[string]*regexp.Regexp{
+		"millions_of_rows":        sideOfMillions,
+		"millions_of_columns":     sideOfMillions,
+		"millions_of_terms":       sideOfMillions,
+		"trusts_its_thread_count": regexp.MustCompile(`/granted=one`),
+	} {
+		t.Run(fault, func(t *testing.T) {
+			t.Parallel()
+			s := benchtest.Of(Suite, "blas")
+			s.Config.Path = mutant(t, fault)
+			s.Passes(t, "type=f64/n=301x299x203,70001x2x3,2x70001x3,3x2x70001/data=exact/threads=3")
+			sweeps := slices.DeleteFunc(s.Checked(bench.Standard), func(sweep bench.Sweep) bool { return !part.MatchString(string(sweep)) })
+			err := s.Fault(t, sweeps...)
+			if _, wrong := errors.AsType[*bench.Wrong](err); !wrong {
+				t.Fatalf("the default preset found no wrong result: %v", err)
 			}
 		})
 	}

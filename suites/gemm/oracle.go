@@ -31,17 +31,22 @@ type oracle struct {
 // oracle returns the oracle of product t.
 func (p *problem) oracle(t int) *oracle {
 	gemm := reference.Gemm{K: p.k, Alpha: p.alpha, Beta: p.beta, A: p.a.from(t).reader(), B: p.b.from(t).reader()}
+	if p.share.isSpread() {
+		// An element of C needs a whole row of A and a whole column of B.
+		gemm.A = p.a.remade(t, p.share.c.Top, 0)
+		gemm.B = p.b.remade(t, 0, p.share.c.Left)
+	}
 	if p.beta != 0 {
 		gemm.C = p.initial.from(t).reader()
 	}
 	return &oracle{problem: p, gemm: gemm}
 }
 
-// sample returns the element in row i and column j.
+// sample returns the element in row i and column j of this process's block.
 func (o *oracle) sample(i, j int) sample {
 	p := o.problem
 	if p.example != nil {
-		return sample{i: i, j: j, want: complex(p.example.c[p.top+i][p.left+j], 0)}
+		return sample{i: i, j: j, want: complex(p.example.c[p.share.c.Top+i][p.share.c.Left+j], 0)}
 	}
 	s := sample{i: i, j: j, want: o.gemm.At(i, j)}
 	// That α = 0 leaves A and B unread is a rule of the BLAS, which has no tensor

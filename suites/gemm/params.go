@@ -79,7 +79,7 @@ var (
 		autoAPI, fortranAPI, lowercaseAPI).AsNeutral()
 	pagesAxis = option("pages", "locked starts each matrix after an unmapped page, and makes A and B read-only",
 		openPages, lockedPages).AsNeutral()
-	homeAxis = option("home", "where the matrices lie before and after: whole on rank 0, or in slices and blocks over the grid",
+	homeAxis = option("home", "where the matrices lie before and after: whole on rank 0, or in blocks over the grid",
 		homeRoot, homeGrid).AsNeutral()
 )
 
@@ -159,6 +159,13 @@ func (p *params) sizedSpec(m, n, k int) blas.Spec {
 	s.LDB = s.B().LD + p.padB
 	s.LDC = s.C().LD + p.padC
 	return s
+}
+
+// layouts returns the layouts of some blocks of the case's matrices.
+func (p *params) layouts(held blocks) (a, b, c blas.Layout) {
+	ofA := p.sizedSpec(held.a.M, held.c.N, held.a.N)
+	ofB := p.sizedSpec(held.c.M, held.b.N, held.b.M)
+	return ofA.A(), ofB.B(), ofA.C()
 }
 
 // products counts the matrix products of one iteration.

@@ -12,9 +12,10 @@ import (
 // A problem is the operands of one case, and what is needed to judge its result.
 type problem struct {
 	params
-	env         *bench.Env
-	spec        blas.Spec // of one caller
-	top, left   int       // where this C starts in the case's, if it is one rank's block
+	env   *bench.Env
+	share *share
+	// spec is one caller's product. Its M, N and leading dimensions are those of the share.
+	spec        blas.Spec
 	alpha, beta complex128
 	count       int // matrices of each operand: the batch times the callers
 
@@ -37,20 +38,21 @@ const (
 
 // newProblem allocates and fills the operands of a case.
 func newProblem(env *bench.Env, c params) *problem {
-	return newBlockProblem(env, c, gridgemm.Block{M: c.m, N: c.n})
+	return newSharedProblem(env, c, wholeShare(c.m, c.n, c.k))
 }
 
-// newBlockProblem returns the part of a case that gives one block of C.
-func newBlockProblem(env *bench.Env, c params, block gridgemm.Block) *problem {
+// newSharedProblem allocates and fills one process's share of the operands.
+func newSharedProblem(env *bench.Env, c params, share *share) *problem {
 	p := &problem{
 		params:  c,
 		env:     env,
-		spec:    c.sizedSpec(block.M, block.N, c.k),
-		top:     block.Top,
-		left:    block.Left,
+		share:   share,
+		spec:    c.sizedSpec(share.c.M, share.c.N, c.k),
 		count:   c.batch * c.callers,
 		weights: env.Stream("weights"),
 	}
+	layoutA, layoutB, layoutC := c.layouts(share.blocks)
+	p.spec.LDA, p.spec.LDB = layoutA.LD, layoutB.LD
 	p.spec.Threads = env.Threads
 	p.alpha, p.beta = c.scalars()
 	if c.pages == lockedPages {
@@ -61,17 +63,17 @@ func newBlockProblem(env *bench.Env, c params, block gridgemm.Block) *problem {
 	if c.data == aliasedData {
 		p.a, p.b = p.aliasedOperands(a)
 	} else {
-		p.a = p.operand(a, p.spec.A(), p.top, 0)
-		p.b = p.operand(b, p.spec.B(), 0, p.left)
+		p.a = p.operand(a, layoutA, share.a)
+		p.b = p.operand(b, layoutB, share.b)
 	}
 	p.a.conjugate = c.transA == blas.ConjTrans && c.typ.IsComplex()
 	p.b.conjugate = c.transB == blas.ConjTrans && c.typ.IsComplex()
 
 	for range p.copiesOfC() {
-		p.results = append(p.results, p.allocate("C", p.spec.C(), initial.unit))
+		p.results = append(p.results, p.allocate("C", layoutC, initial.unit))
 	}
 	if p.beta != 0 {
-		p.initial = p.operand(initial, p.spec.C(), p.top, p.left)
+		p.initial = p.operand(initial, layoutC, share.c)
 	}
 	return p
 }
@@ -82,9 +84,10 @@ func (p *problem) inputs() (a, b, c *input) {
 	choices := p.env.Stream("choices")
 	sources := p.sources(choices)
 	unit := p.data.unit(p.typ)
-	a = &input{name: "A", whole: whole.A(), source: sources.a, digits: p.typ.Digits(), unit: 1}
-	b = &input{name: "B", whole: whole.B(), source: sources.b, digits: p.typ.Digits(), unit: 1}
-	c = &input{name: "the initial C", whole: whole.C(), source: sources.c, digits: resultDigits(p.typ), unit: unit}
+	a = p.newInput("A", whole.A(), sources.a, p.typ.Digits())
+	b = p.newInput("B", whole.B(), sources.b, p.typ.Digits())
+	c = p.newInput("the initial C", whole.C(), sources.c, resultDigits(p.typ))
+	c.unit = unit
 	if choices.At(chooseScaledOperand)%2 == 0 {
 		b.unit = unit
 	} else {
@@ -93,14 +96,18 @@ func (p *problem) inputs() (a, b, c *input) {
 	return a, b, c
 }
 
-// operand makes the part of an input from row top and column left on. Its gaps hold
-// NaN, and the call must not change it.
-func (p *problem) operand(in *input, l blas.Layout, top, left int) matrix {
+func (p *problem) newInput(name string, whole blas.Layout, source source, digits int) *input {
+	return &input{name: name, whole: whole, parts: p.typ.Parts(), words: p.env.Stream(name), source: source, digits: digits, unit: 1}
+}
+
+// operand makes a block of an input. Its gaps hold NaN, and the call must not change it.
+func (p *problem) operand(in *input, l blas.Layout, block gridgemm.Block) matrix {
 	m := p.allocate(in.name, l, in.unit)
+	m.input = in
 	if l.LD > l.Length {
 		bench.Poison(m.memory)
 	}
-	m.fill(in, p.env.Stream(in.name), p.count, top, left)
+	m.fill(p.count, block.Top, block.Left)
 	bench.Freeze(p.env, in.name, m.memory)
 	if p.locked != nil {
 		p.locked.protect(m.memory, unix.PROT_READ)
@@ -112,7 +119,7 @@ func (p *problem) operand(in *input, l blas.Layout, top, left int) matrix {
 func (p *problem) aliasedOperands(in *input) (a, b matrix) {
 	length := max(p.spec.A().Stride(), p.spec.B().Stride())
 	in.whole = blas.Layout{Lines: 1, Length: length, LD: length}
-	both := p.operand(in, in.whole, 0, 0)
+	both := p.operand(in, in.whole, gridgemm.Block{})
 	return both.view(p.spec.A(), p.count), both.view(p.spec.B(), p.count)
 }
 

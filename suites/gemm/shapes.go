@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
 
 // tails takes each dimension through every size up to inAllTypes, in each type, since
@@ -106,6 +107,34 @@ func layouts(r *rand.Rand) []bench.Sweep {
 		}
 	}
 	return sweeps
+}
+
+// millions gives each dimension in turn a size of millions, and the other two sizes from
+// 1 to 3. Libraries hand such a product to their code for vectors, whose fixed buffers and
+// block counts have failed from 2^21 complex and from 2^23 real elements on.
+func millions(p bench.Preset, r *rand.Rand) []bench.Sweep {
+	var sweeps []bench.Sweep
+	for range bench.Pick(p, 0, 1, 20) {
+		turn := r.IntN(2)
+		for dimension := range 3 {
+			realType := hostTypes[(turn+dimension)%2]
+			if dimension == 2 {
+				realType = element.F64 // In f32, an exact sum of this length must leave most terms zero.
+			}
+			complexType := hostTypes[2+(turn+dimension)%2]
+			sweeps = append(sweeps,
+				longSweep(r, complexType, dimension, 1<<21, 3),
+				longSweep(r, realType, dimension, 1<<23, 2))
+		}
+	}
+	return sweeps
+}
+
+// longSweep returns an exact product that is a little longer than least in one dimension,
+// and up to rest in the others. It has no gaps, which would take more room than its elements.
+func longSweep(r *rand.Rand, typ element.Type, dimension, least, rest int) bench.Sweep {
+	shape := along(r, dimension, least+1000+r.IntN(1000), rest)
+	return bench.Sweepf("type=%s/n=%s/trans=%s/beta=%s/data=exact", typ, bench.FormatShape(shape), randomTrans(r, typ), bench.OneOf(r, zero, general))
 }
 
 // along returns a shape in which one dimension has the size. The other two are

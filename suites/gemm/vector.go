@@ -131,7 +131,7 @@ func partTimes[R ring](m matrix, part int, f mapping, x []R) []R {
 
 // readPart reads one part of the elements of a line from start on, in units of m.unit,
 // and applies f unless it is nil.
-func (m matrix) readPart(numbers []float64, part int, f mapping, line, start int) {
+func (m *matrix) readPart(numbers []float64, part int, f mapping, line, start int) {
 	number := m.typ.Number()
 	number.Read(numbers, m.line(line)[start*m.typ.Size()+part*number.Width():], m.typ.Parts())
 	if m.unit != 1 {

@@ -1,6 +1,7 @@
 package gemm
 
 import (
+	"cmp"
 	"fmt"
 	"math/cmplx"
 
@@ -32,7 +33,7 @@ func (p *problem) expect(t int) expectation {
 		// and at least one element of each of the others.
 		finite := p.newFiniteProjection(t)
 		return expectation{finite, p.samplesWhere(t, func(i, j int) bool {
-			return finite.reaches(i, j) || i%p.spec.N == j%p.spec.M
+			return finite.reaches(i, j) || (p.share.c.Top+i)%p.n == (p.share.c.Left+j)%p.m
 		})}
 	case p.data.isExact():
 		return expectation{projection: p.newExactProjection(t)}
@@ -43,7 +44,7 @@ func (p *problem) expect(t int) expectation {
 
 // samplesAll reports whether every element goes to the oracle.
 func (p *problem) samplesAll() bool {
-	elements := p.spec.M * p.spec.N
+	elements := p.m * p.n
 	if p.data == specialData && (p.alpha == 0 || elements*p.k <= specialTerms) {
 		return true
 	}
@@ -64,17 +65,23 @@ func (p *problem) samplesWhere(t int, chosen func(i, j int) bool) []sample {
 	return all
 }
 
-// randomSamples returns product t's share of the samples. The first is the last
-// element of C, which lies in the tail of a kernel in both dimensions.
+// randomSamples returns those samples of product t that lie in this process's block. The
+// first is the last element of C, which is in the tail of a kernel in both dimensions.
 func (p *problem) randomSamples(t int) []sample {
-	m, n := p.spec.M, p.spec.N
-	oracle := p.oracle(t)
-	all := []sample{oracle.sample(m-1, n-1)}
+	indices := []int{p.m*p.n - 1}
 	for s := 1; s < samples/p.count; s++ {
-		index := int(p.weights.At(-t*samples-s) % uint64(m*n))
-		all = append(all, oracle.sample(index%m, index/m))
+		indices = append(indices, int(p.weights.At(-t*samples-s)%uint64(p.m*p.n)))
 	}
-	return all
+	oracle := p.oracle(t)
+	block := p.share.c
+	var held []sample
+	for _, index := range indices {
+		i, j := index%p.m-block.Top, index/p.m-block.Left
+		if 0 <= i && i < block.M && 0 <= j && j < block.N {
+			held = append(held, oracle.sample(i, j))
+		}
+	}
+	return held
 }
 
 // expectAll works out the expectation of each product, unless that has been done.
@@ -83,38 +90,67 @@ func (p *problem) expectAll() {
 		return
 	}
 	p.expectations = make([]expectation, p.count)
-	elements := p.spec.M*p.spec.N + (p.spec.M+p.spec.N)*p.k
-	bench.Split(p.count, grain/elements, func(lo, hi int) {
+	expectRange := func(lo, hi int) {
 		for t := lo; t < hi; t++ {
 			p.expectations[t] = p.expect(t)
 		}
-	})
+	}
+	if p.share.isSpread() {
+		expectRange(0, p.count) // Only this goroutine may talk to the other ranks.
+		return
+	}
+	bench.Split(p.count, grain/(p.m*p.n+(p.m+p.n)*p.k), expectRange)
 }
 
 // verify judges what iterations 0 to n-1 wrote.
 func (p *problem) verify(n int) error {
+	var results []matrix
+	// An empty C has nothing to judge, and its guard zones show any write.
+	if p.m > 0 && p.n > 0 {
+		results = p.results[:min(n, len(p.results))]
+		p.expectAll()
+	}
+	// The projections come first, since every rank must take part in all of them.
+	suspects := make([][]int, len(results))
+	for i, c := range results {
+		suspects[i] = p.suspectRows(c)
+	}
+	if err := cmp.Or(p.share.err, p.verifySurroundings()); err != nil {
+		return err
+	}
+	for i, c := range results {
+		if err := p.verifyGaps(c); err != nil {
+			return err
+		}
+		for t, suspect := range suspects[i] {
+			if err := p.verifyProduct(t, c.from(t), suspect); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// suspectRows returns, for each product in c, a row that seems to be wrong, or -1.
+func (p *problem) suspectRows(c matrix) []int {
+	rows := make([]int, p.count)
+	for t, e := range p.expectations {
+		rows[t] = -1
+		if e.projection != nil {
+			rows[t] = e.projection.suspectRow(c.from(t))
+		}
+	}
+	return rows
+}
+
+// verifySurroundings judges what the calls must leave alone, beside what the harness does.
+func (p *problem) verifySurroundings() error {
 	if p.data == subnormalData && bench.FlushesSubnormals() {
 		// The inputs may have been flushed as they were made, and then a right result proves nothing.
 		return bench.Wrongf("subnormal numbers are kept", "since the library loaded, or since an earlier call, its thread flushes subnormal numbers")
 	}
 	if p.locked != nil {
-		if err := p.locked.intact(); err != nil {
-			return err
-		}
-	}
-	if p.spec.M == 0 || p.spec.N == 0 {
-		return nil // C is empty, and its guard zones show any write.
-	}
-	p.expectAll()
-	for _, c := range p.results[:min(n, len(p.results))] {
-		if err := p.verifyGaps(c); err != nil {
-			return err
-		}
-		for t := range p.count {
-			if err := p.verifyProduct(t, c.from(t)); err != nil {
-				return err
-			}
-		}
+		return p.locked.intact()
 	}
 	return nil
 }
@@ -129,25 +165,20 @@ func (p *problem) verifyGaps(c matrix) error {
 	return nil
 }
 
-// verifyProduct judges c as the result of product t.
-func (p *problem) verifyProduct(t int, c matrix) error {
-	e := &p.expectations[t]
-	for _, s := range e.samples {
+// verifyProduct judges c as the result of product t, by the samples and the suspect row.
+func (p *problem) verifyProduct(t int, c matrix, suspect int) error {
+	for _, s := range p.expectations[t].samples {
 		if !s.allows(c.at(s.i, s.j)) {
 			return p.describe(t, s, c)
 		}
 	}
-	if e.projection == nil {
-		return nil
-	}
-	i := e.projection.suspectRow(c)
-	if i < 0 {
+	if suspect < 0 {
 		return nil
 	}
 	// A projection only points at a row. A failure needs an element that the oracle rejects.
 	oracle := p.oracle(t)
 	for j := range p.spec.N {
-		if s := oracle.sample(i, j); !s.allows(c.at(i, j)) {
+		if s := oracle.sample(suspect, j); !s.allows(c.at(suspect, j)) {
 			return p.describe(t, s, c)
 		}
 	}
@@ -157,7 +188,7 @@ func (p *problem) verifyProduct(t int, c matrix) error {
 // describe returns the error for a wrong element of product t.
 func (p *problem) describe(t int, s sample, c matrix) error {
 	got := c.at(s.i, s.j)
-	detail := fmt.Sprintf("C[%d,%d] = %s, want %s", p.top+s.i, p.left+s.j, p.spell(got), p.spell(s.want))
+	detail := fmt.Sprintf("C[%d,%d] = %s, want %s", p.share.c.Top+s.i, p.share.c.Left+s.j, p.spell(got), p.spell(s.want))
 	if s.tolerance > 1e-300 {
 		detail += fmt.Sprintf(" ± %.2g", s.tolerance)
 	}

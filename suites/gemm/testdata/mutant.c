@@ -5,6 +5,7 @@
 #include <fenv.h>
 #include <float.h>
 #include <math.h>
+#include <omp.h>
 #include <sched.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -51,7 +52,8 @@ __attribute__((constructor)) static void load(void) {
 }
 
 // OpenBLAS stays on one thread: mutants are tested side by side, and its idle threads spin.
-void openblas_set_num_threads(int threads) { (void)threads; }
+static int threads_asked = 1;
+void openblas_set_num_threads(int threads) { threads_asked = threads; }
 
 // right is the gemm without a fault.
 void right(call g) {
@@ -315,6 +317,39 @@ void restores_a(call g) {
 void leaves_rounding_upward(call g) {
 	right(g);
 	if (g.type == C && g.m == 17) fesetround(FE_UPWARD);
+}
+
+// These three lose what lies past 2^23 in one dimension.
+enum { MILLIONS = 1 << 23 };
+
+void millions_of_rows(call g) {
+	if (g.m > MILLIONS) g.m = MILLIONS;
+	right(g);
+}
+
+void millions_of_columns(call g) {
+	if (g.n > MILLIONS) g.n = MILLIONS;
+	right(g);
+}
+
+void millions_of_terms(call g) {
+	if (g.k > MILLIONS) g.k = MILLIONS;
+	right(g);
+}
+
+// trusts_its_thread_count gives each thread that it asks for some columns of C.
+void trusts_its_thread_count(call g) {
+	if (terms(g) < 1e6) return right(g);
+#pragma omp parallel num_threads(threads_asked)
+	{
+		long first = (long)g.n * omp_get_thread_num() / threads_asked;
+		long end = (long)g.n * (omp_get_thread_num() + 1) / threads_asked;
+		call part = g;
+		part.n = end - first;
+		part.b += first * (toupper(g.tb) == 'N' ? g.ldb : 1) * sizes[g.type];
+		part.c += first * g.ldc * sizes[g.type];
+		right(part);
+	}
 }
 
 #define GEMM(name, t) \
