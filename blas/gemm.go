@@ -59,9 +59,9 @@ func Gemm[T Scalar](s *Spec, alpha T, a, b []T, beta T, c []T) error {
 	l.ReadC = beta != 0
 	l.AlphaIsOne = alpha == 1
 	if element == kernel.F32 {
-		kernel.LowF32(&l)
+		kernel.ShortF32(&l)
 	} else {
-		kernel.LowF64(&l)
+		kernel.ShortF64(&l)
 	}
 	return nil
 }

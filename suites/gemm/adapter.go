@@ -14,15 +14,15 @@ import (
 type Func[T blas.Scalar] func(s *blas.Spec, alpha T, a, b []T, beta T, c []T) error
 
 // Adapter returns the adapter that checks and times f, for cli.Main. The cases
-// have the given impl, and the type T; adapters for several types may share an
-// impl. The spec that f gets is of one product, and spells its leading dimensions.
-func Adapter[T blas.Scalar](impl *bench.Implementation, f Func[T]) bench.Adapter {
+// have the given implementation, and the type T; adapters for several types may share an
+// implementation. The spec that f gets is of one product, and spells its leading dimensions.
+func Adapter[T blas.Scalar](implementation *bench.Implementation, f Func[T]) bench.Adapter {
 	return bench.Adapter{
 		Suite: name,
-		Impl:  impl,
+		Impl:  implementation,
 		Supports: func(c bench.Case) error {
 			if typ := parse(c).typ; typ != element.Of[T]() {
-				return fmt.Errorf("%s has no type %s", impl.Name, typ)
+				return fmt.Errorf("%s has no type %s", implementation.Name, typ)
 			}
 			return nil
 		},
@@ -126,9 +126,9 @@ func onHost(c bench.Case) error {
 }
 
 // unaliased refuses data=aliased, for an implementation that works on copies of A and B.
-func (p *params) unaliased(impl string) error {
+func (p *params) unaliased(label string) error {
 	if p.data == aliasedData {
-		return fmt.Errorf("%s copies A and B apart, and so has no data=aliased", impl)
+		return fmt.Errorf("%s copies A and B apart, and so has no data=aliased", label)
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ func timeBriefly(t *testing.T, env []string, name string, args ...string) bencht
 	return benchtest.Hpcbench(t, env, append([]string{"run", "--case", name, "--count", "1", "--sample-time", "1ms", "--format", "bench"}, args...)...)
 }
 
-// expectFact holds a line of provenance in a run's results to a regular expression.
+// expectFact checks a line of provenance in a run's results against a regular expression.
 func expectFact(t *testing.T, r benchtest.Result, key, want string) {
 	t.Helper()
 	if r.Status != 0 || !regexp.MustCompile(`(?m)^# `+key+` = `+want+`$`).MatchString(r.Stdout) {

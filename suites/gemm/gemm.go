@@ -92,7 +92,7 @@ func work(c bench.Case) bench.Work {
 	if p.typ.IsComplex() {
 		operations = 8
 	}
-	return bench.Work{Amount: operations * p.terms() / 1e9, Unit: "GFLOP/s"}
+	return bench.Flops(operations * p.terms())
 }
 
 func memory(c bench.Case) float64 {

@@ -60,42 +60,52 @@ func checkedOnMPI(p bench.Preset, _ *bench.Implementation, m bench.Machine, r *r
 	return sweeps
 }
 
-// mostRootRanks limits the jobs to whose every rank a preset has rank 0 send a block.
+// mostRootRanks is the most ranks of a preset's case with home=root, in which rank 0
+// sends a block to every other rank.
 const mostRootRanks = 1024
 
-// checkedOnPlacement has products with few elements to a rank, and in most of them the
-// grid does not divide the matrices.
+// checkedOnPlacement has products with few elements to a rank.
 func checkedOnPlacement(p bench.Preset, placement bench.Placement, r *rand.Rand) []bench.Sweep {
-	rows, columns := gridgemm.Shape(placement.Ranks)
-	homes := "root,grid"
+	g := gridCases{placement: placement, r: r}
+	g.rows, g.columns = gridgemm.Shape(placement.Ranks)
+	homes := "/home=root,grid"
 	if placement.Ranks > mostRootRanks {
-		homes = "grid"
+		homes = "/home=grid"
 	}
-	// A step of the algorithm may cover only one index of K, and is a broadcast among all ranks.
-	k := min(2*rows, 500)
-	sweep := func(shape []int, rest string) bench.Sweep {
-		typ := bench.OneOf(r, hostTypes...)
-		return bench.Sweepf("type=%s/n=%s/trans=%s/order=%s/%s/home=%s/%s",
-			typ, bench.FormatShape(shape), randomTrans(r, typ), bench.OneOf(r, orders...), rest, homes, placement)
-	}
-	uneven := func(side int) []int {
-		return []int{side*rows + r.IntN(rows), side*columns + r.IntN(columns), k + r.IntN(k)}
-	}
-	sweeps := []bench.Sweep{sweep(uneven(2), "data=exact/alpha=other/beta=other/pad=1")}
+	// On a large grid, each index of K may take a step of its own. So K stops growing.
+	shortK := min(2*g.rows, 500)
+	sweeps := []bench.Sweep{g.sweep(g.uneven(2, shortK), "data=exact/alpha=other/beta=other/pad=1"+homes)}
 	if p == bench.Quick {
 		return sweeps
 	}
+	withEmptyBlocks := []int{1 + r.IntN(g.rows), 1 + r.IntN(g.columns), 1 + r.IntN(shortK/2)}
 	sweeps = append(sweeps,
-		sweep([]int{1 + r.IntN(rows), 1 + r.IntN(columns), 1 + r.IntN(k)/2}, "data=exact"), // Some blocks are empty.
-		sweep(uneven(3), "data=random/batch=2"))
+		g.sweep(withEmptyBlocks, "data=exact"+homes),
+		g.sweep(g.uneven(3, shortK), "data=random/batch=2"+homes))
+	// Libraries broadcast long messages in other ways than short ones.
+	longK := min(64*g.rows, 2048)
 	for range bench.Pick(p, 0, 1, 10) {
-		// These panels are long enough for a library to change its way to broadcast.
-		shape := uneven(40)
-		shape[2] = min(64*rows, 4096) + r.IntN(k)
-		if rows > mostRootRanks {
-			shape[2] = k
-		}
-		sweeps = append(sweeps, sweep(shape, "data=exact/beta=1"))
+		sweeps = append(sweeps, g.sweep(g.uneven(40, longK), "data=exact/beta=1/home=grid"))
 	}
 	return sweeps
+}
+
+// gridCases draws cases for the grid of one placement.
+type gridCases struct {
+	placement     bench.Placement
+	rows, columns int
+	r             *rand.Rand
+}
+
+// uneven returns a shape whose blocks of C have at least side×side elements, and whose K
+// is from k to twice that. The grid seldom divides it.
+func (g gridCases) uneven(side, k int) []int {
+	return []int{side*g.rows + g.r.IntN(g.rows), side*g.columns + g.r.IntN(g.columns), k + g.r.IntN(k)}
+}
+
+// sweep returns a product of the shape, with some more values, in a random type and layout.
+func (g gridCases) sweep(shape []int, values string) bench.Sweep {
+	typ := bench.OneOf(g.r, hostTypes...)
+	return bench.Sweepf("type=%s/n=%s/trans=%s/order=%s/%s/%s",
+		typ, bench.FormatShape(shape), randomTrans(g.r, typ), bench.OneOf(g.r, orders...), values, g.placement)
 }

@@ -62,35 +62,26 @@ const (
 var axes = []bench.Axis{
 	element.Axis("the elements; tf32, f16 and bf16 are for GPUs", slices.Concat(hostTypes, tensorTypes)...),
 	bench.Shape("n", "the size of square matrices, or MxNxK: C is M×N, and K is summed over", 0, 1, 3),
-	option("trans", "op of A and of B: none, transposed, or conjugated too", transposes...),
-	option("order", "the storage order", orders...),
+	bench.Option("trans", "op of A and of B: none, transposed, or conjugated too", transposes...),
+	bench.Option("order", "the storage order", orders...),
 	bench.Count("batch", "products in one iteration", 1).Or("1"),
-	option("alpha", "α", slices.Concat([]scalar{one, zero}, otherScalars)...),
-	option("beta", "β", slices.Concat([]scalar{zero, one}, otherScalars)...),
+	bench.Option("alpha", "α", slices.Concat([]scalar{one, zero}, otherScalars)...),
+	bench.Option("beta", "β", slices.Concat([]scalar{zero, one}, otherScalars)...),
 	bench.Shape("pad", "elements added to every leading dimension, or to each as AxBxC", 0, 1, 3).Or("0"),
-	option("data", "the inputs", dataKinds...),
+	bench.Option("data", "the inputs", dataKinds...),
 	bench.Count("callers", "threads that call at once, each on matrices of its own", 1).Or("1"),
-	option("example", "a textbook product with literal values", "none", eights.name, twoByThree.name),
+	bench.Option("example", "a textbook product with literal values", "none", eights.name, twoByThree.name),
 }
 
 // The axes of single adapters.
 var (
-	apiAxis = option("api", "the interface: CBLAS if the library has its own, always Fortran's, or that with lowercase letters",
+	apiAxis = bench.Option("api", "the interface: CBLAS if the library has its own, always Fortran's, or that with lowercase letters",
 		autoAPI, fortranAPI, lowercaseAPI).AsNeutral()
-	pagesAxis = option("pages", "locked starts each matrix after an unmapped page, and makes A and B read-only",
+	pagesAxis = bench.Option("pages", "locked starts each matrix after an unmapped page, and makes A and B read-only",
 		openPages, lockedPages).AsNeutral()
-	homeAxis = option("home", "where the matrices lie before and after: whole on rank 0, or in blocks over the grid",
+	homeAxis = bench.Option("home", "where the matrices lie before and after: whole on rank 0, or in blocks over the grid",
 		homeRoot, homeGrid).AsNeutral()
 )
-
-// option is [bench.Option] for typed choices.
-func option[T ~string](name, doc string, choices ...T) bench.Axis {
-	values := make([]string, len(choices))
-	for i, choice := range choices {
-		values[i] = string(choice)
-	}
-	return bench.Option(name, doc, values...)
-}
 
 // params is a case, parsed.
 type params struct {

@@ -29,7 +29,7 @@ var refAdapter = bench.Adapter{
 // mostOracleTerms limits the products that the presets give to the oracle.
 const mostOracleTerms = 1 << 12
 
-// checkedOnRef holds the oracle to the projections and to the examples.
+// checkedOnRef checks the oracle against the projections and the examples.
 func checkedOnRef(_ bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
 	return append(randomSweeps(r, 200, mostOracleTerms), exampleSweeps...)
 }

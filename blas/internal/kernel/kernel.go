@@ -1,5 +1,8 @@
 // Package kernel has the innermost loops of package blas: in assembly for AVX-512
 // and AVX2, and in plain Go for other CPUs. Package tile describes their arguments.
+//
+// A run is a row or a column whose elements are adjacent in memory. A panel is a strip of
+// an operand, as wide as the register tile, in the order in which Multiply reads it.
 package kernel
 
 import (

@@ -89,11 +89,11 @@ func (s *Set) Transpose(p *tile.Pack) {
 	}
 }
 
-// LowF32 computes a small product of float32. It needs AVX-512.
-func LowF32(l *tile.Low) { lowF32AVX512(l) }
+// ShortF32 computes a product with short columns, of float32. It needs AVX-512.
+func ShortF32(l *tile.Low) { lowF32AVX512(l) }
 
-// LowF64 computes a small product of float64. It needs AVX-512.
-func LowF64(l *tile.Low) { lowF64AVX512(l) }
+// ShortF64 computes a product with short columns, of float64. It needs AVX-512.
+func ShortF64(l *tile.Low) { lowF64AVX512(l) }
 
 //go:noescape
 func multiplyF32AVX512(args *tile.Block)

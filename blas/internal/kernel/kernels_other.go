@@ -16,8 +16,8 @@ func (s *Set) Transpose(p *tile.Pack) { s.transposePortable(p) }
 // Dots panics, since only a set with vectors has a DotWidth above 0.
 func (s *Set) Dots(*tile.Dots) { panic("blas: the portable geometry has no dot products") }
 
-// LowF32 panics, since it needs AVX-512.
-func LowF32(*tile.Low) { panic("blas: AVX-512 needs amd64") }
+// ShortF32 panics, since it needs AVX-512.
+func ShortF32(*tile.Low) { panic("blas: AVX-512 needs amd64") }
 
-// LowF64 panics, since it needs AVX-512.
-func LowF64(*tile.Low) { panic("blas: AVX-512 needs amd64") }
+// ShortF64 panics, since it needs AVX-512.
+func ShortF64(*tile.Low) { panic("blas: AVX-512 needs amd64") }
