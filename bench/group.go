@@ -135,6 +135,57 @@ func Combine(g Group, mine []byte, merge Merge) ([]byte, error) {
 	return Broadcast(g, merged)
 }
 
+// Prefix is [Combine] that also gives each rank the merged messages of the ranks below
+// it. For rank 0 that is nil. The merge must leave its arguments unchanged.
+func Prefix(g Group, mine []byte, merge Merge) (before, total []byte, err error) {
+	// On the way up, a rank keeps what precedes each child within its own subtree.
+	var precedes [][]byte
+	total, err = mergeUp(g, mine, func(lower, higher []byte) ([]byte, error) {
+		precedes = append(precedes, lower)
+		return merge(lower, higher)
+	})
+	if err == nil && g.Rank() > 0 {
+		before, total, err = receivePair(g, parent(g.Rank()))
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, child := range slices.Backward(children(g)) {
+		beforeChild := precedes[i]
+		if g.Rank() > 0 {
+			beforeChild, err = merge(before, beforeChild)
+			if err != nil {
+				return nil, nil, err
+			}
+		}
+		if err := sendPair(g, child, beforeChild, total); err != nil {
+			return nil, nil, err
+		}
+	}
+	return before, total, nil
+}
+
+// sendPair sends two messages as one, which ends with the length of the first.
+func sendPair(g Group, to int, first, second []byte) error {
+	return g.Send(to, slices.Concat(first, second, binary.LittleEndian.AppendUint64(nil, uint64(len(first)))))
+}
+
+func receivePair(g Group, from int) (first, second []byte, err error) {
+	message, err := g.Receive(from)
+	if err != nil {
+		return nil, nil, err
+	}
+	end := len(message) - 8
+	if end < 0 {
+		return nil, nil, ErrDamaged
+	}
+	cut := binary.LittleEndian.Uint64(message[end:])
+	if cut > uint64(end) {
+		return nil, nil, ErrDamaged
+	}
+	return message[:cut:cut], message[cut:end], nil
+}
+
 // Barrier returns once every rank has called it.
 func Barrier(g Group) error {
 	_, err := Combine(g, nil, func(_, _ []byte) ([]byte, error) { return nil, nil })
@@ -176,56 +227,48 @@ func Reduce[T any](g Group, mine T, merge func(lower, higher T) T) (T, error) {
 	if g.Size() == 1 {
 		return mine, nil
 	}
-	_, total, err := Scan(g, mine, merge)
-	return total, err
+	total, err := Combine(g, cast.Bytes([]T{mine}), onMessages(merge))
+	if err != nil {
+		return mine, err
+	}
+	return decode[T](total)
 }
 
 // Scan is [Reduce] that also gives each rank the merged values of the ranks below
 // it. For rank 0 that is the zero value.
 func Scan[T any](g Group, mine T, merge func(lower, higher T) T) (before, total T, err error) {
-	// On the way up, a rank keeps what precedes each child within its own subtree.
-	below := children(g)
-	precedes := make([]T, len(below))
-	for i, child := range below {
-		theirs, err := receiveValues[T](g, child, 1)
-		if err != nil {
-			return before, total, err
-		}
-		precedes[i] = mine
-		mine = merge(mine, theirs[0])
+	lower, all, err := Prefix(g, cast.Bytes([]T{mine}), onMessages(merge))
+	if err == nil && g.Rank() > 0 {
+		before, err = decode[T](lower)
 	}
-	total = mine
-	if g.Rank() > 0 {
-		if err := g.Send(parent(g.Rank()), cast.Bytes([]T{mine})); err != nil {
-			return before, total, err
-		}
-		answer, err := receiveValues[T](g, parent(g.Rank()), 2)
-		if err != nil {
-			return before, total, err
-		}
-		before = answer[0]
-		total = answer[1]
+	if err != nil {
+		return before, total, err
 	}
-	for i, child := range slices.Backward(below) {
-		if g.Rank() > 0 {
-			precedes[i] = merge(before, precedes[i])
-		}
-		if err := g.Send(child, cast.Bytes([]T{precedes[i], total})); err != nil {
-			return before, total, err
-		}
-	}
-	return before, total, nil
+	total, err = decode[T](all)
+	return before, total, err
 }
 
-func receiveValues[T any](g Group, from, count int) ([]T, error) {
-	message, err := g.Receive(from)
-	if err != nil {
-		return nil, err
+// onMessages returns the merge of messages that each hold one value.
+func onMessages[T any](merge func(lower, higher T) T) Merge {
+	return func(lower, higher []byte) ([]byte, error) {
+		first, err := decode[T](lower)
+		if err != nil {
+			return nil, err
+		}
+		second, err := decode[T](higher)
+		if err != nil {
+			return nil, err
+		}
+		return cast.Bytes([]T{merge(first, second)}), nil
 	}
-	values := make([]T, count)
-	if len(message) != len(cast.Bytes(values)) {
-		return nil, ErrDamaged
+}
+
+// decode returns the one value that a message holds.
+func decode[T any](message []byte) (T, error) {
+	value := make([]T, 1)
+	if len(message) != cast.Size[T]() {
+		return value[0], ErrDamaged
 	}
-	copy(cast.Bytes(values), message)
-	return values, nil
+	copy(cast.Bytes(value), message)
+	return value[0], nil
 }
