@@ -92,6 +92,7 @@ var integers = map[string][len(abis)]int64{
 	"MPI_ANY_TAG":              {-1, -1, -2},
 	"MPI_PROC_NULL":            {-2, -1, -3},
 	"MPI_UNDEFINED":            {-32766, -32766, -32766},
+	"MPI_BOTTOM":               {0, 0, 0},
 	"MPI_IN_PLACE":             {1, -1, 1},
 	"MPI_STATUS_IGNORE":        {0, 1, 0},
 	"MPI_STATUSES_IGNORE":      {0, 1, 0},

@@ -39,6 +39,20 @@ func (b Buffer) At(origin int) Buffer {
 	return b
 }
 
+// Bottom is [Typed] for a datatype whose displacements are absolute addresses within
+// s, as [Library.Address] gives them. A call passes MPI_BOTTOM for it.
+func Bottom[T any](s []T, count int, t *Datatype) Buffer {
+	b := Typed(s, count, t)
+	return b.At(-b.address()) // MPI_BOTTOM is the address 0 in every ABI.
+}
+
+// Address returns the absolute address of a buffer's origin, by MPI_Get_address.
+func (l *Library) Address(b Buffer) (int, error) {
+	var address int
+	err := l.begin("MPI_Get_address").pointer(b).pass(native.Ptr(&address)).do()
+	return address, err
+}
+
 // absent reports whether MPI ignores the count and datatype that go with b.
 func (b Buffer) absent() bool { return b.typ.missing() }
 

@@ -19,7 +19,12 @@ var basics = map[datatype.Type]*Datatype{
 // Commit creates t in the library, with one call for each constructor in its
 // tree, and commits it. For a basic type it returns the predefined datatype.
 // The datatype of a Go struct S is Commit(datatype.Of[S]()).
-func (l *Library) Commit(t datatype.Type) (*Datatype, error) {
+func (l *Library) Commit(t datatype.Type) (*Datatype, error) { return l.CommitOn(t) }
+
+// CommitOn is [Library.Commit] for a type that is built on committed ones. Where the
+// tree of t has a type from which one of olds was committed, it uses that datatype.
+// The caller still owns olds, and may free them as soon as CommitOn returns.
+func (l *Library) CommitOn(t datatype.Type, olds ...*Datatype) (*Datatype, error) {
 	if l.missing() {
 		return nil, errNil("MPI_Type_commit", "library")
 	}
@@ -30,6 +35,15 @@ func (l *Library) Commit(t datatype.Type) (*Datatype, error) {
 		return predefined, nil
 	}
 	b := builder{lib: l, made: map[datatype.Type]*Datatype{}}
+	for _, old := range olds {
+		if old.missing() {
+			return nil, errNil("MPI_Type_commit", "datatype")
+		}
+		if old.source != t { // The result must be a datatype of its own.
+			b.made[old.source] = old
+			b.disagrees = b.disagrees || old.disagrees
+		}
+	}
 	root, err := b.create(t)
 	if err == nil {
 		err = b.commit(root)
@@ -41,6 +55,7 @@ func (l *Library) Commit(t datatype.Type) (*Datatype, error) {
 		return nil, errors.Join(err, root.Free())
 	}
 	root.cost = b.cost
+	root.disagrees = b.disagrees
 	return root, nil
 }
 

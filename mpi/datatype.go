@@ -16,6 +16,8 @@ type Datatype struct {
 	lib    *Library
 	source datatype.Type
 	cost   time.Duration
+	// disagrees is set if the library gave a part another extent than package datatype does.
+	disagrees bool
 }
 
 // missing reports whether t is nil or the zero value.

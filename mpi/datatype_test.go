@@ -84,3 +84,29 @@ func testStruct(t *testing.T, world *mpi.Comm) {
 	equal(t, got, want)
 	ok(t, typ.Free())
 }
+
+func testBottom(t *testing.T, world *mpi.Comm) {
+	library := world.Library()
+	memory := []int32{10, 11, 12, 13}
+	address := must(library.Address(mpi.Slice(memory)))
+	typ := must(library.Commit(dt.HIndexedBlock(1, []int{address + 12, address + 4}, dt.Int32)))
+	got := make([]int32, 2)
+	must(library.Self().Sendrecv(mpi.Bottom(memory, 1, typ), 0, 0, mpi.Slice(got), 0, 0))
+	equal(t, got, []int32{13, 11})
+	refused(t, world.Bcast(mpi.Bottom(memory[:3], 1, typ), 0), "the slice has 12 bytes, need 16")
+	ok(t, typ.Free())
+}
+
+func testCommitOn(t *testing.T, world *mpi.Comm) {
+	library := world.Library()
+	pair := dt.Vector(2, 1, 2, dt.Int32)
+	old := must(library.Commit(pair))
+	typ := must(library.CommitOn(dt.Contiguous(2, pair), old))
+	ok(t, old.Free())
+	got := make([]int32, 4)
+	must(library.Self().Sendrecv(mpi.Typed([]int32{0, 1, 2, 3, 4, 5}, 1, typ), 0, 0, mpi.Slice(got), 0, 0))
+	equal(t, got, []int32{0, 2, 3, 5})
+	ok(t, typ.Free())
+	_, err := library.CommitOn(dt.Dup(pair), old)
+	refused(t, err, "freed")
+}

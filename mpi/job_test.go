@@ -16,7 +16,7 @@ func TestJobs(t *testing.T) {
 		for _, part := range []func(*testing.T, *mpi.Comm){
 			testRing, testProbe, testProcNull, testRooted, testAllToAll, testSplit, testCart,
 			testReductions, testOperatorOrder, testManyOperators, testRecording,
-			testPredefined, testConstructors, testStruct, testErrors,
+			testPredefined, testConstructors, testStruct, testBottom, testCommitOn, testErrors,
 			testForms, testBatches, testWaitAll, testLargeCounts, testWindows,
 		} {
 			part(t, world)
