@@ -16,7 +16,12 @@ func TestMPIQuick(t *testing.T) {
 	mpitest.Each(t, mpitest.All, func(t *testing.T, l mpitest.Library) { onMPI.FailsOnlyKnown(t, l, "--preset", "quick") })
 }
 
-func TestMPIDefaultPreset(t *testing.T) { onMPI.FailsOnlyKnown(t, mpitest.MPICH5) }
+// TestMPITwentySeeds takes the other numbers of ranks.
+func TestMPIDefaultPreset(t *testing.T) {
+	benchtest.Slow(t)
+	cases := benchtest.PresetCases(t, "reduce", "mpi")
+	onMPI.FailsOnlyKnown(t, mpitest.MPICH5, "--cases", cases(t, "ranks=1,2,3,4,5,7"))
+}
 
 func TestMPITwentySeeds(t *testing.T) {
 	benchtest.Long(t)
@@ -69,6 +74,12 @@ func TestMutantsOfMPI(t *testing.T) {
 		{"long-nonblocking", "call=allreduce/op=sum/n=70002", "sums"},
 		{"three-ranks-long", "call=allreduce/op=sum/n=?????/ranks=3", "sums"},
 		{"three-ranks-prod", "call=allreduce/op=prod/type=int/ranks=3", "products"},
+		{"from-seven", "call=allreduce/op=sum/n=3/ranks=7", "sums"},
+		{"above-sixteen", "call=exscan/op=sum/n=3/ranks=17", "sums"},
+		{"root-of-remainder", "call=reduce/op=affine/n=3/root=3/ranks=7", user},
+		{"prime-in-place", "call=reducescatter/op=sum/n=14/place=in/ranks=7", "sums"},
+		{"long-on-many", "call=allreduce/op=sum/n=262147/ranks=7", "sums"},
+		{"huge-vector", "call=allreduce/op=sum/n=4194306", "sums"},
 	}
 	wrapper := mpitest.MPICH5.Wrapper(t, "testdata/mpi_mutants.c")
 	cases := benchtest.PresetCases(t, "reduce", "mpi")

@@ -27,6 +27,14 @@ static int size_of(MPI_Comm comm)
 	return size;
 }
 
+static int is_prime(int n)
+{
+	for (int d = 2; d * d <= n; d++)
+		if (n % d == 0)
+			return 0;
+	return 1;
+}
+
 static MPI_Aint extent_of(MPI_Datatype type)
 {
 	MPI_Aint lower, extent;
@@ -160,6 +168,12 @@ int MPI_Allreduce(const void *send, void *recv, int n, MPI_Datatype type, MPI_Op
 		spoil(recv);
 	if (is("three-ranks-prod") && size_of(comm) == 3 && op == MPI_PROD && n > 0)
 		spoil(recv);
+	if (is("from-seven") && size_of(comm) >= 7 && rank_in(comm) == 6 && n > 0)
+		spoil(recv);
+	if (is("long-on-many") && size_of(comm) >= 7 && n * extent_of(type) > 1 << 20)
+		spoil((char *)recv + (n - 1) * extent_of(type));
+	if (is("huge-vector") && n * extent_of(type) > 32 << 20)
+		spoil((char *)recv + (32 << 20));
 	if (is("behind-known") && type == MPI_OFFSET && op == MPI_MAX && n > 0)
 		spoil(recv);
 	if (is("scratch-sendbuf") && send != MPI_IN_PLACE && op == MPI_SUM && n * extent_of(type) > 32768)
@@ -186,7 +200,8 @@ int MPI_Iallreduce(const void *send, void *recv, int n, MPI_Datatype type, MPI_O
 int MPI_Reduce(const void *send, void *recv, int n, MPI_Datatype type, MPI_Op op, int root, MPI_Comm comm)
 {
 	int rank = rank_in(comm), size = size_of(comm);
-	if (is("tree-from-root") && size > 2) {
+	int power_of_two = (size & (size - 1)) == 0;
+	if ((is("tree-from-root") && size > 2) || (is("root-of-remainder") && size >= 7 && !power_of_two)) {
 		MPI_Comm rotated;
 		PMPI_Comm_split(comm, 0, (rank - root + size) % size, &rotated);
 		int status = PMPI_Reduce(send, recv, n, type, op, 0, rotated);
@@ -215,6 +230,8 @@ int MPI_Exscan(const void *send, void *recv, int n, MPI_Datatype type, MPI_Op op
 {
 	if (is("legal") && send != MPI_IN_PLACE && rank_in(comm) == 0 && op == MPI_SUM && recv)
 		memset(recv, 0x5a, n * extent_of(type));
+	if (is("above-sixteen") && size_of(comm) > 16)
+		return PMPI_Scan(send, recv, n, type, op, comm);
 	if (is("inclusive-exscan") && send == MPI_IN_PLACE && n * extent_of(type) == 2048)
 		return PMPI_Scan(send, recv, n, type, op, comm);
 	return PMPI_Exscan(send, recv, n, type, op, comm);
@@ -225,6 +242,14 @@ int MPI_Reduce_scatter(const void *send, void *recv, const int counts[], MPI_Dat
 	int status = PMPI_Reduce_scatter(send, recv, counts, type, op, comm);
 	if (is("empty-part") && counts[rank_in(comm)] == 0 && send != MPI_IN_PLACE && type == MPI_UINT32_T && recv)
 		*(uint32_t *)recv = 0;
+	return status;
+}
+
+int MPI_Reduce_scatter_block(const void *send, void *recv, int n, MPI_Datatype type, MPI_Op op, MPI_Comm comm)
+{
+	int status = PMPI_Reduce_scatter_block(send, recv, n, type, op, comm);
+	if (is("prime-in-place") && size_of(comm) >= 7 && is_prime(size_of(comm)) && send == MPI_IN_PLACE && n > 0)
+		spoil(recv);
 	return status;
 }
 

@@ -108,7 +108,8 @@ func (b *batch) wait(requests []*mpi.Request) error {
 	var all error
 	for i, request := range slices.Backward(requests) {
 		if i == 0 && len(b.calls) > 1 {
-			all = errors.Join(all, mpi.WaitAll(request))
+			_, err := request.Wait()
+			all = errors.Join(all, err)
 		} else {
 			all = errors.Join(all, impl.Await(request))
 		}

@@ -85,7 +85,7 @@ func (r *reduction) reset() {
 		return
 	}
 	for _, out := range r.outs {
-		copy(out.memory, r.initial.memory)
+		bench.Copy(out.memory, r.initial.memory)
 	}
 }
 

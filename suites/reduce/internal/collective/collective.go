@@ -1,8 +1,9 @@
 // Package collective is the part of the suite Reduce that runs MPI's calls,
 // which combine the ranks' arrays element by element.
 //
-// An operand is a function of the seed, the rank and the index. So each rank
-// works out its own result alone, and trusts no message for it.
+// An operand is a function of the seed, the rank and the index. On a few ranks, each
+// works out its own result alone. On more, the ranks share that work by plain messages,
+// so that the cost for a rank grows only as log P.
 package collective
 
 import (
@@ -45,7 +46,7 @@ func Validate(c bench.Case) error {
 	case p.dist == distPositive && !canBePositive(p.op, p.typ):
 		return errors.New("dist=positive is for sums, minima and maxima of integers")
 	}
-	return cmp.Or(array.Only(c, "example", "none"), array.Only(c, "dist", names(distUniform, distExtremes, distPositive)...))
+	return cmp.Or(array.Only(c, "example", "none"), array.Only(c, "dist", bench.Names(distUniform, distExtremes, distPositive)...))
 }
 
 func canBePositive(op *operator, t *basic) bool {
@@ -117,10 +118,15 @@ func Bytes(c bench.Case) float64 {
 	return float64(formatOf(p.op, p.typ).extent) * float64(p.n)
 }
 
-// Memory returns what a rank needs: for each call its two buffers, and two for the library.
+// Memory returns what a rank needs. For each call that is its two buffers and two for
+// the library; then the expected result, and for reduce-scatter some numbers for each rank.
 func Memory(c bench.Case) float64 {
 	p := parse(c)
-	return 4 * float64(p.pending) * float64(newLayout(&p).bytes(p.n))
+	bytes := 4*float64(p.pending)*float64(newLayout(&p).bytes(p.n)) + expectationBytes(p.n, p.ranks)
+	if p.call == reduceScatter {
+		bytes += 32 * float64(p.ranks)
+	}
+	return bytes
 }
 
 // Companions returns the case on operands that show what uniform ones hide.

@@ -44,20 +44,6 @@ func newHandles(env *bench.Env, p *params, l *layout) (*handles, error) {
 	return h, p.typ.checkSize(comm.Library(), h.typ, l.format.size())
 }
 
-// within returns this rank's communicator.
-func (c communicator) within(world *mpi.Comm) (*mpi.Comm, error) {
-	switch c {
-	case commReversed:
-		return world.Split(0, -world.Rank())
-	case commHalves:
-		return world.Split(world.Rank()%2, world.Rank())
-	case commSelf:
-		return world.Library().Self(), nil
-	default:
-		return world, nil
-	}
-}
-
 // createAmidDecoys makes as many user operators and datatypes as are to be alive.
 // The ones in use are neither the first nor the last of many.
 func (h *handles) createAmidDecoys(p *params, l *layout) error {

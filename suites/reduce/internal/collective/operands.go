@@ -22,14 +22,26 @@ const (
 	classes
 )
 
-// A generator makes the operand of any rank at any index. It changes as it does
-// so, and each goroutine needs a copy of its own.
+// periodOf returns the length after which a rank's operands repeat. So the expected
+// result of any vector costs no more than that of one period. The lengths are primes,
+// by which no library shifts a segment. The one for many ranks is shorter, because
+// their expected results travel in messages.
+func periodOf(ranks int) int {
+	if ranks <= bench.FewRanks {
+		return 65539
+	}
+	return 4099
+}
+
+// A generator makes the operand of any rank at any index. Its method operand
+// changes it, so only one goroutine may call that.
 type generator struct {
 	*format
 	op      *operator
 	example *example // or nil
 	dist    distribution
 	ranks   int
+	period  int
 	stream  bench.Stream
 
 	// These describe the operand that is being made.
@@ -44,6 +56,7 @@ func (g *generator) operand(rank, i int) operand {
 	if g.example != nil {
 		return g.example.operand(rank, i)
 	}
+	i %= g.period
 	g.rank = rank
 	g.class = g.classAt(i)
 	g.shared = g.stream.At(i)
@@ -55,14 +68,15 @@ func (g *generator) classAt(i int) class {
 	if g.dist != distExtremes {
 		return uniform
 	}
-	return class(g.stream.At(i)) % classes
+	return class(g.stream.At(i%g.period)) % classes
 }
 
 // load sets a vector to a rank's operands.
 func (g *generator) load(v *vector, rank int) {
-	for i := range v.n {
+	for i := range min(v.n, g.period) {
 		v.set(i, g.operand(rank, i))
 	}
+	forLaterPeriods(v.n, g.period, func(_, lo, hi int) { v.repeatStart(lo, hi) })
 }
 
 // next returns another random word of the rank's own.

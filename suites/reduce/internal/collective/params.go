@@ -20,7 +20,7 @@ const (
 var collectiveCalls = []call{allreduce, reduce, reduceScatter, scan, exscan}
 
 // Calls names MPI's reductions.
-var Calls = append(names(collectiveCalls...), string(reduceLocal))
+var Calls = append(bench.Names(collectiveCalls...), string(reduceLocal))
 
 // A distribution says how the operands are drawn.
 type distribution string
@@ -76,15 +76,6 @@ var (
 	handlesToggle  = toggle{"handles", "whether a check frees the communicator, the datatype and the operator before it waits", "kept", "freed"}
 )
 
-// names spells typed constants as the values of an axis.
-func names[T ~string](values ...T) []string {
-	spelled := make([]string, len(values))
-	for i, value := range values {
-		spelled[i] = string(value)
-	}
-	return spelled
-}
-
 // axes are those that MPI's calls have beyond the suite's.
 var axes = []bench.Axis{
 	callbackToggle.axis(),
@@ -92,14 +83,14 @@ var axes = []bench.Axis{
 	modeToggle.axis(),
 	bench.Count("root", "the rank that gets the result of call=reduce", 0).Or("0").AsNeutral(),
 	bench.Option("parts", "how reducescatter divides the result: evenly, by MPI_Reduce_scatter_block where n allows; "+
-		"evenly, by a list of counts; or at random", names(blockParts, evenParts, raggedParts)...).AsNeutral(),
+		"evenly, by a list of counts; or at random", blockParts, evenParts, raggedParts).AsNeutral(),
 	bench.Option("comm", "the communicator: all ranks, all in reverse order, the even and the odd ones apart, or each alone",
-		names(commWorld, commReversed, commHalves, commSelf)...).AsNeutral(),
+		commWorld, commReversed, commHalves, commSelf).AsNeutral(),
 	bench.Option("layout", "the derived datatype on which an operator in Go works",
-		names(dense, padded, shifted, negative, spread, columns, backward)...).AsNeutral(),
+		dense, padded, shifted, negative, spread, columns, backward).AsNeutral(),
 	bench.Count("alive", "user operators and datatypes that exist during the call", 1).Or("1").AsNeutral(),
 	bench.Count("bundle", "how many of the n operands make one element of that datatype", 1).Or("1").AsNeutral(),
-	bench.Option("skew", "the buffer that starts one number later than align says", names(skewNone, skewSend, skewRecv)...).AsNeutral(),
+	bench.Option("skew", "the buffer that starts one number later than align says", skewNone, skewSend, skewRecv).AsNeutral(),
 	unusedToggle.axis(),
 	bench.Count("pending", "calls in progress at once, in a check; mode is that of the last", 1).Or("1").AsNeutral(),
 	handlesToggle.axis(),

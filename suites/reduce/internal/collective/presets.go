@@ -2,7 +2,7 @@ package collective
 
 import (
 	"fmt"
-	"runtime"
+	"slices"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
@@ -37,20 +37,27 @@ func onRanks(ranks string, sweeps ...string) []bench.Sweep {
 	return all
 }
 
-func timed(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
+// onPlacement returns the sweeps on a placement.
+func onPlacement(place bench.Placement, sweeps ...string) []bench.Sweep {
+	return onRanks(fmt.Sprintf("%d/nodes=%d", place.Ranks, place.Hosts), sweeps...)
+}
+
+func timed(p bench.Preset, _ *bench.Implementation, m bench.Machine) []bench.Sweep {
 	// Ranks that share a CPU would time the scheduler.
-	ranks := fmt.Sprint(min(2, runtime.NumCPU()))
+	pair := fmt.Sprint(min(2, m.Cores))
 	switch p {
 	case bench.Quick:
-		return onRanks(ranks, "call=allreduce/"+doubleSum+"/n=2")
+		return onRanks(pair, "call=allreduce/"+doubleSum+"/n=2")
 	case bench.Full:
-		return onRanks(fmt.Sprintf("%s..%d", ranks, runtime.NumCPU()),
-			collectives+"/"+doubleSum+"/n=2..1M",
-			"call=allreduce/"+doubleSum+"/n=2,1K,64K/"+forms,
-			"call=allreduce,scan/"+array.EveryOperator+"/n=2,1K,64K/callback=c,go",
-			"call=local/"+doubleSum+"/n=1K,64K")
+		everything := []string{
+			collectives + "/" + doubleSum + "/n=2..1M",
+			"call=allreduce/" + doubleSum + "/n=2,1K,64K/" + forms,
+			"call=allreduce,scan/" + array.EveryOperator + "/n=2,1K,64K/callback=c,go",
+			"call=local/" + doubleSum + "/n=1K,64K",
+		}
+		return slices.Concat(onRanks(fmt.Sprintf("%s..%d", pair, m.Cores), everything...), timedPlacements(p, m), onRanks(pair, allreduceCurve(m)))
 	default:
-		return onRanks(ranks,
+		fixed := onRanks(pair,
 			"call=allreduce/"+doubleSum+"/n=2,1K,64K",
 			"call=reduce,reducescatter,scan,exscan/"+doubleSum+"/n=1K",
 			"call=allreduce/op=minpositive/type=f64/n=2/callback=c,go",
@@ -58,5 +65,33 @@ func timed(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Swe
 			"call=allreduce/op=argmin/type=f32/n=1K",
 			"call=scan/op=affine/type=u32/n=1K",
 			"call=local/"+doubleSum+"/n=1K")
+		return slices.Concat(fixed, timedPlacements(p, m), onRanks(pair, allreduceCurve(m)))
 	}
+}
+
+// allreduceCurve climbs until the two buffers of two ranks are out of the caches.
+func allreduceCurve(m bench.Machine) string {
+	sizes := m.Curve(256<<10, 16, func(n int) int { return 2 * 2 * 8 * n })
+	return "call=allreduce/" + doubleSum + "/n=" + bench.List(sizes)
+}
+
+// timedPlacements gives each rank the same work on every placement, so that the whole
+// of it grows with the job.
+func timedPlacements(p bench.Preset, m bench.Machine) (sweeps []bench.Sweep) {
+	for _, place := range m.Placements() {
+		if place.Ranks > m.Ranks {
+			continue
+		}
+		sweeps = append(sweeps, onPlacement(place,
+			"call=allreduce/"+doubleSum+"/n="+bench.Pick(p, "", "2,1K,64K", "2..1M"),
+			"call=reduce/"+doubleSum+"/n="+bench.Pick(p, "", "1K", "2,1K,64K,1M"),
+			fmt.Sprintf("call=reducescatter/%s/n=%d", doubleSum, max(8*place.Ranks, 1<<10)))...)
+		if p == bench.Full {
+			sweeps = append(sweeps, onPlacement(place,
+				"call=scan,exscan/"+doubleSum+"/n=2,1K",
+				"call=allreduce/"+doubleSum+"/n=2,1K,64K/"+forms,
+				"call=allreduce/"+array.EveryOperator+"/n=2,1K")...)
+		}
+	}
+	return sweeps
 }

@@ -17,8 +17,13 @@ var (
 )
 
 // checked sweeps at 1 and 2 ranks, and samples at more: where ranks outnumber
-// CPUs, each blocking call of MPICH 4.0 takes milliseconds.
-func checked(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
+// CPUs, a case takes milliseconds.
+func checked(p bench.Preset, _ *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
+	return slices.Concat(onFewRanks(p, r), onManyRanks(p, m, r), largeVectors(p))
+}
+
+// onFewRanks returns the cases that are the same on every machine.
+func onFewRanks(p bench.Preset, r *rand.Rand) []bench.Sweep {
 	if p == bench.Quick {
 		return onRanks("2",
 			"call=allreduce/"+everyPair+"/n=255",
@@ -34,7 +39,6 @@ func checked(p bench.Preset, _ *bench.Implementation, _ bench.Machine, r *rand.R
 		edgeSizes(p, commuting),
 		edgeSizes(p, ordered),
 		workedExamples(),
-		hugeVectors(p),
 		randomCases(p, r),
 	)
 }
@@ -152,12 +156,10 @@ func workedExamples() (sweeps []bench.Sweep) {
 	return sweeps
 }
 
-// hugeVectors have over 2³¹ bytes.
-func hugeVectors(p bench.Preset) []bench.Sweep {
-	if p != bench.Full {
-		return nil
-	}
-	return onRanks("2", "call=allreduce,reducescatter/op=sum/type=u64/n=268435458")
+// largeVectors have over 32 MiB, and in the full preset over 2³¹ bytes.
+func largeVectors(p bench.Preset) []bench.Sweep {
+	large := collectives + "/op=sum/type=u64/n=4194306"
+	return onRanks("2", bench.Pick(p, nil, []string{large}, []string{large, "call=allreduce,reducescatter/op=sum/type=u64/n=268435458"})...)
 }
 
 func randomCases(p bench.Preset, r *rand.Rand) (sweeps []bench.Sweep) {

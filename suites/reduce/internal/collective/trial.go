@@ -180,23 +180,30 @@ func (r *reduction) timedTrial() (*bench.Trial, error) {
 	return trial, nil
 }
 
+// verify first does all that needs the other ranks, since they wait for this rank
+// whatever its own buffers hold.
 func (r *reduction) verify(iterations int) error {
-	return array.VerifySlots(min(iterations, len(r.outs)), func(slot int) error { return r.verifyResult(r.outs[slot]) })
-}
-
-func (r *reduction) verifyResult(out *vector) error {
-	// This check talks to the other ranks, so it comes before any that may fail.
+	outs := r.outs[:min(iterations, len(r.outs))]
+	want, err := r.oracle.expect(r.comm.groupWithin(r.env.Group), r.call, r.share)
+	if err != nil {
+		return err
+	}
 	var identical error
 	if r.mustRoundAlike() {
-		identical = verifyIdentical(r.env.Group, out)
+		identical = r.oracle.verifyIdentical(r.env.Group, outs)
 	}
+	own := array.VerifySlots(len(outs), func(slot int) error { return r.verifyResult(outs[slot], want) })
+	return cmp.Or(own, identical)
+}
+
+func (r *reduction) verifyResult(out *vector, want []partial) error {
 	if r.sent != nil && !slices.Equal(r.in.memory, r.sent) {
 		return bench.Wrongf("inputs unchanged", "sendbuf is an input, and the call changed it")
 	}
 	if r.share.operands == 0 {
 		return r.verifyNoResult(out)
 	}
-	err := r.oracle.judge(out, r.share)
+	err := r.oracle.judge(out, r.share, want)
 	// The padding of a predefined pair is C's, which any assignment may write.
 	if err == nil && r.isUserDefined() {
 		err = out.verifyGaps()
@@ -204,7 +211,7 @@ func (r *reduction) verifyResult(out *vector) error {
 	if wrong, ok := errors.AsType[*bench.Wrong](err); ok {
 		wrong.Detail += fmt.Sprintf("\ndatatype: %s", r.handles.typ)
 	}
-	return cmp.Or(err, identical)
+	return err
 }
 
 // mustRoundAlike reports whether the result is rounded, and yet must be the same on every rank.
@@ -215,7 +222,8 @@ func (r *reduction) mustRoundAlike() bool {
 // verifyNoResult judges a rank that gets no result. The only such rank that works in
 // place is rank 0 of MPI_Exscan, whose input is the reduction of one rank.
 func (r *reduction) verifyNoResult(out *vector) error {
-	if r.passesInPlace() && r.oracle.judge(out, share{count: r.n, operands: 1}) != nil {
+	input := share{count: r.n, operands: 1}
+	if r.passesInPlace() && r.oracle.judge(out, input, r.oracle.alone(input)) != nil {
 		return bench.Wrongf("MPI_Exscan in place leaves rank 0's buffer", "rank 0's buffer no longer holds its input")
 	}
 	return nil

@@ -11,71 +11,6 @@ import (
 	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
 
-// An oracle knows every rank's operands, and so the right results.
-type oracle struct {
-	generator
-	userDefined bool
-}
-
-// newOracle returns the oracle of one turn of a case. Each turn has other operands.
-func newOracle(env *bench.Env, p *params, ranks, turn int) *oracle {
-	return &oracle{
-		generator: generator{
-			format:  formatOf(p.op, p.typ),
-			op:      p.op,
-			example: p.example,
-			dist:    p.dist,
-			ranks:   ranks,
-			stream:  bench.Stream(env.Stream("operands").At(turn)),
-		},
-		userDefined: p.isUserDefined(),
-	}
-}
-
-// A share is the result that one rank gets: count elements, from index first, of the
-// reduction of the ranks below operands. The rank gets nothing if operands is 0.
-type share struct{ first, count, operands int }
-
-// A partial is the reduction of consecutive ranks at one index.
-type partial struct {
-	value operand
-	// magnitude is the sum of the magnitudes of each part, on which the bound of a sum rests.
-	magnitude [2]float64
-}
-
-// single returns the partial of one rank.
-func (o *oracle) single(rank, i int) partial {
-	x := partial{value: o.operand(rank, i)}
-	for p, number := range o.parts {
-		if number.Kind() == element.Unsigned {
-			x.magnitude[p] = float64(x.value[p].Bits)
-		} else {
-			x.magnitude[p] = math.Abs(x.value[p].Real.Hi)
-		}
-	}
-	return x
-}
-
-// extend appends the partial of the next ranks to x.
-func (o *oracle) extend(x, next *partial) {
-	x.value = o.op.combine(o.format, x.value, next.value)
-	x.magnitude[0] += next.magnitude[0]
-	x.magnitude[1] += next.magnitude[1]
-}
-
-// fold returns the reduction of the ranks below k at an index.
-func (o *oracle) fold(k, i int) partial {
-	if o.example != nil {
-		return partial{value: o.example.result(i)}
-	}
-	x := o.single(0, i)
-	for rank := 1; rank < k; rank++ {
-		next := o.single(rank, i)
-		o.extend(&x, &next)
-	}
-	return x
-}
-
 // slack returns the error that each part of the result at an index may have.
 func (o *oracle) slack(want *partial, i int, tolerance float64) [2]float64 {
 	switch {
@@ -143,19 +78,34 @@ func (t *tally) add(later tally) {
 	t.wrong += later.wrong
 }
 
-// judge compares the start of v with a share of the result.
-func (o *oracle) judge(v *vector, s share) error {
+// judge compares the start of v with a share of the result, whose first period is want.
+func (o *oracle) judge(v *vector, s share, want []partial) error {
+	tallies := make([]tally, periods(s.count, o.period))
+	tallies[0] = o.compare(v, 0, len(want), s, want)
+	forLaterPeriods(s.count, o.period, func(k, lo, hi int) {
+		if tallies[0].wrong > 0 || !v.repeatsStart(lo, hi) {
+			tallies[k] = o.compare(v, lo, hi, s, want)
+		}
+	})
+	var total tally
+	for _, t := range tallies {
+		total.add(t)
+	}
+	return o.verdict(total, s)
+}
+
+// compare judges one period of v: its elements from lo up to hi.
+func (o *oracle) compare(v *vector, lo, hi int, s share, want []partial) (t tally) {
 	tolerance := o.op.tolerance(o.format, s.operands)
-	var t tally
-	for i := range s.count {
+	for i := lo; i < hi; i++ {
 		got := v.get(i)
-		want := o.fold(s.operands, s.first+i)
-		slack := o.slack(&want, s.first+i, tolerance)
-		if !o.agrees(got, want.value, slack) {
-			t.add(tally{1, mismatch{s.first + i, got, want.value, slack, o.saturated(got, &want)}})
+		right := &want[i-lo]
+		slack := o.slack(right, s.first+i, tolerance)
+		if !o.agrees(got, right.value, slack) {
+			t.add(tally{1, mismatch{s.first + i, got, right.value, slack, o.saturated(got, right)}})
 		}
 	}
-	return o.verdict(t, s)
+	return t
 }
 
 // verdict returns the error for the wrong elements of a share, or nil if there are none.
@@ -191,18 +141,22 @@ func (o *oracle) explain(m mismatch, k int) string {
 	return fmt.Sprintf("%s: the %s of %s", text, o.op.name, strings.Join(operands, ", "))
 }
 
-// verifyIdentical holds the ranks to one result, which MPI_Allreduce must give even
-// where it rounds.
-func verifyIdentical(group bench.Group, v *vector) error {
+// verifyIdentical holds the ranks to the same results, which MPI_Allreduce must give
+// even where it rounds.
+func (o *oracle) verifyIdentical(group bench.Group, results []*vector) error {
 	var hash uint64
-	for i := range v.n {
-		for _, part := range v.get(i) {
-			if math.IsNaN(part.Real.Hi) { // The sign and the payload of a NaN are open.
-				part = element.Float(math.NaN())
+	for _, v := range results {
+		hashes := make([]uint64, periods(v.n, o.period))
+		hashes[0] = v.hash(0, min(v.n, o.period))
+		forLaterPeriods(v.n, o.period, func(k, lo, hi int) {
+			if hi-lo == o.period && v.repeatsStart(lo, hi) {
+				hashes[k] = hashes[0]
+			} else {
+				hashes[k] = v.hash(lo, hi)
 			}
-			// Adding 0 turns −0 into +0.
-			hash = bench.Mix(hash ^ math.Float64bits(part.Real.Hi+0))
-			hash = bench.Mix(hash ^ math.Float64bits(part.Real.Lo+0))
+		})
+		for _, h := range hashes {
+			hash = bench.Mix(hash ^ h)
 		}
 	}
 	mine := binary.LittleEndian.AppendUint64(nil, hash)
@@ -214,4 +168,19 @@ func verifyIdentical(group bench.Group, v *vector) error {
 		return bench.Wrongf("one result on all ranks", "rank %d has a result that is rounded otherwise than rank 0's", group.Rank())
 	}
 	return nil
+}
+
+// hash returns a hash of the floating-point values of the elements from lo up to hi.
+func (v *vector) hash(lo, hi int) (hash uint64) {
+	for i := lo; i < hi; i++ {
+		for _, part := range v.get(i) {
+			if math.IsNaN(part.Real.Hi) { // The sign and the payload of a NaN are open.
+				part = element.Float(math.NaN())
+			}
+			// Adding 0 turns −0 into +0.
+			hash = bench.Mix(hash ^ math.Float64bits(part.Real.Hi+0))
+			hash = bench.Mix(hash ^ math.Float64bits(part.Real.Lo+0))
+		}
+	}
+	return hash
 }
