@@ -21,7 +21,7 @@ func Packer(impl *bench.Implementation, commit func(t datatype.Type, origin int)
 	return bench.Adapter{
 		Suite:    Suite.Name,
 		Impl:     impl,
-		Supports: func(c bench.Case) error { return array.Only(c, "method", names(methodPack, methodUnpack)...) },
+		Supports: func(c bench.Case) error { return array.Only(c, "method", bench.Names(methodPack, methodUnpack)...) },
 		Prepare: committer(func(_ *bench.Env, v layout.View) (committed, error) {
 			whole := v.Whole()
 			origin, _ := v.Bounds()

@@ -67,6 +67,9 @@ func memory(c bench.Case) float64 {
 	p := parse(c)
 	v := p.view()
 	types := float64(p.alive) * (typeBytes + blockBytes*float64(layout.Blocks(v.Element)))
+	if p.children != layout.Uncommitted {
+		types *= float64(1 + v.Element.Depth()) // Each level is committed.
+	}
 	if p.method == methodCommit {
 		return types
 	}
@@ -77,5 +80,10 @@ func memory(c bench.Case) float64 {
 		return 2*span + 2*size + types
 	}
 	// The widest receiver, scattered, spans three times its data.
-	return span + 2*max(span, 3*size) + 3*size + types
+	bytes := span + 2*max(span, 3*size) + 3*size + types
+	if exchanges[p.mode].divided {
+		// The expected bytes are copied, and a library may collect the shares in a buffer of its own.
+		bytes += size + max(span, 3*size)
+	}
+	return bytes
 }

@@ -17,7 +17,7 @@ var mpiAdapter = bench.Adapter{
 	Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		p := parse(c)
 		if p.method.isLocal() {
-			return commitMPI(p.pieces).prepare(env, c)
+			return commitMPI(p).prepare(env, c)
 		}
 		return prepareMessage(env, p)
 	},
@@ -31,6 +31,7 @@ func mpiSupports(c bench.Case) error {
 	v := p.view()
 	elements := v.Whole().Elements()
 	plainMessage := p.receive == layout.Same && p.source == sourceTyped && p.mode == standard && p.missing == 0
+	usesType := p.method != methodManual && p.method != methodContiguous
 	countsBytes := p.sendsPacked() || (p.method != methodSend && p.method != methodCommit)
 	switch {
 	case p.method != methodSend && !plainMessage:
@@ -39,6 +40,10 @@ func mpiSupports(c bench.Case) error {
 		return errors.New("pieces is for the methods pack and unpack")
 	case p.pieces > maxPieces:
 		return fmt.Errorf("the limit of pieces is %d", maxPieces)
+	case p.origin == originBottom && (p.method == methodCommit || !usesType || p.pieces > 1 || p.mode == overlapped):
+		return errors.New("origin=bottom is for a whole buffer that is packed, unpacked or sent with its type")
+	case p.children != layout.Uncommitted && !usesType:
+		return errors.New("children is for the methods that give MPI the type")
 	case p.missing > elements:
 		return fmt.Errorf("the message has only %d basic elements to miss", elements)
 	case max(v.Count, elements) > math.MaxInt32:

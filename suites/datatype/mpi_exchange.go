@@ -17,19 +17,19 @@ type exchange struct {
 	matched bool
 	// divided is set if the elements are divided into an equal share for each rank.
 	divided bool
-	// ownShare is set if a rank receives its own share from every rank.
-	ownShare bool
+	// rooted is set if the call has a root.
+	rooted bool
 }
 
 var exchanges = map[mode]exchange{
 	sendrecv:   {run: (*message).sendrecv},
 	posted:     {run: (*message).posted},
 	overlapped: {run: (*message).overlapped, matched: true},
-	bcast:      {run: (*message).bcast, matched: true},
-	gather:     {run: (*message).gather, matched: true, divided: true},
+	bcast:      {run: (*message).bcast, matched: true, rooted: true},
+	gather:     {run: (*message).gather, matched: true, divided: true, rooted: true},
 	allgather:  {run: (*message).allgather, matched: true, divided: true},
-	scatter:    {run: (*message).scatter, matched: true, divided: true, ownShare: true},
-	alltoall:   {run: (*message).alltoall, matched: true, divided: true, ownShare: true},
+	scatter:    {run: (*message).scatter, matched: true, divided: true, rooted: true},
+	alltoall:   {run: (*message).alltoall, matched: true, divided: true},
 }
 
 // admits says why the exchange cannot move the data as a case asks.
@@ -39,6 +39,10 @@ func (x exchange) admits(p params) error {
 		return fmt.Errorf("mode=%s takes neither missing elements nor MPI_PACKED", p.mode)
 	case x.divided && p.view().Count%p.ranks != 0:
 		return fmt.Errorf("mode=%s needs a number of elements that divides among %d ranks", p.mode, p.ranks)
+	case p.root != allRoots && !x.rooted:
+		return errors.New("root is for the modes bcast, gather and scatter")
+	case p.root >= p.ranks:
+		return errors.New("the root must be below ranks")
 	case p.mode == bcast && p.ranks == 1:
 		return errors.New("mode=bcast needs a second rank")
 	}
@@ -46,12 +50,27 @@ func (x exchange) admits(p params) error {
 }
 
 // arrives returns what a rank receives when each rank sends the same packed bytes.
-func (x exchange) arrives(c *mpi.Comm, packed []byte) []byte {
-	if !x.ownShare {
-		return packed
+func (m *message) arrives(c *mpi.Comm) []byte {
+	packed := m.from.Packed
+	isRoot := m.root == c.Rank()
+	switch m.mode {
+	case bcast:
+		if isRoot {
+			return nil
+		}
+	case gather:
+		if !isRoot && m.root != allRoots {
+			return nil
+		}
+	case scatter, alltoall:
+		size := len(packed) / c.Size()
+		own := packed[c.Rank()*size:][:size]
+		if m.root != allRoots {
+			return own
+		}
+		return bytes.Repeat(own, c.Size())
 	}
-	size := len(packed) / c.Size()
-	return bytes.Repeat(packed[c.Rank()*size:][:size], c.Size())
+	return packed
 }
 
 // ring returns the ranks that this one sends to and receives from.
@@ -67,7 +86,7 @@ func (m *message) sendrecv(c *mpi.Comm) error {
 // posted starts the receive before the message is sent, and frees its type at once.
 func (m *message) posted(c *mpi.Comm) error {
 	next, previous := ring(c)
-	t, err := m.receiver.Again()
+	t, err := m.inType.Again()
 	if err != nil {
 		return err
 	}
@@ -95,8 +114,11 @@ func (m *message) overlapped(c *mpi.Comm) error {
 	return mpi.WaitAll(requests[:]...)
 }
 
-// fromEachRoot calls f with each rank as the root.
-func fromEachRoot(c *mpi.Comm, f func(root int) error) error {
+// fromRoots calls f with the case's root, or with each rank as the root.
+func (m *message) fromRoots(c *mpi.Comm, f func(root int) error) error {
+	if m.root != allRoots {
+		return f(m.root)
+	}
 	for root := range c.Size() {
 		if err := f(root); err != nil {
 			return err
@@ -106,7 +128,7 @@ func fromEachRoot(c *mpi.Comm, f func(root int) error) error {
 }
 
 func (m *message) bcast(c *mpi.Comm) error {
-	return fromEachRoot(c, func(root int) error {
+	return m.fromRoots(c, func(root int) error {
 		if root == c.Rank() {
 			return c.Bcast(m.out, root)
 		}
@@ -121,15 +143,22 @@ func share(t layout.MPIType, memory []byte, rank, ranks int) mpi.Buffer {
 }
 
 func (m *message) gather(c *mpi.Comm) error {
-	return fromEachRoot(c, func(root int) error { return c.Gather(share(m.sender, m.from.Memory, c.Rank(), c.Size()), m.in, root) })
+	return m.fromRoots(c, func(root int) error { return c.Gather(share(m.sender, m.from.Memory, c.Rank(), c.Size()), m.in, root) })
 }
 
 func (m *message) allgather(c *mpi.Comm) error {
 	return c.Allgather(share(m.sender, m.from.Memory, c.Rank(), c.Size()), m.in)
 }
 
+// scatter fills the first share of the destination from the first root, the second from
+// the next, and so on.
 func (m *message) scatter(c *mpi.Comm) error {
-	return fromEachRoot(c, func(root int) error { return c.Scatter(m.out, share(m.receiver, m.to.Memory, root, c.Size()), root) })
+	filled := 0
+	return m.fromRoots(c, func(root int) error {
+		next := share(m.receiver, m.to.Memory, filled, c.Size())
+		filled++
+		return c.Scatter(m.out, next, root)
+	})
 }
 
 func (m *message) alltoall(c *mpi.Comm) error { return c.Alltoall(m.out, m.in) }

@@ -23,9 +23,12 @@ type message struct {
 	env              *bench.Env
 	from             layout.Source
 	to               layout.Destination
-	out, in          mpi.Buffer
 	sender, receiver layout.MPIType
-	elements         int // the basic elements of the receiver's type that arrive
+	// out and in are the two whole buffers, and outType and inType their types. Those
+	// differ from sender and receiver only with origin=bottom.
+	out, in         mpi.Buffer
+	outType, inType layout.MPIType
+	elements        int // the basic elements of the receiver's type that arrive
 
 	// The packer and its buffers are for method=manual.
 	packer          *algos.Packer
@@ -42,7 +45,7 @@ func prepareMessage(env *bench.Env, p params) (*bench.Trial, error) {
 	}
 	m := &message{params: p, env: env}
 	m.from = layout.NewSource(env, v.Without(p.missing), p.example.fill)
-	m.to = layout.NewDestination(env, v.Receiver(p.receive), exchanges[p.mode].arrives(impl.World(env), m.from.Packed))
+	m.to = layout.NewDestination(env, v.Receiver(p.receive), m.arrives(impl.World(env)))
 	describe := m.commitTypes
 	if p.method == methodManual {
 		describe = m.newPacker
@@ -104,22 +107,42 @@ func (m *message) commitTypes() (time.Duration, error) {
 		m.receiver.Handle = mpi.Packed
 		m.elements = m.from.Size()
 	}
-	m.out = m.sender.Buffer(m.from.Memory)
-	m.in = m.receiver.Buffer(m.to.Memory)
+	m.outType, err = m.fromOrigin(m.sender, m.from.Memory)
+	if err != nil {
+		return 0, err
+	}
+	m.inType, err = m.fromOrigin(m.receiver, m.to.Memory)
+	if err != nil {
+		return 0, err
+	}
+	m.out = m.outType.Buffer(m.from.Memory)
+	m.in = m.inType.Buffer(m.to.Memory)
 	// Every rank has the same types, so all refuse them alike, before any rank waits.
 	if _, err := impl.World(m.env).Record(m.plainRoundTrips); err != nil {
-		return 0, m.receiver.Blame(m.sender.Blame(err))
+		return 0, m.inType.Blame(m.outType.Blame(err))
 	}
-	return m.sender.Handle.Cost(), nil
+	return m.sender.Cost, nil
 }
 
 // commit makes a type that lasts as long as the trial.
 func (m *message) commit(v layout.View) (layout.MPIType, error) {
-	t, err := layout.Commit(impl.World(m.env).Library(), v)
+	t, err := m.children.Commit(impl.World(m.env).Library(), v)
 	if err == nil {
 		m.env.Defer(t.Free)
 	}
 	return t, err
+}
+
+// fromOrigin returns the type of all of some memory, counted from the case's origin.
+func (m *message) fromOrigin(t layout.MPIType, memory []byte) (layout.MPIType, error) {
+	if m.origin == originBuffer || t.Handle == mpi.Packed {
+		return t, nil
+	}
+	absolute, err := t.Absolute(memory)
+	if err == nil {
+		m.env.Defer(absolute.Free)
+	}
+	return absolute, err
 }
 
 func (m *message) kernel() (bench.Kernel, error) {
@@ -187,7 +210,8 @@ func finish(request *mpi.Request) error {
 	if request == nil {
 		return nil
 	}
-	return mpi.WaitAll(request)
+	_, err := request.Wait()
+	return err
 }
 
 // plainRoundTrips is an iteration of plain sends and receives, which can be recorded.
@@ -214,7 +238,7 @@ func (m *message) sendInMode(c *mpi.Comm, peer int) (*mpi.Request, error) {
 	switch {
 	case m.mode == nonblocking:
 		// The standard lets a pending message outlive its type.
-		t, err := m.sender.Again()
+		t, err := m.outType.Again()
 		if err != nil {
 			return nil, err
 		}
@@ -248,13 +272,13 @@ func (m *message) checkCounts(status *mpi.Status, err error) error {
 	if err != nil {
 		return err
 	}
-	count, err := status.Count(m.receiver.Handle)
+	count, err := status.Count(m.inType.Handle)
 	if err != nil {
 		return err
 	}
 	elements := m.elements
 	if m.mode == probed {
-		elements, err = status.Elements(m.receiver.Handle)
+		elements, err = status.Elements(m.inType.Handle)
 	}
 	if m.miscount == nil && (count != m.wantCount() || elements != m.elements) {
 		m.miscount = bench.Wrongf("counts of a message", "count %d and %d basic elements, want %d and %d (%d is MPI_UNDEFINED), for %d bytes into %s",

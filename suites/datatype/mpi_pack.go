@@ -2,6 +2,7 @@ package datatype
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
@@ -16,20 +17,21 @@ type mpiType struct {
 	layout.MPIType
 	env    *bench.Env
 	pieces int
+	origin origin
 }
 
-// commitMPI returns the committer of types that are packed in a number of pieces.
-func commitMPI(pieces int) committer {
+// commitMPI returns the committer of the types of a case.
+func commitMPI(p params) committer {
 	return func(env *bench.Env, v layout.View) (committed, error) {
-		t, err := layout.Commit(impl.World(env).Library(), v)
+		t, err := p.children.Commit(impl.World(env).Library(), v)
 		if err != nil {
 			return nil, err
 		}
-		return mpiType{t, env, pieces}, nil
+		return mpiType{t, env, p.pieces, p.origin}, nil
 	}
 }
 
-func (t mpiType) cost() time.Duration { return t.Handle.Cost() }
+func (t mpiType) cost() time.Duration { return t.Cost }
 
 func (t mpiType) free() error { return t.Free() }
 
@@ -49,6 +51,14 @@ func (t mpiType) unpack(memory, packed []byte) (bench.Kernel, error) {
 // kernel replays the calls of a timed case. A replay does not return positions, so
 // a check makes the calls from Go.
 func (t mpiType) kernel(memory []byte, call packCall) (bench.Kernel, error) {
+	if t.origin == originBottom {
+		absolute, err := t.Absolute(memory)
+		if err != nil {
+			return bench.Kernel{}, err
+		}
+		t.env.Defer(absolute.Free)
+		t.MPIType = absolute
+	}
 	world := impl.World(t.env)
 	recording, err := world.Record(func(c *mpi.Comm) error { return t.movePieces(c, memory, call, false) })
 	if err != nil {
@@ -65,6 +75,10 @@ func (t mpiType) movePieces(c *mpi.Comm, memory []byte, call packCall, verifyPos
 		lo := t.firstOf(piece)
 		hi := t.firstOf(piece + 1)
 		position, err := call(c, t.Part(memory, lo, hi), lo*t.Element.Size())
+		if refusal, ok := errors.AsType[*mpi.Error](err); ok && t.origin == originBottom {
+			// No other rank waits for this call, so the worker can go on.
+			return bench.Wrongf("packing at MPI_BOTTOM", "%v", refusal)
+		}
 		if err != nil {
 			return err
 		}

@@ -93,8 +93,12 @@ func TestMutantsOfMPI(t *testing.T) {
 		{"little-room", "layout=record/method=pack/n=2", "room for packing"},
 		{"size-window", "layout=*:*/method=send/ranks=2/n=????", "unpacked bytes"},
 		{"short-packed", "layout=indexed_*/source=packed", "unpacked bytes"},
-		{"posted-as-bytes", "layout=vector_3_2_3:i32/mode=posted", "gaps untouched"},
-		{"long-bcast", "mode=bcast", "unpacked bytes"},
+		{"posted-as-bytes", "layout=vector_3_2_3:i32/n=3/mode=posted", "gaps untouched"},
+		{"long-bcast", "layout=vector_3_2_3:i32/n=6000/mode=bcast/ranks=2", "unpacked bytes"},
+		{"null-is-empty", "layout=exchange/n=5/method=send/origin=bottom", "unpacked bytes"},
+		{"committed-child", "layout=vector_3_2_3:*/method=pack/children=committed", "packed bytes"},
+		{"freed-child", "layout=vector_3_2_3:*/method=pack/children=freed", "packed bytes"},
+		{"huge-pack", "layout=bulk/n=33/method=pack", "packed bytes"},
 	}
 	wrapper := mpitest.MPICH4.Wrapper(t, "testdata/mpi_mutants.c")
 	cases := benchtest.PresetCases(t, "datatype", "mpi")
@@ -113,12 +117,23 @@ func TestMutantsOfMPI(t *testing.T) {
 	}
 }
 
+// This mutant needs a library whose waiting ranks give up their CPUs.
+func TestMutantOnManyRanks(t *testing.T) {
+	benchtest.Slow(t)
+	wrapper := mpitest.MPICH5.Wrapper(t, "testdata/mpi_mutants.c")
+	cases := benchtest.PresetCases(t, "datatype", "mpi")(t, "mode=allgather/n=7/ranks=7")
+	r := onMPI.Check(t, []string{"MUTANT=many-ranks"}, wrapper, "--cases", cases)
+	if r.Status != 1 || !strings.Contains(r.Stdout, "      unpacked bytes") {
+		t.Errorf("want a failure, got %v", r)
+	}
+}
+
 // Each proof fails on a library that docs/findings.md accuses and passes on
 // another, and the default preset finds the fault.
 func TestFindings(t *testing.T) {
 	benchtest.Long(t)
 	cases := benchtest.PresetCases(t, "datatype", "mpi")
-	onTwoRanks := []string{"mpich-packed-fragments", "intelmpi-displaced-gather", "intelmpi-allgather-counts"}
+	ranks := map[string]int{"mpich-packed-fragments": 2, "intelmpi-displaced-gather": 2, "intelmpi-allgather-counts": 2, "openmpi-alltoall-types": 16}
 	for _, f := range []struct {
 		proof, where string
 		faulty       mpitest.Library
@@ -130,12 +145,14 @@ func TestFindings(t *testing.T) {
 		{"openmpi-struct-padding", "trait=repadded/method=commit", mpitest.OpenMPI4, []mpitest.Library{mpitest.MPICH5}},
 		{"openmpi-empty-member", "layout=struct_1+1_0+0:char:resized*/trait=*hollow*/method=pack", mpitest.OpenMPI4, []mpitest.Library{mpitest.MPICH5}},
 		{"openmpi-empty-darray", "layout=darray*/trait=hollow/method=commit", mpitest.OpenMPI4, []mpitest.Library{mpitest.MPICH5}},
+		{"openmpi-alltoall-types", "receive=dense/mode=alltoall/ranks=16", mpitest.OpenMPI4, []mpitest.Library{mpitest.OpenMPI5}},
 		{"mpi-empty-markers", "layout=contiguous_?:resized*/trait=hollow/method=commit", mpitest.MPICH5, nil},
 		{"mpich-empty-member", "layout=struct*/trait=hollow/method=commit", mpitest.MPICH5, []mpitest.Library{mpitest.OpenMPI4}},
 		{"mpich-sticky-markers", "trait=sticky/method=commit", mpitest.MPICH5, []mpitest.Library{mpitest.OpenMPI4}},
 		{"mpich-negative-extent", "trait=inverted/method=pack", mpitest.MPICH5, []mpitest.Library{mpitest.OpenMPI4}},
 		{"mpich-cyclic-remnant", "trait=remnant,nested+remnant/method=commit", mpitest.MPICH5, []mpitest.Library{mpitest.OpenMPI4}},
 		{"mpich-get-elements-crash", "layout=particle/mode=probed", mpitest.MPICH5, []mpitest.Library{mpitest.OpenMPI4}},
+		{"mpich-pack-bottom", "layout=record/method=pack/origin=bottom", mpitest.MPICH5, []mpitest.Library{mpitest.OpenMPI4}},
 		{"mpich-packed-fragments", "layout=record/source=packed", mpitest.MPICH4, []mpitest.Library{mpitest.MPICH5}},
 		{"mpich-get-elements-darray", "layout=darray*/trait=nested/mode=probed", mpitest.MPICH5, []mpitest.Library{mpitest.OpenMPI4}},
 		{"mpich-get-elements-nested", "trait=nested/mode=probed", mpitest.MPICH5, []mpitest.Library{mpitest.OpenMPI4}},
@@ -145,11 +162,7 @@ func TestFindings(t *testing.T) {
 		{"intelmpi-allgather-counts", "n=600/receive=dense/mode=allgather", mpitest.IntelMPI, []mpitest.Library{mpitest.MPICH5}},
 	} {
 		t.Run(f.proof, func(t *testing.T) {
-			ranks := 1
-			if slices.Contains(onTwoRanks, f.proof) {
-				ranks = 2
-			}
-			proves(t, f.proof, ranks, f.faulty, f.sound...)
+			proves(t, f.proof, max(ranks[f.proof], 1), f.faulty, f.sound...)
 			if r := onMPI.Check(t, nil, f.faulty.Path(t), "--cases", cases(t, f.where)); r.Status != 1 {
 				t.Errorf("the default preset misses it: %v", r)
 			}

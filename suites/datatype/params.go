@@ -46,22 +46,24 @@ const (
 	sourcePacked source = "packed"
 )
 
-// names spells typed constants as the values of an axis.
-func names[T ~string](values ...T) []string {
-	spelled := make([]string, len(values))
-	for i, value := range values {
-		spelled[i] = string(value)
-	}
-	return spelled
-}
+// An origin is what the displacements of a type count from.
+type origin string
+
+const (
+	originBuffer origin = "buffer"
+	originBottom origin = "bottom" // MPI_BOTTOM
+)
+
+// allRoots is the root of a collective that runs from each rank in turn.
+const allRoots = -1
 
 var axes = []bench.Axis{
 	layout.Axis(),
 	{
 		Name:   "method",
 		Doc:    "pack, unpack, create and commit the type; on MPI also send with it, pack in Go and send, or send as many bytes with no gaps",
-		Values: names(methodPack, methodUnpack, methodCommit, methodSend, methodManual, methodContiguous),
-		Beside: names(methodSend, methodManual, methodContiguous),
+		Values: bench.Names(methodPack, methodUnpack, methodCommit, methodSend, methodManual, methodContiguous),
+		Beside: bench.Names(methodSend, methodManual, methodContiguous),
 	},
 	bench.Count("n", "elements, or the edge of a matrix or a grid", 0),
 	bench.Count("alive", "types that exist at once", 1).Or("1").AsNeutral(),
@@ -71,13 +73,17 @@ var axes = []bench.Axis{
 
 var mpiAxes = []bench.Axis{
 	bench.Option("receive", "the receiver's type: the sender's, its signature with no gaps or with other gaps, or MPI_PACKED",
-		names(layout.Same, layout.Dense, layout.Scattered, layout.Packed)...),
-	bench.Option("source", "the sender's type: the layout, or MPI_PACKED", names(sourceTyped, sourcePacked)...),
+		layout.Same, layout.Dense, layout.Scattered, layout.Packed),
+	bench.Option("source", "the sender's type: the layout, or MPI_PACKED", sourceTyped, sourcePacked),
 	bench.Option("mode", "how a message goes: MPI_Send, MPI_Ssend, MPI_Isend with its type freed at once, MPI_Probe and MPI_Get_elements at the receiver, "+
 		"MPI_Sendrecv, MPI_Irecv first, two pending at once, or a collective",
-		names(standard, synchronous, nonblocking, probed, sendrecv, posted, overlapped, bcast, gather, scatter, allgather, alltoall)...).AsNeutral(),
+		standard, synchronous, nonblocking, probed, sendrecv, posted, overlapped, bcast, gather, scatter, allgather, alltoall).AsNeutral(),
 	bench.Count("pieces", "calls among which the elements are packed or unpacked", 1).Or("1").AsNeutral(),
 	bench.Count("missing", "basic elements by which the message is shorter than the receive", 0).Or("0"),
+	bench.Count("root", "the root of bcast, gather and scatter, or all ranks in turn", 0).Or("all").AsNeutral(),
+	bench.Option("origin", "what displacements count from: the buffer, or MPI_BOTTOM, with absolute addresses", originBuffer, originBottom).AsNeutral(),
+	bench.Option("children", "the types that the layout is built on: not committed, committed first, or committed first and freed after use",
+		layout.Uncommitted, layout.Committed, layout.Freed).AsNeutral(),
 }
 
 // params is a parsed case.
@@ -90,27 +96,33 @@ type params struct {
 	example example
 
 	// The rest is for MPI. Other implementations have the defaults.
-	ranks   int
-	receive layout.Receiver
-	source  source
-	mode    mode
-	pieces  int
-	missing int
+	ranks    int
+	receive  layout.Receiver
+	source   source
+	mode     mode
+	pieces   int
+	missing  int
+	root     int // or allRoots
+	origin   origin
+	children layout.Children
 }
 
 func parse(c bench.Case) params {
 	p := params{
-		layout:  c.Get("layout"),
-		method:  method(c.Get("method")),
-		n:       c.Int("n"),
-		alive:   c.Int("alive"),
-		traits:  c.Get("trait"),
-		example: exampleNamed(c.Get("example")),
-		ranks:   c.Ranks(),
-		receive: layout.Same,
-		source:  sourceTyped,
-		mode:    standard,
-		pieces:  1,
+		layout:   c.Get("layout"),
+		method:   method(c.Get("method")),
+		n:        c.Int("n"),
+		alive:    c.Int("alive"),
+		traits:   c.Get("trait"),
+		example:  exampleNamed(c.Get("example")),
+		ranks:    c.Ranks(),
+		receive:  layout.Same,
+		source:   sourceTyped,
+		mode:     standard,
+		pieces:   1,
+		root:     allRoots,
+		origin:   originBuffer,
+		children: layout.Uncommitted,
 	}
 	if c.Has("receive") {
 		p.receive = layout.Receiver(c.Get("receive"))
@@ -118,6 +130,11 @@ func parse(c bench.Case) params {
 		p.mode = mode(c.Get("mode"))
 		p.pieces = c.Int("pieces")
 		p.missing = c.Int("missing")
+		p.origin = origin(c.Get("origin"))
+		p.children = layout.Children(c.Get("children"))
+		if c.Get("root") != "all" {
+			p.root = c.Int("root")
+		}
 	}
 	return p
 }

@@ -39,7 +39,7 @@ func withTraits(t tree.Tree) bench.Sweep {
 // inTurn returns choice k, counting round and round the choices.
 func inTurn[T any](k int, choices ...T) T { return choices[k%len(choices)] }
 
-func timed(p bench.Preset, impl *bench.Implementation, _ bench.Machine) []bench.Sweep {
+func timed(p bench.Preset, impl *bench.Implementation, m bench.Machine) []bench.Sweep {
 	var sweeps sweepList
 	switch p {
 	case bench.Quick:
@@ -59,10 +59,55 @@ func timed(p bench.Preset, impl *bench.Implementation, _ bench.Machine) []bench.
 			sweeps.addMethods("pack", "layout=xface/n=32", "layout=transpose/n=128", "layout=exchange/n=1000", "layout=lattice/n=16")
 		}
 	}
+	if p == bench.Quick || impl.Name == "ref" {
+		return sweeps
+	}
+	if impl.Distributed() {
+		sweeps.add(timedPlacements(p, m)...)
+	}
+	sweeps.add(packingCurve(p, impl, m)...)
 	return sweeps
 }
 
-func checked(p bench.Preset, impl *bench.Implementation, _ bench.Machine, r *rand.Rand) []bench.Sweep {
+// packingCurve packs strided doubles up to a size that is out of the caches, and at
+// one size on each number of threads.
+func packingCurve(p bench.Preset, impl *bench.Implementation, m bench.Machine) sweepList {
+	// The memory has 16 bytes for each double, and the packed buffer 8.
+	sizes := m.Curve(1<<20, 4, func(n int) int { return 24 * n })
+	if impl.Distributed() {
+		const longest = 128 << 20 // MPI_Pack counts its bytes in a C int.
+		for i, n := range sizes {
+			sizes[i] = min(n, longest)
+		}
+	}
+	start := bench.Sweepf("layout=strided/method=%s", bench.Pick(p, "", "pack", "pack,unpack"))
+	sweeps := sweepList{start + bench.Sweepf("/n=%s", bench.List(sizes))}
+	if impl.Threaded {
+		sweeps.add(start + bench.Sweepf("/n=4M/threads=%s", m.Threads(p)))
+	}
+	return sweeps
+}
+
+// timedPlacements has every rank send at once, so that the work grows with the job: to
+// a neighbour as in a halo exchange, and on more than two ranks also to all.
+func timedPlacements(p bench.Preset, m bench.Machine) (sweeps sweepList) {
+	for _, place := range m.Placements() {
+		if place.Ranks > m.Ranks {
+			continue
+		}
+		send := bench.Sweepf("/method=send/%s", place)
+		sweeps.add("layout=strided/n=16384/mode=sendrecv" + send)
+		if place.Ranks > 2 {
+			sweeps.add(bench.Sweepf("layout=record/n=%d/mode=allgather", place.Ranks) + send)
+		}
+		if p == bench.Full {
+			sweeps.add("layout=xface,yface,zface/n=16,64/mode=sendrecv"+send, "layout=record/n=2,1000,16384/mode=bcast/root=0"+send)
+		}
+	}
+	return sweeps
+}
+
+func checked(p bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
 	onMPI := impl.Distributed()
 	if impl.Name == "ref" {
 		return exampleSweeps(onMPI) // The oracle has only literal values to differ from.
@@ -87,7 +132,7 @@ func checked(p bench.Preset, impl *bench.Implementation, _ bench.Machine, r *ran
 		randomPacking(r, trees),
 	)
 	if !onMPI {
-		return local
+		return append(local, largeTypes(p)...)
 	}
 	return slices.Concat(
 		local,
@@ -96,6 +141,10 @@ func checked(p bench.Preset, impl *bench.Implementation, _ bench.Machine, r *ran
 		shapesInEachMode(p),
 		sentSizes(p),
 		randomMessages(r, trees[:len(trees)/2]),
+		absoluteAddresses(p),
+		committedChildren(p, trees[:len(trees)/5]),
+		onManyRanks(p, m, r),
+		largeTypes(p),
 	)
 }
 

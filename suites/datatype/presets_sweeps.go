@@ -16,6 +16,8 @@ import (
 // changes its method. They are the same for every seed and state no traits, so a
 // pattern of expected failures hides none of them.
 
+const collectives = "mode=bcast,gather,scatter,allgather,alltoall"
+
 // risingSizes returns problems whose bytes rise from 2^lo to 2^hi, in a number of
 // steps to each doubling. Shapes and old types take turns.
 func risingSizes(lo, hi, steps int, olds ...tree.Tree) (problems sweepList) {
@@ -42,6 +44,14 @@ func sizedProblems(p bench.Preset) sweepList {
 		risingSizes(7, 17, bench.Pick(p, 0, 28, 100), char, f64, padded, i32, i16),
 		risingSizes(17, 21, bench.Pick(p, 0, 5, 40), tree.Contiguous(5, c128), c128),
 		sweepList{"layout=bulk/n=9"})
+}
+
+// largeTypes have over 32 MiB of data, in one element and in many. MPI also sends them.
+func largeTypes(p bench.Preset) sweepList {
+	if p == bench.Quick {
+		return nil
+	}
+	return sweepList{"layout=bulk/n=33" + moving, "layout=vector_2_512_513:f64/n=4099" + moving, "layout=bulk/n=33/method=send"}
 }
 
 // packedSizes packs and unpacks every size at each alignment, and on MPI by one call or several.
@@ -83,7 +93,6 @@ func sentSizes(p bench.Preset) (sweeps sweepList) {
 
 // shapesInEachMode takes each constructor through each mode, as a short message and a long one.
 func shapesInEachMode(p bench.Preset) (sweeps sweepList) {
-	const collectives = "mode=bcast,gather,scatter,allgather,alltoall"
 	trees := shapes(i32)
 	if p == bench.Quick {
 		trees = trees[:2]

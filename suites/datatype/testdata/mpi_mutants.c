@@ -23,6 +23,38 @@ static MPI_Aint extent_of(MPI_Datatype t) {
 
 static int has_gaps(MPI_Datatype t) { return extent_of(t) > size_of(t); }
 
+static int ranks_of(MPI_Comm comm) {
+    int ranks;
+    PMPI_Comm_size(comm, &ranks);
+    return ranks;
+}
+
+// The last derived type that was committed and has not been freed.
+static MPI_Datatype committed = MPI_DATATYPE_NULL;
+
+// A type that is built on the committed one, and whether that one has been freed since.
+static struct { MPI_Datatype parent, child; int orphaned; } family;
+
+int MPI_Type_commit(MPI_Datatype *t) {
+    committed = *t;
+    return PMPI_Type_commit(t);
+}
+
+int MPI_Type_free(MPI_Datatype *t) {
+    if (*t == committed) committed = MPI_DATATYPE_NULL;
+    if (*t == family.child) family.orphaned = 1;
+    if (*t == family.parent) memset(&family, 0, sizeof family);
+    return PMPI_Type_free(t);
+}
+
+int MPI_Type_vector(int count, int length, int stride, MPI_Datatype old, MPI_Datatype *t) {
+    int on_committed = old == committed;
+    if (is("committed-child") && on_committed) stride = length;
+    int code = PMPI_Type_vector(count, length, stride, old, t);
+    if (on_committed) family.parent = *t, family.child = old, family.orphaned = 0;
+    return code;
+}
+
 int MPI_Type_create_hvector(int count, int length, MPI_Aint stride, MPI_Datatype old, MPI_Datatype *t) {
     if (is("rounded-stride") && size_of(old) == 2) stride &= ~1;
     return PMPI_Type_create_hvector(count, length, stride, old, t);
@@ -40,6 +72,8 @@ int MPI_Type_get_true_extent(MPI_Datatype t, MPI_Aint *lb, MPI_Aint *extent) {
 
 int MPI_Pack(const void *in, int count, MPI_Datatype t, void *out, int size, int *position, MPI_Comm comm) {
     int start = *position, code = PMPI_Pack(in, count, t, out, size, position, comm);
+    if (is("freed-child") && t == family.parent && family.orphaned) memset((char *)out + start, 0, *position - start);
+    if (is("huge-pack") && *position > 32 << 20) ((char *)out)[32 << 20] ^= 1;
     if (is("aligned-position")) *position += -*position & 3;
     if (is("pair-with-gap") && t == MPI_SHORT_INT) memcpy((char *)out + start, in, *position - start);
     for (int at = start; is("positive-zero") && t == MPI_DOUBLE && at < *position; at += 8)
@@ -131,6 +165,7 @@ int MPI_Pack_size(int count, MPI_Datatype t, MPI_Comm comm, int *size) {
 int MPI_Send(const void *data, int count, MPI_Datatype t, int dest, int tag, MPI_Comm comm) {
     long bytes = (long)count * size_of(t);
     if (is("size-window") && count > 1 && has_gaps(t) && bytes > 44000 && bytes < 50000) count--;
+    if (is("null-is-empty") && data == MPI_BOTTOM) count = 0;
     if (is("short-packed") && t == MPI_PACKED) count--;
     return (is("legal") ? PMPI_Ssend : PMPI_Send)(data, count, t, dest, tag, comm);
 }
@@ -142,4 +177,14 @@ int MPI_Irecv(void *data, int count, MPI_Datatype t, int source, int tag, MPI_Co
 
 int MPI_Bcast(void *data, int count, MPI_Datatype t, int root, MPI_Comm comm) {
     return PMPI_Bcast(data, is("long-bcast") && has_gaps(t) && count > 4096 ? count - 1 : count, t, root, comm);
+}
+
+int MPI_Allgather(const void *send, int sent, MPI_Datatype from, void *recv, int count, MPI_Datatype to, MPI_Comm comm) {
+    int code = PMPI_Allgather(send, sent, from, recv, count, to, comm);
+    if (is("many-ranks") && ranks_of(comm) >= 7 && count > 0) {
+        MPI_Aint first, span;
+        PMPI_Type_get_true_extent(to, &first, &span);
+        ((char *)recv)[6 * count * extent_of(to) + first] ^= 1;
+    }
+    return code;
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/datatype"
@@ -33,26 +34,100 @@ func Predefined() []string {
 	return append(basics, slices.Sorted(maps.Keys(pairs))...)
 }
 
+// Children says what becomes of the derived types that another is built on.
+type Children string
+
+// The ways to build a type.
+const (
+	Uncommitted Children = "uncommitted" // They are never committed, and are freed after the whole is.
+	Committed   Children = "committed"   // Each is committed before its use, and lives as long as the whole.
+	Freed       Children = "freed"       // Each is committed before its use, and freed after it.
+)
+
 // An MPIType is a view whose element an MPI has committed.
 type MPIType struct {
 	View
-	Handle  *mpi.Datatype
-	library *mpi.Library
+	Handle *mpi.Datatype
+	// Cost is the time that the library took to create and commit the type and its children.
+	Cost time.Duration
+
+	library  *mpi.Library
+	children Children
+	kept     []*mpi.Datatype // other datatypes that are freed with this one
+	absolute bool            // The displacements are addresses.
 }
 
 // Commit creates the element of a view in a library. It returns a *[bench.Wrong] if
 // the library refuses the type.
-func Commit(library *mpi.Library, v View) (MPIType, error) {
+func Commit(library *mpi.Library, v View) (MPIType, error) { return Uncommitted.Commit(library, v) }
+
+// Commit is the function [Commit] for a type with such children.
+func (c Children) Commit(library *mpi.Library, v View) (MPIType, error) {
+	t := MPIType{View: v, library: library, children: c}
 	for _, pair := range pairs {
 		if v.Element == pair.equivalent {
-			return MPIType{View: v, Handle: pair.predefined, library: library}, nil
+			t.Handle = pair.predefined
+			return t, nil
 		}
 	}
-	handle, err := library.Commit(v.Element)
+	handle, err := t.build(v.Element)
+	t.Handle = handle
 	if refusal, ok := errors.AsType[*mpi.Error](err); ok {
 		err = bench.Wrongf("valid types accepted", "%v, for %s", refusal, v.Element)
 	}
-	return MPIType{View: v, Handle: handle, library: library}, err
+	return t, err
+}
+
+// build commits a part of the element, after its own children if they are to be committed.
+func (t *MPIType) build(part datatype.Type) (*mpi.Datatype, error) {
+	var olds []*mpi.Datatype
+	if t.children != Uncommitted {
+		for _, child := range derivedChildren(part) {
+			old, err := t.build(child)
+			if err != nil {
+				return nil, err
+			}
+			olds = append(olds, old)
+		}
+	}
+	handle, err := t.library.CommitOn(part, olds...)
+	if err != nil {
+		return nil, err
+	}
+	t.Cost += handle.Cost()
+	if t.children == Freed {
+		return handle, t.replaceByDecoys(olds)
+	}
+	t.kept = append(t.kept, olds...)
+	return handle, nil
+}
+
+// derivedChildren returns the distinct derived types that a type is built on.
+func derivedChildren(t datatype.Type) (children []datatype.Type) {
+	seen := map[datatype.Type]bool{}
+	for _, old := range t.Spec().Types {
+		if old.Kind() != datatype.KindBasic && !seen[old] {
+			seen[old] = true
+			children = append(children, old)
+		}
+	}
+	return children
+}
+
+// replaceByDecoys frees each datatype, and commits another. In a library that does not
+// count its references, that one takes the place of the first.
+func (t *MPIType) replaceByDecoys(olds []*mpi.Datatype) error {
+	for _, old := range olds {
+		if err := old.Free(); err != nil {
+			return err
+		}
+		decoy, err := t.library.Commit(datatype.Vector(3, 1, 5, datatype.Uint8))
+		if err != nil {
+			return err
+		}
+		t.kept = append(t.kept, decoy)
+	}
+	return nil
 }
 
 // Again commits the type once more, for a caller that frees it.
@@ -60,11 +135,49 @@ func (t MPIType) Again() (MPIType, error) {
 	if t.Handle == mpi.Packed {
 		return t, nil
 	}
-	return Commit(t.library, t.View)
+	again, err := t.children.Commit(t.library, t.View)
+	again.absolute = t.absolute
+	return again, err
 }
 
-// Free releases the type.
-func (t MPIType) Free() error { return t.Handle.Free() }
+// Absolute commits the type once more, with the addresses of the data in some memory
+// for its displacements. Its one buffer is all of that memory, passed as MPI_BOTTOM.
+func (t MPIType) Absolute(memory []byte) (MPIType, error) {
+	address, err := t.library.Address(t.Buffer(memory))
+	if err != nil {
+		return MPIType{}, err
+	}
+	moved, err := t.children.Commit(t.library, View{displaced(t.Element, address), t.Count})
+	moved.absolute = true
+	return moved, err
+}
+
+// displaced returns a type whose entries and bounds lie some bytes further on. As a
+// program would, it adds them to a list of displacements in bytes, if the type has one.
+func displaced(t datatype.Type, bytes int) datatype.Type {
+	s := t.Spec()
+	switch s.Kind {
+	case datatype.KindResized:
+		return datatype.Resized(s.LowerBound+bytes, s.Extent, displaced(s.Types[0], bytes))
+	case datatype.KindHIndexed, datatype.KindHIndexedBlock, datatype.KindStruct:
+		s.Displacements = slices.Clone(s.Displacements)
+		for i := range s.Displacements {
+			s.Displacements[i] += bytes
+		}
+		return datatype.New(s)
+	default:
+		return datatype.HIndexed([]int{1}, []int{bytes}, t)
+	}
+}
+
+// Free releases the type, and the children that it has kept.
+func (t MPIType) Free() error {
+	err := t.Handle.Free()
+	for _, other := range t.kept {
+		err = errors.Join(err, other.Free())
+	}
+	return err
+}
 
 // Measures returns what the library says of one element.
 func (t MPIType) Measures() (reference.Measures, error) {
@@ -75,8 +188,12 @@ func (t MPIType) Measures() (reference.Measures, error) {
 // Buffer returns all the elements in memory that is laid out as [View.Bounds] says.
 func (t MPIType) Buffer(memory []byte) mpi.Buffer { return t.Part(memory, 0, t.Count) }
 
-// Part is [MPIType.Buffer] for the elements from lo up to hi.
+// Part is [MPIType.Buffer] for the elements from lo up to hi. With absolute addresses,
+// lo must be 0.
 func (t MPIType) Part(memory []byte, lo, hi int) mpi.Buffer {
+	if t.absolute {
+		return mpi.Bottom(memory, hi, t.Handle)
+	}
 	origin, _ := t.Bounds()
 	return mpi.Typed(memory, hi-lo, t.Handle).At(origin + lo*t.Element.Extent())
 }
