@@ -1,7 +1,7 @@
 package mpi
 
 // Go cannot reach an embedded field through a nil pointer, so each method that a
-// Cart has from its Comm is spelled out here. A test holds this list complete.
+// Cart has from its Comm is spelled out here. A test checks that none is missing.
 
 // Abort is [Comm.Abort].
 func (c *Cart) Abort(status int) error { return c.orZero().Comm.Abort(status) }

@@ -22,9 +22,9 @@ var basics = map[datatype.Type]*Datatype{
 func (l *Library) Commit(t datatype.Type) (*Datatype, error) { return l.CommitOn(t) }
 
 // CommitOn is [Library.Commit] for a type that is built on committed ones. Where the
-// tree of t has a type from which one of olds was committed, it uses that datatype.
-// The caller still owns olds, and may free them as soon as CommitOn returns.
-func (l *Library) CommitOn(t datatype.Type, olds ...*Datatype) (*Datatype, error) {
+// tree of t has a type from which one of oldTypes was committed, it uses that datatype.
+// The caller still owns oldTypes, and may free them as soon as CommitOn returns.
+func (l *Library) CommitOn(t datatype.Type, oldTypes ...*Datatype) (*Datatype, error) {
 	if l.missing() {
 		return nil, errNil("MPI_Type_commit", "library")
 	}
@@ -35,7 +35,7 @@ func (l *Library) CommitOn(t datatype.Type, olds ...*Datatype) (*Datatype, error
 		return predefined, nil
 	}
 	b := builder{lib: l, made: map[datatype.Type]*Datatype{}}
-	for _, old := range olds {
+	for _, old := range oldTypes {
 		if old.missing() {
 			return nil, errNil("MPI_Type_commit", "datatype")
 		}
@@ -95,16 +95,16 @@ func (b *builder) create(t datatype.Type) (*Datatype, error) {
 	}
 	spec := t.Spec()
 	k := b.lib.begin(constructors[spec.Kind])
-	olds := make([]handle, len(spec.Types))
+	oldTypes := make([]handle, len(spec.Types))
 	for i, old := range spec.Types {
 		created, err := b.create(old)
 		if err != nil {
 			return nil, err
 		}
-		olds[i] = k.handleOf(&created.object)
+		oldTypes[i] = k.handleOf(&created.object)
 	}
 	created := &Datatype{lib: b.lib, source: t, size: t.Size()}
-	if err := k.constructor(&spec, olds).pass(native.Ptr(&created.handle)).timed(&b.cost).do(); err != nil {
+	if err := k.constructor(&spec, oldTypes).pass(native.Ptr(&created.handle)).timed(&b.cost).do(); err != nil {
 		return nil, err
 	}
 	b.made[t] = created
@@ -153,13 +153,13 @@ var (
 )
 
 // constructor passes all but the last argument of a constructor.
-func (k *call) constructor(s *datatype.Spec, olds []handle) *call {
+func (k *call) constructor(s *datatype.Spec, oldTypes []handle) *call {
 	blocks := len(s.Displacements)
 	switch s.Kind {
 	case datatype.KindStruct:
-		return k.ints(blocks).array(s.Lengths).addresses(s.Displacements).handles(olds)
+		return k.ints(blocks).array(s.Lengths).addresses(s.Displacements).handles(oldTypes)
 	case datatype.KindResized:
-		return k.pass(native.Int(olds[0]), native.Int(s.LowerBound), native.Int(s.Extent))
+		return k.pass(native.Int(oldTypes[0]), native.Int(s.LowerBound), native.Int(s.Extent))
 	case datatype.KindContiguous:
 		k.ints(s.Count)
 	case datatype.KindVector:
@@ -180,7 +180,7 @@ func (k *call) constructor(s *datatype.Spec, olds []handle) *call {
 		k.darray(s)
 	case datatype.KindBasic, datatype.KindDup:
 	}
-	return k.pass(native.Int(olds[0]))
+	return k.pass(native.Int(oldTypes[0]))
 }
 
 // darray passes the arguments of MPI_Type_create_darray that precede the old type.

@@ -140,7 +140,7 @@ func TestBadArguments(t *testing.T) {
 
 // Rank 0 starts with more keys than a C int counts.
 func TestRankPast2To31(t *testing.T) {
-	if mpitest.AsRank(t, sortPast2To31) {
+	if mpitest.RunIfRank(t, sortPast2To31) {
 		return
 	}
 	benchtest.Long(t)

@@ -17,10 +17,10 @@ type Copy = func(dst, src []byte)
 
 // Packer returns the adapter, for cli.Main, of the methods pack and unpack.
 // The time of commit is reported apart. The type's offset 0 is at index origin of its memory.
-func Packer(impl *bench.Implementation, commit func(t datatype.Type, origin int) (pack, unpack Copy)) bench.Adapter {
+func Packer(on *bench.Implementation, commit func(t datatype.Type, origin int) (pack, unpack Copy)) bench.Adapter {
 	return bench.Adapter{
 		Suite:    Suite.Name,
-		Impl:     impl,
+		Impl:     on,
 		Supports: func(c bench.Case) error { return array.Only(c, "method", bench.Names(methodPack, methodUnpack)...) },
 		Prepare: committer(func(_ *bench.Env, v layout.View) (committed, error) {
 			whole := v.Whole()

@@ -2,7 +2,7 @@
 // selects, between memory and a packed buffer or between ranks.
 //
 // A case's layout is a named one, or a tree of constructors that its name spells.
-// Every byte is held to the reference type map: data must arrive, and gaps must stay
+// Every byte is checked against the reference type map: data must arrive, and gaps must stay
 // as they were.
 package datatype
 
@@ -55,7 +55,7 @@ func work(c bench.Case) bench.Work {
 	if p.method == methodCommit {
 		return bench.Work{}
 	}
-	return bench.Work{Amount: float64(p.view().Size()), Unit: "B/s"}
+	return bench.Bytes(float64(p.view().Size()))
 }
 
 func memory(c bench.Case) float64 {

@@ -12,7 +12,7 @@ import (
 )
 
 // An example is a textbook use of a datatype, with the literal values that it is
-// held to. The example none has no layout.
+// checked against. The example none has no layout.
 type example struct {
 	name     string
 	layout   string
@@ -61,7 +61,7 @@ func exampleSweeps(onMPI bool) (sweeps []bench.Sweep) {
 	for _, name := range exampleNames() {
 		e := examples[name]
 		problem := bench.Sweepf("example=%s/layout=%s/n=%d", name, e.layout, e.n)
-		sweeps = append(sweeps, problem+locally)
+		sweeps = append(sweeps, problem+commitPackUnpack)
 		if e.message != "" && onMPI {
 			sweeps = append(sweeps, problem+"/method=send/"+e.message)
 		}

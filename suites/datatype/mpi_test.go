@@ -35,7 +35,7 @@ func TestFindingsOfOtherSeeds(t *testing.T) {
 	}
 }
 
-// proves holds a proof to fail on one library and to pass on the others.
+// proves checks that a proof fails on one library and passes on the others.
 func proves(t *testing.T, proof string, ranks int, faulty mpitest.Library, sound ...mpitest.Library) {
 	t.Helper()
 	for _, l := range append(sound, faulty) {
@@ -46,7 +46,7 @@ func proves(t *testing.T, proof string, ranks int, faulty mpitest.Library, sound
 	}
 }
 
-// The faults of MPICH that docs/findings.md also lays to its relatives.
+// The faults of MPICH that docs/findings.md also blames on its relatives.
 func TestInheritedFindings(t *testing.T) {
 	shared := []string{"mpi-empty-markers", "mpich-empty-member", "mpich-sticky-markers", "mpich-cyclic-remnant", "mpich-get-elements-darray", "mpich-get-elements-nested"}
 	own := map[string][]string{mpitest.MVAPICH.Name: {"mpich-negative-extent", "mpich-get-elements-crash"}}

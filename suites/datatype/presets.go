@@ -11,9 +11,9 @@ import (
 
 // These end a sweep of the local methods, which on MPI need only one rank.
 const (
-	locally    = "/ranks=1/method=commit,pack,unpack"
-	committing = "/ranks=1/method=commit"
-	moving     = "/ranks=1/method=pack,unpack"
+	commitPackUnpack = "/ranks=1/method=commit,pack,unpack"
+	commitOnly       = "/ranks=1/method=commit"
+	packUnpack       = "/ranks=1/method=pack,unpack"
 )
 
 // A sweepList collects the sweeps of a preset.
@@ -39,7 +39,7 @@ func withTraits(t tree.Tree) bench.Sweep {
 // inTurn returns choice k, counting round and round the choices.
 func inTurn[T any](k int, choices ...T) T { return choices[k%len(choices)] }
 
-func timed(p bench.Preset, impl *bench.Implementation, m bench.Machine) []bench.Sweep {
+func timed(p bench.Preset, on *bench.Implementation, m bench.Machine) []bench.Sweep {
 	var sweeps sweepList
 	switch p {
 	case bench.Quick:
@@ -55,26 +55,26 @@ func timed(p bench.Preset, impl *bench.Implementation, m bench.Machine) []bench.
 		sweeps.addMethods("send", "layout=contiguous/n=2")
 		sweeps.addMethods("unpack", "layout=strided/n=16384")
 		sweeps.addMethods("commit", "layout=triangle/n=100")
-		if impl.Name != "ref" {
+		if on.Name != "ref" {
 			sweeps.addMethods("pack", "layout=xface/n=32", "layout=transpose/n=128", "layout=exchange/n=1000", "layout=lattice/n=16")
 		}
 	}
-	if p == bench.Quick || impl.Name == "ref" {
+	if p == bench.Quick || on.Name == "ref" {
 		return sweeps
 	}
-	if impl.Distributed() {
+	if on.Distributed() {
 		sweeps.add(timedPlacements(p, m)...)
 	}
-	sweeps.add(packingCurve(p, impl, m)...)
+	sweeps.add(packingCurve(p, on, m)...)
 	return sweeps
 }
 
 // packingCurve packs strided doubles up to a size that is out of the caches, and at
 // one size on each number of threads.
-func packingCurve(p bench.Preset, impl *bench.Implementation, m bench.Machine) sweepList {
+func packingCurve(p bench.Preset, on *bench.Implementation, m bench.Machine) sweepList {
 	// The memory has 16 bytes for each double, and the packed buffer 8.
 	sizes := m.Curve(1<<20, 4, func(n int) int { return 24 * n })
-	if impl.Distributed() {
+	if on.Distributed() {
 		const longest = 128 << 20 // MPI_Pack counts its bytes in a C int.
 		for i, n := range sizes {
 			sizes[i] = min(n, longest)
@@ -82,7 +82,7 @@ func packingCurve(p bench.Preset, impl *bench.Implementation, m bench.Machine) s
 	}
 	start := bench.Sweepf("layout=strided/method=%s", bench.Pick(p, "", "pack", "pack,unpack"))
 	sweeps := sweepList{start + bench.Sweepf("/n=%s", bench.List(sizes))}
-	if impl.Threaded {
+	if on.Threaded {
 		sweeps.add(start + bench.Sweepf("/n=4M/threads=%s", m.Threads(p)))
 	}
 	return sweeps
@@ -107,9 +107,9 @@ func timedPlacements(p bench.Preset, m bench.Machine) (sweeps sweepList) {
 	return sweeps
 }
 
-func checked(p bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
-	onMPI := impl.Distributed()
-	if impl.Name == "ref" {
+func checked(p bench.Preset, on *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
+	onMPI := on.Distributed()
+	if on.Name == "ref" {
 		return exampleSweeps(onMPI) // The oracle has only literal values to differ from.
 	}
 	trees := make([]tree.Tree, bench.Pick(p, 100, 1500, 40000))
@@ -154,7 +154,7 @@ func randomPacking(r *rand.Rand, trees []tree.Tree) (sweeps sweepList) {
 		start := withTraits(t)
 		n := layout.RandomCount(r, t)
 		align := bench.OneOf(r, "line", "line", "element", "fence")
-		sweeps.add(start+"/n=1"+committing, start+moving+bench.Sweepf("/n=%d/align=%s", n, align))
+		sweeps.add(start+"/n=1"+commitOnly, start+packUnpack+bench.Sweepf("/n=%d/align=%s", n, align))
 	}
 	return sweeps
 }

@@ -20,29 +20,29 @@ const (
 func namedLayouts(p bench.Preset) sweepList {
 	small := array.Every(0, bench.Pick(p, 3, 18, 130))
 	sweeps := sweepList{
-		bench.Sweepf("%s/n=%s%s", linear, small, locally),
-		bench.Sweepf("%s/n=%s%s", square, small, locally),
-		bench.Sweepf("%s/n=%s%s", linear, array.Around(5, bench.Pick(p, 5, 12, 20)), moving),
-		bench.Sweepf("%s/n=%s%s", square, array.Around(5, bench.Pick(p, 5, 6, 8)), moving),
-		"layout=lattice/n=0,1,2,3,4,7,8,16" + locally,
-		linear + "/n=1,5,67/align=element,fence/repeat=3" + moving,
-		square + "/n=1,5,19/align=element,fence/repeat=3" + moving,
-		bench.Sweepf("layout=record/n=3/alive=%d%s", bench.Pick(p, 100, 5000, 200000), locally),
+		bench.Sweepf("%s/n=%s%s", linear, small, commitPackUnpack),
+		bench.Sweepf("%s/n=%s%s", square, small, commitPackUnpack),
+		bench.Sweepf("%s/n=%s%s", linear, array.Around(5, bench.Pick(p, 5, 12, 20)), packUnpack),
+		bench.Sweepf("%s/n=%s%s", square, array.Around(5, bench.Pick(p, 5, 6, 8)), packUnpack),
+		"layout=lattice/n=0,1,2,3,4,7,8,16" + commitPackUnpack,
+		linear + "/n=1,5,67/align=element,fence/repeat=3" + packUnpack,
+		square + "/n=1,5,19/align=element,fence/repeat=3" + packUnpack,
+		bench.Sweepf("layout=record/n=3/alive=%d%s", bench.Pick(p, 100, 5000, 200000), commitPackUnpack),
 	}
 	if p == bench.Quick {
 		return sweeps
 	}
 	for _, large := range []bench.Sweep{"layout=contiguous,strided/n=131075", "layout=record,exchange/n=30001", "layout=triangle/n=601", "layout=transpose/n=259"} {
-		sweeps.add(large + "/threads=1,3" + moving)
+		sweeps.add(large + "/threads=1,3" + packUnpack)
 	}
 	sweeps.add("layout=record/n=3/alive=33000/ranks=1/method=pack")
 	// These take every kind of argument past 16 bits.
-	sweeps.add("layout=migration/n=65539"+locally,
+	sweeps.add("layout=migration/n=65539"+commitPackUnpack,
 		"layout=contiguous_65539:char,contiguous_65539:resized_0_2:char,vector_65539_1_2:char,vector_2_65539_65541:char,indexed_65539+1_65541+-65539:char,"+
-			"subarray_2+65541_2+65539_0+1_0:char,resized_-65539_131081:char/n=2"+locally)
+			"subarray_2+65541_2+65539_0+1_0:char,resized_-65539_131081:char/n=2"+commitPackUnpack)
 	if p == bench.Full {
 		// These have over 2³¹ bytes of data, and over 2³² bytes of offset.
-		sweeps.add("layout=contiguous/n=268435459"+moving, "layout=hvector_3_1_2147483640:f64/n=1"+locally)
+		sweeps.add("layout=contiguous/n=268435459"+packUnpack, "layout=hvector_3_1_2147483640:f64/n=1"+commitPackUnpack)
 	}
 	return sweeps
 }
@@ -63,15 +63,15 @@ func smallTrees(p bench.Preset) sweepList {
 func oneAndThree(trees []tree.Tree) (sweeps sweepList) {
 	for _, t := range trees {
 		start := withTraits(t)
-		sweeps.add(start+"/n=1"+locally, start+"/n=3"+moving)
+		sweeps.add(start+"/n=1"+commitPackUnpack, start+"/n=3"+packUnpack)
 	}
 	return sweeps
 }
 
 // smallArguments has counts and lengths from 0, and steps of either sign.
 func smallArguments(p bench.Preset) (trees []tree.Tree) {
-	olds := []tree.Tree{char, f64, padded, tree.Resized(-2, 6, i16)}
-	for _, old := range olds[:bench.Pick(p, 1, 4, 4)] {
+	oldTypes := []tree.Tree{char, f64, padded, tree.Resized(-2, 6, i16)}
+	for _, old := range oldTypes[:bench.Pick(p, 1, 4, 4)] {
 		extent := old.Build().Extent()
 		for length := range 3 {
 			trees = append(trees, tree.Contiguous(length, old))
@@ -109,12 +109,13 @@ func smallArrays(p bench.Preset) (trees []tree.Tree) {
 func columns() (sweeps sweepList) {
 	for _, old := range []tree.Tree{char, f32, f64} {
 		column := tree.Resized(0, old.Build().Size(), tree.Vector(19, 1, 70, old))
-		sweeps.add(withTraits(column) + "/n=7,8,9,16,17,70/align=fence" + moving)
+		sweeps.add(withTraits(column) + "/n=7,8,9,16,17,70/align=fence" + packUnpack)
 	}
 	return sweeps
 }
 
-// emptyMembers has a type without data alone, at a member with data, and beside it.
+// emptyMembers has a type without data alone, at the same offset as a member with
+// data, and beside such a member.
 func emptyMembers() (trees []tree.Tree) {
 	empty := tree.Resized(0, 4, tree.Contiguous(0, char))
 	for i := range 2 {
@@ -130,7 +131,7 @@ func byteStrides(p bench.Preset) (sweeps sweepList) {
 	}
 	for _, basic := range datatype.Basics() {
 		for stride := basic.Size() + 1; stride <= 3*basic.Size(); stride++ {
-			sweeps.add(withTraits(tree.HVector(3, 1, stride, tree.Basic(basic))) + "/n=1" + moving)
+			sweeps.add(withTraits(tree.HVector(3, 1, stride, tree.Basic(basic))) + "/n=1" + packUnpack)
 		}
 	}
 	return sweeps
@@ -139,30 +140,7 @@ func byteStrides(p bench.Preset) (sweeps sweepList) {
 // byteLengths takes a block of every small length in bytes.
 func byteLengths(p bench.Preset) (sweeps sweepList) {
 	for length := 1; length <= bench.Pick(p, 4, 130, 600); length++ {
-		sweeps.add(bare(tree.Vector(11, length, length+1, char)) + "/n=1/align=fence" + moving)
-	}
-	return sweeps
-}
-
-func namedMessages(p bench.Preset) sweepList {
-	sweeps := sweepList{
-		bench.Sweepf("layout=contiguous,strided,record/method=send/n=0,1,2,3,%s", array.Around(3, bench.Pick(p, 3, 15, 21))),
-		linear + "/method=send/n=5,3001/receive=dense,scattered,packed",
-		linear + "/method=send/n=5,3001/source=packed",
-		square + "/method=send/n=1,40/receive=same,dense",
-		"layout=lattice/method=send/n=3,12",
-		"layout=record,strided/method=send/n=9,9001/mode=synchronous,nonblocking,probed/repeat=2",
-		"layout=record,strided/method=send/n=3,3001/missing=1,2,3,13,14,15,42/mode=standard,probed",
-		"layout=particle/trait=alike/method=send/n=3/missing=1/mode=probed",
-		"layout=record,triangle/method=manual,contiguous/n=0,1,300",
-	}
-	// A library cuts a long message into fragments. At these strides the cuts fall within elements.
-	for stride := 9; stride <= 12; stride++ {
-		spaced := tree.Resized(0, 4*stride-8, tree.HVector(3, 1, stride, f64))
-		sweeps.add(withTraits(spaced) + "/method=send/n=3001/receive=same,dense/ranks=1,2")
-	}
-	if p == bench.Full {
-		sweeps.add("layout=record/method=send/n=1,3001/ranks=3,5", "layout=contiguous/method=send/n=268435459")
+		sweeps.add(bare(tree.Vector(11, length, length+1, char)) + "/n=1/align=fence" + packUnpack)
 	}
 	return sweeps
 }

@@ -20,10 +20,10 @@ const collectives = "mode=bcast,gather,scatter,allgather,alltoall"
 
 // risingSizes returns problems whose bytes rise from 2^lo to 2^hi, in a number of
 // steps to each doubling. Shapes and old types take turns.
-func risingSizes(lo, hi, steps int, olds ...tree.Tree) (problems sweepList) {
+func risingSizes(lo, hi, steps int, oldTypes ...tree.Tree) (problems sweepList) {
 	for k := range (hi-lo)*steps + 1 {
 		bytes := int(math.Exp2(float64(lo) + float64(k)/float64(steps)))
-		old := inTurn(k, olds...)
+		old := inTurn(k, oldTypes...)
 		small := shapes(old)
 		large := largeShapes(old, bytes/old.Build().Size())
 		if i := k % (len(small) + len(large)); i < len(small) {
@@ -51,20 +51,20 @@ func largeTypes(p bench.Preset) sweepList {
 	if p == bench.Quick {
 		return nil
 	}
-	return sweepList{"layout=bulk/n=33" + moving, "layout=vector_2_512_513:f64/n=4099" + moving, "layout=bulk/n=33/method=send"}
+	return sweepList{"layout=bulk/n=33" + packUnpack, "layout=vector_2_512_513:f64/n=4099" + packUnpack, "layout=bulk/n=33/method=send"}
 }
 
 // packedSizes packs and unpacks every size at each alignment, and on MPI by one call or several.
 func packedSizes(p bench.Preset, onMPI bool) (sweeps sweepList) {
 	for k, problem := range sizedProblems(p) {
-		sweep := problem + moving + bench.Sweepf("/align=%s", inTurn(k, "line", "element", "fence"))
+		sweep := problem + packUnpack + bench.Sweepf("/align=%s", inTurn(k, "line", "element", "fence"))
 		if onMPI {
 			sweep += bench.Sweepf("/pieces=%d", inTurn(k/3, 1, 3))
 		}
 		sweeps.add(sweep)
 	}
 	if onMPI {
-		sweeps.add("layout=record,vector_3_1_2:char/n=0,1,5,3001/pieces=2,300" + moving)
+		sweeps.add("layout=record,vector_3_1_2:char/n=0,1,5,3001/pieces=2,300" + packUnpack)
 	}
 	return sweeps
 }
@@ -72,7 +72,7 @@ func packedSizes(p bench.Preset, onMPI bool) (sweeps sweepList) {
 // predefinedTypes takes each predefined type with no constructor around it.
 func predefinedTypes(onMPI bool) (sweeps sweepList) {
 	all := bench.Sweepf("layout=%s/n=1,3,5001", strings.Join(layout.Predefined(), ","))
-	sweeps.add(all + locally)
+	sweeps.add(all + commitPackUnpack)
 	if onMPI {
 		sweeps.add(all + "/method=send")
 	}
@@ -114,14 +114,14 @@ func shapesInEachMode(p bench.Preset) (sweeps sweepList) {
 
 // farOffsets gives each constructor strides, displacements and bounds past 32 bits.
 func farOffsets() (sweeps sweepList) {
-	sweeps.add("layout=bulk/n=2049,4097" + committing)
+	sweeps.add("layout=bulk/n=2049,4097" + commitOnly)
 	for _, far := range []int{1<<29 + 8, 1<<31 + 8, 1<<40 + 8} {
 		for _, shape := range slices.Concat(shapes(tree.Resized(0, far, f64)), shapes(tree.Resized(-far, 8, f64))) {
-			sweeps.add(bare(shape) + "/n=1" + committing)
+			sweeps.add(bare(shape) + "/n=1" + commitOnly)
 		}
 		// Data that all lies far from offset 0, as with absolute addresses, needs little memory.
 		for _, shape := range shapes(tree.HIndexed([]int{1}, []int{-far}, f64)) {
-			sweeps.add(bare(shape) + "/n=2" + locally)
+			sweeps.add(bare(shape) + "/n=2" + commitPackUnpack)
 		}
 	}
 	return sweeps
@@ -131,24 +131,24 @@ func farOffsets() (sweeps sweepList) {
 func largeDescriptions(p bench.Preset) sweepList {
 	const lists = "layout=indexed,hindexed,indexedblock,hindexedblock,struct"
 	sweeps := sweepList{
-		bench.Sweepf("%s/n=%s%s", lists, array.Around(4, bench.Pick(p, 4, 10, 17)), locally),
-		bench.Sweepf("layout=deep/n=%s%s", array.Every(5, bench.Pick(p, 6, 40, 130)), locally),
+		bench.Sweepf("%s/n=%s%s", lists, array.Around(4, bench.Pick(p, 4, 10, 17)), commitPackUnpack),
+		bench.Sweepf("layout=deep/n=%s%s", array.Every(5, bench.Pick(p, 6, 40, 130)), commitPackUnpack),
 	}
 	if p == bench.Quick {
 		return sweeps
 	}
 	sweeps.add(
-		lists+"/n=4099"+locally,
+		lists+"/n=4099"+commitPackUnpack,
 		lists+"/n=65539/ranks=1/method=pack",
-		"layout=deep/n=67,131"+locally,
+		"layout=deep/n=67,131"+commitPackUnpack,
 		lists+"/n=300,4099/method=send",
 		"layout=deep/n=19,67/method=send")
 	for dimensions := 4; dimensions <= 9; dimensions++ {
 		for _, t := range arraysOf(dimensions) {
-			sweeps.add(bare(t) + "/n=2" + locally)
+			sweeps.add(bare(t) + "/n=2" + commitPackUnpack)
 		}
 	}
-	sweeps.add("layout=darray_298_40+60_0+1_0+0_20+15_0:char,darray_65537_131078_0_0_65539_0:char/n=1" + locally)
+	sweeps.add("layout=darray_298_40+60_0+1_0+0_20+15_0:char,darray_65537_131078_0_0_65539_0:char/n=1" + commitPackUnpack)
 	return sweeps
 }
 
@@ -226,12 +226,12 @@ func blockLengths(p bench.Preset) (sweeps sweepList) {
 				t := inTurn((k+remainder)/2,
 					tree.Vector(count, length, length+1, old),
 					tree.HVector(count, length, (length+2)*old.Build().Size(), old))
-				sweeps.add(bare(t) + "/n=1/align=fence" + moving)
+				sweeps.add(bare(t) + "/n=1/align=fence" + packUnpack)
 			}
 		}
 	}
 	for length := 131; length < bench.Pick(p, 0, 9000, 90000); length += length / 8 {
-		sweeps.add(bare(tree.Vector(5, length, length+3, char)) + "/n=1/align=fence" + moving)
+		sweeps.add(bare(tree.Vector(5, length, length+3, char)) + "/n=1/align=fence" + packUnpack)
 	}
 	return sweeps
 }
@@ -249,7 +249,7 @@ func interleaved() (sweeps sweepList) {
 					tree.HIndexedBlock(length, []int{0, step}, old),
 					tree.Struct([]int{length, 1}, []int{0, step}, old, old),
 				} {
-					sweeps.add(bare(shape) + "/n=1" + locally)
+					sweeps.add(bare(shape) + "/n=1" + commitPackUnpack)
 				}
 			}
 		}
@@ -264,7 +264,7 @@ func lookalikes() (sweeps sweepList) {
 	backwards := shapes(tree.IndexedBlock(1, []int{2, 0}, i32))
 	for i := range forwards {
 		both := tree.Struct([]int{1, 1}, []int{0, backwards[i].Build().Extent()}, forwards[i], backwards[i])
-		sweeps.add(bare(both) + "/n=2" + locally)
+		sweeps.add(bare(both) + "/n=2" + commitPackUnpack)
 	}
 	return sweeps
 }

@@ -134,7 +134,7 @@ type finding struct {
 	avx           bool // it needs Open MPI's vectorised operators
 }
 
-// prove holds the proof to fail on the faulty library and to pass on the sound one.
+// prove checks that the proof fails on the faulty library and passes on the sound one.
 func (f finding) prove(t *testing.T) {
 	t.Helper()
 	words := strings.Fields(f.proof)

@@ -33,7 +33,7 @@ var Suite = &bench.Suite{
 		collective.Adapter,
 	}, thrustAdapters),
 	Validate:   byCall(validateFold, collective.Validate),
-	Work:       func(c bench.Case) bench.Work { return bench.Work{Amount: inputBytes(c), Unit: "B/s"} },
+	Work:       func(c bench.Case) bench.Work { return bench.Bytes(inputBytes(c)) },
 	Memory:     byCall(foldMemory, collective.Memory),
 	Companions: byCall(foldCompanions, collective.Companions),
 	Ceiling: func(c bench.Case) string {

@@ -31,7 +31,7 @@ func inJob(t *testing.T, l mpitest.Library, env []string, args ...string) bencht
 	return l.Run(t, 2, env, append([]string{benchtest.Binary(t)}, args...)...)
 }
 
-// expect holds a result to a status, and to patterns that must each match once.
+// expect checks a result against a status, and against patterns that must each match once.
 func expect(t *testing.T, r benchtest.Result, status int, patterns ...string) {
 	t.Helper()
 	if r.Status != status {

@@ -4,13 +4,11 @@ package mpitest
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -18,7 +16,6 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness/launcher"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
-	"github.com/hpcbench/hpcbench/mpi"
 )
 
 // A Library is one installed MPI. Its methods end the test by
@@ -36,14 +33,14 @@ type Library struct {
 
 // The libraries. ABI is MPICH 5 behind the standard ABI.
 var (
-	OpenMPI4 = Library{"openmpi4", launcher.OpenMPI, "", "lib/*/libmpi.so.40", "lib/*/openmpi/include", nil}
-	MPICH4   = Library{"mpich4", launcher.MPICH, "", "lib/*/libmpich.so.12", "include/*/mpich", nil}
-	OpenMPI5 = Library{"openmpi5", launcher.OpenMPI, "openmpi5", "lib/libmpi.so.40", "include", nil}
-	MPICH5   = Library{"mpich5", launcher.MPICH, "mpich5", "lib/libmpi.so.12", "include", nil}
-	ABI      = Library{"abi", launcher.MPICH, "mpich5", "lib/libmpi_abi.so.1", "include", []string{"-DMPI_ABI"}}
+	OpenMPI4 = Library{Name: "openmpi4", family: launcher.OpenMPI, file: "lib/*/libmpi.so.40", include: "lib/*/openmpi/include"}
+	MPICH4   = Library{Name: "mpich4", family: launcher.MPICH, file: "lib/*/libmpich.so.12", include: "include/*/mpich"}
+	OpenMPI5 = Library{Name: "openmpi5", family: launcher.OpenMPI, conda: "openmpi5", file: "lib/libmpi.so.40", include: "include"}
+	MPICH5   = Library{Name: "mpich5", family: launcher.MPICH, conda: "mpich5", file: "lib/libmpi.so.12", include: "include"}
+	ABI      = Library{Name: "abi", family: launcher.MPICH, conda: "mpich5", file: "lib/libmpi_abi.so.1", include: "include", flags: []string{"-DMPI_ABI"}}
 
-	IntelMPI = Library{"intelmpi", launcher.MPICH, "intelmpi", "lib/libmpi.so.12", "", nil}
-	MVAPICH  = Library{"mvapich", launcher.MPICH, "mvapich", "lib/libmpi.so.0", "include", nil}
+	IntelMPI = Library{Name: "intelmpi", family: launcher.MPICH, conda: "intelmpi", file: "lib/libmpi.so.12"}
+	MVAPICH  = Library{Name: "mvapich", family: launcher.MPICH, conda: "mvapich", file: "lib/libmpi.so.0", include: "include"}
 
 	All = []Library{OpenMPI4, MPICH4, OpenMPI5, MPICH5, ABI, IntelMPI, MVAPICH}
 )
@@ -127,74 +124,4 @@ func (l Library) Run(t testing.TB, ranks int, env []string, command ...string) b
 		t.Fatalf("%v: %v\n%s", cmd.Args, err, out)
 	}
 	return benchtest.Result{Stdout: string(out), Status: cmd.ProcessState.ExitCode()}
-}
-
-// libraryVariable holds the library's path in a test binary that is a rank.
-const libraryVariable = "HPCBENCH_TEST_MPI"
-
-// Jobs runs body on every rank of a job, for each library and number of ranks.
-// The ranks are copies of the test binary that run the calling test alone,
-// which must be a top-level test that does nothing else. A rank whose body
-// fails aborts its job.
-func Jobs(t *testing.T, libraries []Library, ranks []int, body func(t *testing.T, world *mpi.Comm)) {
-	t.Helper()
-	if AsRank(t, body) {
-		return
-	}
-	Each(t, libraries, func(t *testing.T, l Library) {
-		for _, n := range ranks {
-			t.Run(fmt.Sprint("ranks=", n), func(t *testing.T) { l.Job(t, n, l.Path(t)) })
-		}
-	})
-}
-
-// Job starts ranks that run the top-level test of t, which begins with [AsRank].
-// They open the library at path, and they alone have env added to their environment.
-func (l Library) Job(t *testing.T, ranks int, path string, env ...string) {
-	t.Helper()
-	test, _, _ := strings.Cut(t.Name(), "/")
-	// With -test.v a failure is printed at once, and so before the abort.
-	command := slices.Concat([]string{"env", libraryVariable + "=" + path}, env, []string{os.Args[0], "-test.v", "-test.run=^" + test + "$"})
-	result := l.Run(t, ranks, nil, command...)
-	if result.Status != 0 || strings.Count(result.Stdout, finished(ranks)) != ranks {
-		t.Fatal(result)
-	}
-}
-
-// AsRank runs body if this process is a rank that [Library.Job] has started,
-// and reports whether it is.
-func AsRank(t *testing.T, body func(t *testing.T, world *mpi.Comm)) bool {
-	path := os.Getenv(libraryVariable)
-	if path == "" {
-		return false
-	}
-	runRank(t, path, body)
-	return true
-}
-
-func finished(ranks int) string { return fmt.Sprintf("one rank of %d has finished\n", ranks) }
-
-// runRank joins the job, runs body, and says so once this rank has left the job.
-func runRank(t *testing.T, path string, body func(*testing.T, *mpi.Comm)) {
-	library, err := mpi.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	world, err := library.InitThread(mpi.Serialized) // Subtests have goroutines of their own.
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() {
-		if t.Failed() {
-			t.Fatal(world.Abort(1))
-		}
-	}()
-	body(t, world)
-	if t.Failed() {
-		return
-	}
-	if err := library.Finalize(); err != nil {
-		t.Fatal(err)
-	}
-	fmt.Print(finished(world.Size()))
 }

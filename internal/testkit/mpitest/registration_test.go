@@ -30,7 +30,7 @@ func ucxCache(t *testing.T) string {
 }
 
 func TestGoSlicesUnderARegistrationCache(t *testing.T) {
-	isRank := mpitest.AsRank(t, func(t *testing.T, world *mpi.Comm) {
+	isRank := mpitest.RunIfRank(t, func(t *testing.T, world *mpi.Comm) {
 		testReleasedSlices(t, world)
 		testLiveSliceStaysRegistered(t, world)
 		testDeadSlicesAreUnpinned(t, world)

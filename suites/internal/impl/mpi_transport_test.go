@@ -12,7 +12,7 @@ import (
 
 func TestTransportIsTheOneInUse(t *testing.T) {
 	const variable = "HPCBENCH_TEST_TRANSPORT"
-	if mpitest.AsRank(t, func(t *testing.T, world *mpi.Comm) {
+	if mpitest.RunIfRank(t, func(t *testing.T, world *mpi.Comm) {
 		got := (&mpiLibrary{Library: world.Library()}).Info().Facts[transportFact]
 		if want := os.Getenv(variable); !regexp.MustCompile(want).MatchString(got) {
 			t.Errorf("got %q, want %s", got, want)

@@ -3,7 +3,7 @@
 //
 // A case's layout is one of the named ones, or a tree of constructors that its name
 // spells. [New] turns it into a [View]. A [Source] and a [Destination] are memory of
-// a view, in which every byte is held to the reference type map: data must arrive,
+// a view, in which every byte is checked against the reference type map: data must arrive,
 // and gaps must stay as they were. [Commit] gives a view to an MPI.
 package layout
 

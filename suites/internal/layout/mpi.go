@@ -80,25 +80,25 @@ func (c Children) Commit(library *mpi.Library, v View) (MPIType, error) {
 
 // build commits a part of the element, after its own children if they are to be committed.
 func (t *MPIType) build(part datatype.Type) (*mpi.Datatype, error) {
-	var olds []*mpi.Datatype
+	var oldTypes []*mpi.Datatype
 	if t.children != Uncommitted {
 		for _, child := range derivedChildren(part) {
 			old, err := t.build(child)
 			if err != nil {
 				return nil, err
 			}
-			olds = append(olds, old)
+			oldTypes = append(oldTypes, old)
 		}
 	}
-	handle, err := t.library.CommitOn(part, olds...)
+	handle, err := t.library.CommitOn(part, oldTypes...)
 	if err != nil {
 		return nil, err
 	}
 	t.Cost += handle.Cost()
 	if t.children == Freed {
-		return handle, t.replaceByDecoys(olds)
+		return handle, t.replaceByDecoys(oldTypes)
 	}
-	t.kept = append(t.kept, olds...)
+	t.kept = append(t.kept, oldTypes...)
 	return handle, nil
 }
 
@@ -116,8 +116,8 @@ func derivedChildren(t datatype.Type) (children []datatype.Type) {
 
 // replaceByDecoys frees each datatype, and commits another. In a library that does not
 // count its references, that one takes the place of the first.
-func (t *MPIType) replaceByDecoys(olds []*mpi.Datatype) error {
-	for _, old := range olds {
+func (t *MPIType) replaceByDecoys(oldTypes []*mpi.Datatype) error {
+	for _, old := range oldTypes {
 		if err := old.Free(); err != nil {
 			return err
 		}

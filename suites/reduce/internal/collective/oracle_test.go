@@ -32,7 +32,7 @@ func shareOf(c call, g bench.Group, n int) share {
 	return r.share
 }
 
-// expectsAsAlone holds what the ranks work out together to what this rank works out alone.
+// expectsAsAlone checks what the ranks work out together against what this rank works out alone.
 func expectsAsAlone(t *testing.T, o *oracle, s share, together []partial) {
 	t.Helper()
 	alone := o.alone(s)

@@ -11,8 +11,9 @@ import (
 	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
 
-// The standard sorts datatypes into groups, in "Predefined Reduction Operations", to
-// say which operators take them. A group is a bit, so that it can also be a set of them.
+// A group is one of the standard's classes of datatypes, such as the C integers.
+// Each predefined operator takes some groups ("Predefined Reduction Operations").
+// Groups are bits, so | makes a set of them.
 type group int
 
 const (
@@ -24,7 +25,7 @@ const (
 	bytes
 )
 
-// A basic is a value of the axis type.
+// A basic is one of MPI's predefined datatypes, under the name that the axis type gives it.
 type basic struct {
 	name     string
 	group    group
@@ -108,14 +109,14 @@ func (t *basic) isFortran() bool { return strings.HasPrefix(t.name, fortran) }
 // isOptional reports whether a library may be built without the type.
 func (t *basic) isOptional() bool { return t.isFortran() || strings.HasPrefix(t.name, "cxx_") }
 
-// hasOpenWidth reports whether a library may give the type another width than ours.
+// widthMayVary reports whether a library may give the type another width than ours.
 // The width of a Fortran kind is its compiler's choice, unless the name states it.
-func (t *basic) hasOpenWidth() bool {
+func (t *basic) widthMayVary() bool {
 	statesWidth := unicode.IsDigit(rune(t.name[len(t.name)-1]))
 	return (t.isFortran() && !statesWidth) || t.number == element.LongDouble || t.name == "offset"
 }
 
-// checkSize holds the datatype of t, or that of its pair, to a size. It declines a
+// checkSize checks the size of the datatype of t, or of its pair. It declines a
 // type that a library is free to leave out or to give another size.
 func (t *basic) checkSize(library *mpi.Library, datatype *mpi.Datatype, size int) error {
 	m, err := library.Measure(datatype)
@@ -123,7 +124,7 @@ func (t *basic) checkSize(library *mpi.Library, datatype *mpi.Datatype, size int
 	switch {
 	case err == nil && m.Size == size:
 		return nil
-	case t.hasOpenWidth() || (t.isOptional() && absent):
+	case t.widthMayVary() || (t.isOptional() && absent):
 		return &bench.Unfit{Reason: fmt.Sprintf("the library has no %s of %d bytes", datatype, size)}
 	case err != nil:
 		return err

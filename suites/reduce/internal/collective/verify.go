@@ -141,7 +141,7 @@ func (o *oracle) explain(m mismatch, k int) string {
 	return fmt.Sprintf("%s: the %s of %s", text, o.op.name, strings.Join(operands, ", "))
 }
 
-// verifyIdentical holds the ranks to the same results, which MPI_Allreduce must give
+// verifyIdentical checks that the ranks have the same results, which MPI_Allreduce must give
 // even where it rounds.
 func (o *oracle) verifyIdentical(group bench.Group, results []*vector) error {
 	var hash uint64
