@@ -22,6 +22,9 @@ func TestRunHasEverySuiteOnRefAndGo(t *testing.T) {
 	expect(t, r, 0, "0 failed, 0 skipped")
 	text := textOf(t, path)
 	for _, suite := range suites.All() {
+		if suite.Name == "Transfer" {
+			continue // It has nothing to measure in one process.
+		}
 		for _, impl := range []string{"ref", "go"} {
 			if !strings.Contains(text, "\nBenchmark"+suite.Name+"/impl="+impl+"/") {
 				t.Errorf("no case of %s on %s", suite.Name, impl)

@@ -9,6 +9,7 @@ import (
 	"github.com/hpcbench/hpcbench/suites/reduce"
 	"github.com/hpcbench/hpcbench/suites/scan"
 	"github.com/hpcbench/hpcbench/suites/sort"
+	"github.com/hpcbench/hpcbench/suites/transfer"
 	"github.com/hpcbench/hpcbench/suites/vector"
 )
 
@@ -19,6 +20,7 @@ func All() []*bench.Suite {
 		scan.Suite,
 		reduce.Suite,
 		datatype.Suite,
+		transfer.Suite,
 		gemm.Suite,
 		fft.Suite,
 		vector.Suite,

@@ -1,0 +1,114 @@
+package figures
+
+import (
+	"flag"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"golang.org/x/perf/benchfmt"
+
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
+	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
+	"github.com/hpcbench/hpcbench/tools/figures/table"
+)
+
+var launches = flag.Int("launches", 31, "the launches of each program")
+
+// A point is a call at a size in bytes.
+type point struct {
+	call string
+	n    int
+}
+
+func (p point) name() string {
+	return fmt.Sprintf("Transfer/impl=mpi/call=%s/n=%d/ranks=2", p.call, p.n)
+}
+
+// target returns the most by which hpcbench may differ from the C loop, in percent.
+func (p point) target() float64 {
+	if p.n < 4<<10 {
+		return 5
+	}
+	return 3
+}
+
+func points() []point {
+	var all []point
+	for _, call := range []string{"pingpong", "stream", "bcast", "alltoall", "put"} {
+		for _, n := range []int{8, 4 << 10, 64 << 10, 1 << 20} {
+			all = append(all, point{call, n})
+		}
+	}
+	return all
+}
+
+func BenchmarkFigures(b *testing.B) {
+	table.Run(b, "loops", func(t *table.Table) {
+		t.Header("library", "call", "bytes", "hpcbench", "C loop", "difference", "target")
+		againstC(t, mpitest.OpenMPI4)
+		againstC(t, mpitest.MPICH4)
+	})
+}
+
+// againstC launches testdata/loop.c and hpcbench in turn.
+func againstC(t *table.Table, l mpitest.Library) {
+	loop := []string{l.Compile(t, "-O2", "testdata/loop.c")}
+	command := []string{"run", "--count", "1", "--mpi", l.Path(t)}
+	for _, p := range points() {
+		loop = append(loop, p.call, strconv.Itoa(p.n))
+		command = append(command, "--case", p.name())
+	}
+	ours, plain := samples{}, samples{}
+	var run benchtest.Result
+	for range *launches {
+		plain.add(t, l.Run(t, 2, nil, loop...))
+		run = benchtest.Hpcbench(t, nil, command...)
+		ours.add(t, run)
+	}
+	version := regexp.MustCompile(`# mpi = ([^,\n]+)`).FindStringSubmatch(run.Stdout)[1]
+	t.Uses(version)
+	for _, p := range points() {
+		mine, theirs := ours.seconds(t, p), plain.seconds(t, p)
+		difference := 100 * (mine/theirs - 1)
+		verdict := "met"
+		if difference > p.target() || difference < -p.target() {
+			verdict = "missed"
+		}
+		t.Row(version, p.call, strconv.Itoa(p.n), sidebyside.Time(mine), sidebyside.Time(theirs),
+			fmt.Sprintf("%+.1f%%", difference), fmt.Sprintf("%.0f%%, %s", p.target(), verdict))
+	}
+}
+
+// samples has the seconds of each case in each launch.
+type samples map[string][]float64
+
+// add reads the results that a command has printed.
+func (s samples) add(t *table.Table, r benchtest.Result) {
+	if r.Status != 0 {
+		t.Fatal(r)
+	}
+	reader := benchfmt.NewReader(strings.NewReader(r.Stdout), "the output")
+	for reader.Scan() {
+		if result, ok := reader.Result().(*benchfmt.Result); ok {
+			seconds, _ := result.Value("sec/op")
+			s[result.Name.String()] = append(s[result.Name.String()], seconds)
+		}
+	}
+	t.Check(reader.Err())
+}
+
+// seconds returns the lower quartile of a point's times. That stays with the faster mode
+// of a virtual machine, whose latency flips from one launch to another.
+func (s samples) seconds(t *table.Table, p point) float64 {
+	times := s[p.name()]
+	if len(times) != *launches {
+		t.Fatalf("%s has %d times from %d launches", p.name(), len(times), *launches)
+	}
+	slices.Sort(times)
+	return times[len(times)/4]
+}
