@@ -167,7 +167,7 @@ func (k *call) parts(b Buffer, p Parts, ranks int) *call {
 
 // perRank passes a buffer for each rank, as MPI_Alltoallw takes them: one address,
 // then arrays of counts, of displacements in bytes, and of datatypes.
-func (k *call) perRank(buffers []Buffer, ranks int) *call {
+func (k *call) perRank(buffers []Buffer, ranks int) {
 	k.require(len(buffers) == ranks, "%d buffers for %d ranks", len(buffers), ranks)
 	lowest := Buffer{typ: Byte}
 	for _, b := range buffers {
@@ -190,5 +190,5 @@ func (k *call) perRank(buffers []Buffer, ranks int) *call {
 			types[i] = k.handleOf(&b.typ.object)
 		}
 	}
-	return k.pointer(lowest).counts(counts).counts(displacements).handles(types)
+	k.pointer(lowest).counts(counts).counts(displacements).handles(types)
 }

@@ -124,7 +124,7 @@ func TestMutants(t *testing.T) {
 		"a vector of structs steps by their true extent": when(datatype.KindVector, func(s *datatype.Spec) {
 			if old := s.Types[0]; old.Kind() == datatype.KindStruct {
 				s.Kind = datatype.KindHVector
-				s.Stride = s.Stride * old.TrueExtent()
+				s.Stride *= old.TrueExtent()
 			}
 		}),
 		"a struct has at most 8 members": when(datatype.KindStruct, func(s *datatype.Spec) {

@@ -272,6 +272,7 @@ func TestInJobSkipsKnownFailures(t *testing.T) {
 }
 
 func TestEachNodeRunsOnceAHost(t *testing.T) {
+	benchtest.Slow(t)
 	command := strings.Fields("run --each-node --count 1 --case Sort/impl=go/type=u32/n=100")
 	const once = `^BenchmarkSort/\S*host=`
 	mpitest.Each(t, families, func(t *testing.T, l mpitest.Library) {
