@@ -1,4 +1,5 @@
-// MPI_Pack and MPI_Unpack refuse MPI_BOTTOM as a null pointer. MPICH 5 accepts it for a count of 1.
+// MPI_Pack and MPI_Unpack refuse MPI_BOTTOM as a null pointer. Only MPICH 4 also refuses it for a
+// count of 1.
 // mpicc mpich-pack-bottom.c && mpiexec -n 1 ./a.out
 //
 // MPI 4.1, 5.2: the data of both calls can be any buffer that MPI_Send or MPI_Recv takes, and one of

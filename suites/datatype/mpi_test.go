@@ -48,7 +48,7 @@ func proves(t *testing.T, proof string, ranks int, faulty mpitest.Library, sound
 
 // The faults of MPICH that docs/findings.md also blames on its relatives.
 func TestInheritedFindings(t *testing.T) {
-	shared := []string{"mpi-empty-markers", "mpich-empty-member", "mpich-sticky-markers", "mpich-cyclic-remnant", "mpich-get-elements-darray", "mpich-get-elements-nested"}
+	shared := []string{"mpi-empty-markers", "mpich-empty-member", "mpich-sticky-markers", "mpich-cyclic-remnant", "mpich-get-elements-darray", "mpich-get-elements-nested", "mpich-pack-bottom"}
 	own := map[string][]string{mpitest.MVAPICH.Name: {"mpich-negative-extent", "mpich-get-elements-crash"}}
 	mpitest.Each(t, []mpitest.Library{mpitest.IntelMPI, mpitest.MVAPICH}, func(t *testing.T, l mpitest.Library) {
 		for _, proof := range slices.Concat(shared, own[l.Name]) {
