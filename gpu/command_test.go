@@ -161,8 +161,8 @@ func faults(t *testing.T, env []string) {
 			if err := json.Unmarshal([]byte(text), &entry); err != nil {
 				t.Fatal(err)
 			}
-			statuses = statuses + entry.Status + " "
-			detail = detail + entry.Detail
+			statuses += entry.Status + " "
+			detail += entry.Detail
 		}
 		if statuses != "pass fail pass " || !strings.Contains(detail, c.want) {
 			t.Errorf("%s with a fault of the kind %s: got %q and %q, want the second to fail with %q", line, c.fault, statuses, detail, c.want)

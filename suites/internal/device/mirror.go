@@ -99,7 +99,7 @@ func mirror[T any](m *Mirror, name string, host []T, uses use) cuda.Ptr {
 	}
 	b := m.buffer(key{host: unsafe.SliceData(data), size: len(data)}, name, shift)
 	b.host = data
-	b.uses = b.uses | uses
+	b.uses |= uses
 	if m.restores && b.uses&reads != 0 && b.uses&writes != 0 && b.size > 0 {
 		b.saved = m.buffer(key{host: unsafe.SliceData(data), size: b.size, scratch: "saved"}, "the saved "+name, 0).data
 		m.iteration.restores = append(m.iteration.restores, m.Device.Copy(b.data, b.saved, b.size))

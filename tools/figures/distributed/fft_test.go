@@ -2,7 +2,6 @@ package figures
 
 import (
 	"fmt"
-	"log"
 	"math/cmplx"
 	"math/rand/v2"
 	"slices"
@@ -59,7 +58,7 @@ func timeCube(j *job, peer *fftwMPI, n int) []float64 {
 	clear(dst)
 	peer.execute.Call(theirs)
 	if !slices.EqualFunc(ourResult, dst[:slab], func(a, b complex128) bool { return cmplx.Abs(a-b) < 1e-9 }) {
-		log.Fatalf("package slabfft and FFTW disagree at %d³", n)
+		check(fmt.Errorf("package slabfft and FFTW disagree at %d³", n))
 	}
 	return j.measure(time.Second,
 		contender{run: func() error { return ours.Execute(dst, src) }},
@@ -100,7 +99,7 @@ func (f *fftwMPI) planCube(n int, dst, src []complex128) native.Arg {
 	side := native.Int(n)
 	handle := f.plan.Call(side, side, side, native.Slice(src), native.Slice(dst), native.Int(f.world), native.Int(forward), native.Int(fftw.Measure))
 	if handle == 0 {
-		log.Fatalf("FFTW has no plan for %d³", n)
+		check(fmt.Errorf("FFTW has no plan for %d³", n))
 	}
 	return native.Int(handle)
 }

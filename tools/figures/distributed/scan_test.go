@@ -1,7 +1,7 @@
 package figures
 
 import (
-	"log"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -43,7 +43,7 @@ func timeScan[T comparable](j *job, n int, op algos.Operator[T]) []float64 {
 	check(ranks.run())
 	algos.InclusiveScan(1, src, src, op)
 	if !slices.Equal(half(j, dst), half(j, src)) {
-		log.Fatalf("rank %d has not got its half of the %d prefixes", j.world.Rank(), n)
+		check(fmt.Errorf("rank %d has not got its half of the %d prefixes", j.world.Rank(), n))
 	}
 	return times
 }

@@ -2,7 +2,6 @@ package figures
 
 import (
 	"fmt"
-	"log"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -79,7 +78,7 @@ func timeSort[K uint32 | float64](j *job, n int, pattern string, pairs bool) []f
 	slices.Sort(input)
 	start := j.world.Rank() * (n - len(sortedKeys))
 	if !slices.Equal(sortedKeys, input[start:start+len(sortedKeys)]) {
-		log.Fatalf("rank %d has not got its part of the %d sorted keys", j.world.Rank(), n)
+		check(fmt.Errorf("rank %d has not got its part of the %d sorted keys", j.world.Rank(), n))
 	}
 	return times
 }

@@ -134,7 +134,7 @@ func (t *target) run(g *graph, inputs []int, outputs []*node) []int {
 	for _, n := range g.nodes {
 		if r, hoisted := t.hoisted[[2]float64{n.re, n.im}]; n.op == constant && hoisted {
 			home[n] = r
-			uses[n] = uses[n] + 1
+			uses[n]++
 			continue
 		}
 		if n.op == given {
