@@ -9,6 +9,7 @@ import (
 var thrustAdapters = shim.Suite{
 	Family:   thrust.Fold,
 	Cases:    foldPresets,
+	Threaded: "call=fold/op=sum,affine/type=u32/n=70001",
 	Supports: func(_ *bench.Implementation, c bench.Case) error { return onlyFolds(c) },
 	Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		f := newFold(env, c)

@@ -6,7 +6,12 @@ import (
 	"github.com/hpcbench/hpcbench/suites/internal/shim"
 )
 
-var thrustAdapters = shim.Suite{Family: thrust.Scan, Cases: presets, Prepare: onThrust}.Adapters()
+var thrustAdapters = shim.Suite{
+	Family:   thrust.Scan,
+	Cases:    presets,
+	Threaded: "op=sum/type=u32/n=70001/" + allKinds,
+	Prepare:  onThrust,
+}.Adapters()
 
 func onThrust(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	p := newProblem(env, c)

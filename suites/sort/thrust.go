@@ -10,8 +10,9 @@ import (
 )
 
 var thrustAdapters = shim.Suite{
-	Family: thrust.Sort,
-	Cases:  presets,
+	Family:   thrust.Sort,
+	Cases:    presets,
+	Threaded: "type=u32/op=keys,pairs/n=70001",
 	Supports: func(backend *bench.Implementation, c bench.Case) error {
 		if backend == impl.CUB { // Its radix sort orders NaNs by their bits.
 			return nil

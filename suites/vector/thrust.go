@@ -10,8 +10,9 @@ import (
 )
 
 var thrustAdapters = shim.Suite{
-	Family: thrust.Vector,
-	Cases:  presets,
+	Family:   thrust.Vector,
+	Cases:    presets,
+	Threaded: bench.Sweepf("%s/type=u32/n=70001", allOps),
 	Supports: func(backend *bench.Implementation, c bench.Case) error {
 		if backend == impl.CUB {
 			return array.CheckChoice("op", parse(c).op, opCopy, opAdjacentDifference, opUnique, opInnerProduct)

@@ -10,6 +10,7 @@ import (
 	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/suites/internal/device"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
+	"github.com/hpcbench/hpcbench/suites/internal/openmp"
 )
 
 // Buffers are a trial's memory for the arguments of one iteration, as
@@ -39,6 +40,9 @@ func Kernel(env *bench.Env, c bench.Case, family thrust.Family, algorithm string
 			}
 			return onDevice(m, routine, p.n, slots[i], shim.Backend == thrust.CUB)
 		})
+	}
+	if shim.Backend == thrust.OpenMP {
+		openmp.Grant(env, c, unit.Symbol)
 	}
 	lift := unit.LimitThreads(env.Threads)
 	env.Defer(func() error {

@@ -13,6 +13,7 @@ import (
 	"github.com/hpcbench/hpcbench/suites/internal/device"
 	"github.com/hpcbench/hpcbench/suites/internal/element"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
+	"github.com/hpcbench/hpcbench/suites/internal/openmp"
 )
 
 var usualOperators = []string{
@@ -63,6 +64,9 @@ type Suite struct {
 	// Supports is that of [bench.Adapter], for each back end. It may be nil.
 	Supports func(*bench.Implementation, bench.Case) error
 	Prepare  array.Prepare
+	// Threaded names a few cases whose work is shared among threads. They are checked
+	// again with an OpenMP runtime that grants fewer threads than Thrust asks for.
+	Threaded bench.Sweep
 }
 
 // Adapters returns two adapters for each back end. The first takes the usual instantiations.
@@ -90,7 +94,16 @@ func (s Suite) adapter(backend *bench.Implementation, usual bool) bench.Adapter 
 		}
 		return nil
 	}
-	return bench.Adapter{Impl: backend, Supports: supports, Prepare: device.Repeatable(s.Prepare)}
+	a := bench.Adapter{Impl: backend, Supports: supports, Prepare: device.Repeatable(s.Prepare)}
+	if backend == impl.ThrustOMP {
+		a.Axes = []bench.Axis{openmp.Axis}
+		a.Checked = s.checkedOnOpenMP
+	}
+	return a
+}
+
+func (s Suite) checkedOnOpenMP(p bench.Preset, backend *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
+	return append(s.Cases.Checked(p, backend, m, r), s.Threaded+"/threads=3/granted=one")
 }
 
 // checkedOnOthers is the preset of the second adapter. Except in the full preset,
