@@ -99,6 +99,7 @@ var integers = map[string][len(abis)]int64{
 	"MPI_LOCK_EXCLUSIVE":       {1, 234, 301},
 	"MPI_LOCK_SHARED":          {2, 235, 302},
 	"MPI_MODE_NOCHECK":         {1, 1024, 1024},
+	"MPI_COMM_TYPE_SHARED":     {0, 1, 221},
 	"MPI_ORDER_C":              {0, 56, 12},
 	"MPI_ORDER_FORTRAN":        {1, 57, 15},
 	"MPI_DISTRIBUTE_BLOCK":     {0, 121, 17},

@@ -14,6 +14,11 @@ func (c *Cart) Allgatherv(send, recv Buffer, parts Parts) error {
 	return c.orZero().Comm.Allgatherv(send, recv, parts)
 }
 
+// AllocateSharedWindow is [Comm.AllocateSharedWindow].
+func (c *Cart) AllocateSharedWindow(size, unit int) (*Window, error) {
+	return c.orZero().Comm.AllocateSharedWindow(size, unit)
+}
+
 // AllocateWindow is [Comm.AllocateWindow].
 func (c *Cart) AllocateWindow(size, unit int) (*Window, error) {
 	return c.orZero().Comm.AllocateWindow(size, unit)
@@ -204,6 +209,9 @@ func (c *Cart) Size() int { return c.orZero().Comm.Size() }
 
 // Split is [Comm.Split].
 func (c *Cart) Split(color, key int) (*Comm, error) { return c.orZero().Comm.Split(color, key) }
+
+// SplitByHost is [Comm.SplitByHost].
+func (c *Cart) SplitByHost() (*Comm, error) { return c.orZero().Comm.SplitByHost() }
 
 // Ssend is [Comm.Ssend].
 func (c *Cart) Ssend(b Buffer, dest, tag int) error { return c.orZero().Comm.Ssend(b, dest, tag) }

@@ -17,7 +17,7 @@ func TestJobs(t *testing.T) {
 			testRing, testProbe, testProcNull, testRooted, testAllToAll, testSplit, testCart,
 			testReductions, testOperatorOrder, testManyOperators, testRecording,
 			testPredefined, testConstructors, testStruct, testBottom, testCommitOn, testErrors,
-			testForms, testBatches, testWaitAll, testLargeCounts, testWindows,
+			testForms, testBatches, testWaitAll, testLargeCounts, testWindows, testSharedWindow,
 		} {
 			part(t, world)
 		}
