@@ -34,7 +34,7 @@ func TestMutantsOfExchanges(t *testing.T) {
 		{"repeated-key", "sort", "type=i32/n=70001/ranks=2"},
 		{"flipped-carry", "scan", "op=affine/type=u64/n=7"},
 		{"flipped-fold", "reduce", "call=fold/op=affine/type=u32/n=7/ranks=2"},
-		{"lost-element", "fft", "n=300x257"},
+		{"lost-element", "fft", "n=33x31"},
 	} {
 		t.Run(m.name, func(t *testing.T) {
 			cases := benchtest.PresetCases(t, m.suite, "mpi")(t, m.where)
@@ -56,11 +56,16 @@ func TestExchangesThatDoNothingGetNoTiming(t *testing.T) {
 		"MPI_Exscan":    "Scan/op=sum/type=u32/n=100",
 		"MPI_Allreduce": "Reduce/call=fold/op=sum/type=u32/n=100",
 		"MPI_Scatterv":  "Gemm/type=f64/n=8",
-		"MPI_Alltoallw": "FFT/type=c64/n=8x8",
 	} {
-		r := benchtest.Hpcbench(t, []string{"MUTANT=" + function}, "run", "--count", "1", "--mpi", wrapper, "--case", name+"/impl=mpi/ranks=2")
-		if r.Status != 1 || !strings.Contains(r.Stderr, "wrong on rank") {
-			t.Errorf("with an idle %s: %v", function, r)
-		}
+		idleExchangeIsCaught(t, wrapper, function, name)
+	}
+	idleExchangeIsCaught(t, wrapper, "MPI_Alltoallv", "FFT/type=c64/n=8x8")
+}
+
+func idleExchangeIsCaught(t *testing.T, wrapper, function, name string) {
+	t.Helper()
+	r := benchtest.Hpcbench(t, []string{"MUTANT=" + function}, "run", "--count", "1", "--mpi", wrapper, "--case", name+"/impl=mpi/ranks=2")
+	if r.Status != 1 || !strings.Contains(r.Stderr, "wrong on rank") {
+		t.Errorf("with an idle %s: %v", function, r)
 	}
 }

@@ -32,17 +32,7 @@ int MPI_Alltoallv(const void *out, const int outs[], const int outs_at[], MPI_Da
     int code = PMPI_Alltoallv(out, outs, outs_at, out_type, in, ins, ins_at, in_type, comm), size;
     PMPI_Type_size(in_type, &size);
     if (is("repeated-key", comm) && ins[0] > 1000) memcpy(in, (char *)in + size, size);
-    return code;
-}
-
-int MPI_Alltoallw(const void *out, const int outs[], const int outs_at[], const MPI_Datatype out_types[],
-                  void *in, const int ins[], const int ins_at[], const MPI_Datatype in_types[], MPI_Comm comm) {
-    if (idles(__func__)) return MPI_SUCCESS;
-    int code = PMPI_Alltoallw(out, outs, outs_at, out_types, in, ins, ins_at, in_types, comm), size;
-    MPI_Aint first, extent;
-    PMPI_Type_size(in_types[0], &size);
-    PMPI_Type_get_true_extent(in_types[0], &first, &extent);
-    if (is("lost-element", comm) && size > 1 << 16) memset((char *)in + ins_at[0] + first, 0, 8);
+    if (is("lost-element", comm) && ins[0] > 100) memset((char *)in + ins_at[0] * size, 0, size);
     return code;
 }
 
