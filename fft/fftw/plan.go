@@ -18,6 +18,7 @@ type Flags uint32
 // The flags.
 const (
 	Measure  Flags = 0      // times candidates, and overwrites both arrays in doing so
+	Patient  Flags = 1 << 5 // is Measure with many more candidates
 	Estimate Flags = 1 << 6 // guesses, and touches neither array
 
 	Unaligned     Flags = 1 << 1 // the plan may run on arrays of any alignment

@@ -13,10 +13,10 @@ import (
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
 
-var cufftImpl = impl.OnGPU("cufft", "cuFFT on the GPU", func(d *cuda.Device) (none impl.Loaded[*cufft.Library], _ error) {
+var cufftImpl = impl.OnGPU("cufft", "cuFFT on the GPU", func(d *cuda.Device) (impl.Loaded[*cufft.Library], error) {
 	library, err := cufft.Open(d)
 	if err != nil {
-		return none, err
+		return impl.Loaded[*cufft.Library]{}, err
 	}
 	return impl.Loaded[*cufft.Library]{Library: library, Version: library.Version, Path: library.Path}, nil
 })
@@ -32,14 +32,14 @@ func cufftAdapter() bench.Adapter {
 
 func cufftSupports(c bench.Case) error {
 	if p := parse(c); p.callers > 1 || p.offset.larger() > 0 {
-		return errors.New("cufft has one caller, and only the axis align moves its arrays")
+		return errors.New("cufft supports neither callers nor offset; use align")
 	}
 	return nil
 }
 
 // cufftTimed batches short transforms, since one alone times only its launch.
-func cufftTimed(preset bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
-	return bench.Pick(preset,
+func cufftTimed(preset bench.Preset, _ *bench.Implementation, m bench.Machine) []bench.Sweep {
+	sweeps := bench.Pick(preset,
 		[]bench.Sweep{"type=c64/n=4096/batch=1,1024"},
 		[]bench.Sweep{
 			"type=c64/n=4096", "type=c64,c128,f32/n=4096/batch=2048", "type=c64/n=1009/batch=4096",
@@ -50,16 +50,19 @@ func cufftTimed(preset bench.Preset, _ *bench.Implementation, _ bench.Machine) [
 			allTypes + "/n=256,1000,1009,2187,4096/batch=8192", allTypes + "/n=4096/batch=8192/" + allModes,
 			"type=c64,f64/n=1M,16M/copies=on",
 		})
+	return append(sweeps, curveSweeps(curve(preset, m), "")...)
 }
 
 // cufftChecked is the suite's list, and then the copies and the sizes at which
 // a transform takes several passes over a GPU's memory.
-func cufftChecked(preset bench.Preset, impl *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
-	sweeps := append(checked(preset, impl, m, r), allTypes+"/n=16,45,6x10/"+allModes+"/batch=3/pad=0,1/copies=on/repeat=2")
-	if preset == bench.Quick {
-		return sweeps
+func cufftChecked(preset bench.Preset, _ *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
+	l := list{r: r}
+	l.common(preset)
+	l.add(allTypes + "/n=16,45,6x10/" + allModes + "/batch=3/pad=0,1/copies=on/repeat=2")
+	if preset != bench.Quick {
+		l.add(allTypes+"/n=16M,256x256x256/"+bothDirections, allTypes+"/n=256/batch=65537/"+bothDirections)
 	}
-	return append(sweeps, allTypes+"/n=16M,256x256x256/"+bothDirections, allTypes+"/n=256/batch=65537/"+bothDirections)
+	return append(l.sweeps, hugeSizes(preset, m)...)
 }
 
 func bindCuFFT(env *bench.Env, c bench.Case, j *job) (bench.Kernel, error) {

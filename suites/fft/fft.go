@@ -54,7 +54,10 @@ func memory(c bench.Case) float64 {
 	p := params.problem()
 	arrayBytes := params.extent() * float64(p.element.Size())
 	// There are four arrays: the input, its copy, the output, and a library's scratch.
-	total := 4 * arrayBytes / float64(max(c.Ranks(), 1))
+	total := 4 * arrayBytes
+	if c.Ranks() > 0 {
+		total = memoryOfRank(&p, c.Ranks())
+	}
 	if !smooth(p.Shape) {
 		// Bluestein's algorithm keeps about three arrays of up to four times the length.
 		total += 12 * float64(p.complexType().Size()) * float64(p.longest())

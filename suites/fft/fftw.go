@@ -16,7 +16,7 @@ func fftwAdapter() bench.Adapter {
 	return bench.Adapter{
 		Impl:     fftwImpl,
 		Axes:     fftwAxes,
-		Cases:    bench.Cases{Checked: fftwChecked},
+		Cases:    bench.Cases{Timed: fftwTimed, Checked: fftwChecked},
 		Supports: fftwSupports,
 		Prepare:  prepare(bindFFTW),
 	}
@@ -113,10 +113,13 @@ func newFFTWPlan(env *bench.Env, c bench.Case, j *job) (*fftwPlan, error) {
 	}
 
 	var err error
-	if j.params.planner == estimate {
+	switch j.params.planner {
+	case estimate:
 		err = p.estimate()
-	} else {
-		err = p.measure(c)
+	case measure:
+		err = p.measure(c, fftw.Measure)
+	case patient:
+		err = p.measure(c, fftw.Patient)
 	}
 	if err == nil && j.params.plans > 1 {
 		err = p.planAndCloseTwin()
@@ -157,17 +160,18 @@ func (p *fftwPlan) estimate() error {
 	return nil
 }
 
-// measure plans by FFTW_MEASURE, from the cached wisdom if there is any.
-func (p *fftwPlan) measure(c bench.Case) error {
+// measure plans by FFTW_MEASURE or FFTW_PATIENT, from the cached wisdom if there is any.
+func (p *fftwPlan) measure(c bench.Case, rigour fftw.Flags) error {
 	const cacheLine = 64
 	key := fmt.Sprint(p.problem.Spec, p.problem.single(), p.problem.inPlace,
-		uintptr(address(p.in))%cacheLine, uintptr(address(p.out))%cacheLine, p.flags)
+		uintptr(address(p.in))%cacheLine, uintptr(address(p.out))%cacheLine, p.flags|rigour)
 	err := p.precision.WithWisdom(key, func(first bool) error {
-		if first && p.problem.allPoints() > 64 { // The shortest take no time worth a message.
+		isQuick := rigour == fftw.Measure && p.problem.allPoints() <= 64
+		if first && !isQuick {
 			done := p.env.Preparing("FFTW's wisdom for " + c.Problem())
 			defer done()
 		}
-		return p.plan(fftw.Measure)
+		return p.plan(rigour)
 	})
 	if err != nil && p.Plan != nil {
 		// There is a plan, so it was the cache that failed, and not the library.

@@ -31,15 +31,15 @@ const (
 	everyMode = 16
 )
 
-// vary lists each shape, with the settings, in some random modes. It is for shapes
+// inRandomModes lists each shape, with the settings, in some random modes. It is for shapes
 // that would take too long in all modes.
-func (l *list) vary(modes int, settings string, shapes ...string) {
+func (l *list) inRandomModes(modes int, settings string, shapes ...string) {
 	for _, shape := range shapes {
 		l.draw(modes, func() (string, string) { return shape, settings })
 	}
 }
 
-// draw is vary with a new shape and new settings for each mode.
+// draw is inRandomModes with a new shape and new settings for each mode.
 func (l *list) draw(modes int, next func() (shape, settings string)) {
 	// Each round of four has every type. A type starts with a random variant, whose
 	// low bit is the direction and whose high bit is the place. Later rounds flip

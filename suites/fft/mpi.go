@@ -32,10 +32,20 @@ func mpiSupports(c bench.Case) error {
 		return errors.New("a distributed real transform is out of place")
 	case p.Batch > 1 || params.members() > 1 || !p.dense() || p.offset.larger() > 0 || p.input != uniformSignal:
 		return errors.New("a distributed transform is one dense array of uniform noise")
-	case max(p.Shape[0], points(p.Shape[1:])) > math.MaxInt32:
-		return errors.New("MPI counts slices and their elements in a C int, so the limit for each is 2^31-1")
+	case longestColumn(p.Shape, c.Ranks()) > math.MaxInt32:
+		return errors.New("a rank receives whole columns, and the limit for their elements is 2^31-1")
 	}
 	return nil
+}
+
+// longestColumn returns the most elements that a rank must receive at once. Pencils
+// also exchange columns of the second dimension, from all of a rank's planes together.
+func longestColumn(shape []int, ranks int) int {
+	_, part := slabfft.Pencil(shape, 0, ranks)
+	if len(shape) == 2 || part[1] == shape[1] {
+		return shape[0]
+	}
+	return max(shape[0], part[0]*shape[1])
 }
 
 func prepareOnMPI(env *bench.Env, c bench.Case) (*bench.Trial, error) {
@@ -69,35 +79,40 @@ func prepareOnMPI(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 type distributedTransform func(dst, src []byte) error
 
 func planOnMPI(env *bench.Env, p *problem) (distributedTransform, error) {
-	world := impl.World(env)
 	switch {
 	case !p.Real && p.single():
-		plan, err := slabfft.NewPlan[complex64](world, p.Shape, p.Inverse, env.Threads)
-		return onBytes(env, plan, err)
+		return planPencils[complex64, complex64](env, p)
 	case !p.Real:
-		plan, err := slabfft.NewPlan[complex128](world, p.Shape, p.Inverse, env.Threads)
-		return onBytes(env, plan, err)
+		return planPencils[complex128, complex128](env, p)
 	case p.Inverse && p.single():
-		plan, err := slabfft.NewInversePlan[complex64, float32](world, p.Shape, env.Threads)
-		return onBytes(env, plan, err)
+		return planPencils[complex64, float32](env, p)
 	case p.Inverse:
-		plan, err := slabfft.NewInversePlan[complex128, float64](world, p.Shape, env.Threads)
-		return onBytes(env, plan, err)
+		return planPencils[complex128, float64](env, p)
 	case p.single():
-		plan, err := slabfft.NewForwardPlan[float32, complex64](world, p.Shape, env.Threads)
-		return onBytes(env, plan, err)
+		return planPencils[float32, complex64](env, p)
 	}
-	plan, err := slabfft.NewForwardPlan[float64, complex128](world, p.Shape, env.Threads)
-	return onBytes(env, plan, err)
+	return planPencils[float64, complex128](env, p)
 }
 
-// onBytes returns the transform of a plan that lasts as long as the trial, unless planning failed.
-func onBytes[In, Out fft.Element](env *bench.Env, plan *slabfft.Plan[In, Out], err error) (distributedTransform, error) {
+// planPencils returns the transform of a plan that lasts as long as the trial.
+func planPencils[In, Out fft.Element](env *bench.Env, p *problem) (distributedTransform, error) {
+	plan, err := slabfft.NewPencilPlan[In, Out](impl.World(env), fft.Spec{Shape: p.Shape, Inverse: p.Inverse, Threads: env.Threads})
 	if err != nil {
 		return nil, err
 	}
 	env.Defer(plan.Close)
 	return func(dst, src []byte) error { return plan.Execute(cast.Slice[Out](dst), cast.Slice[In](src)) }, nil
+}
+
+// memoryOfRank bounds what the rank with the largest part needs.
+func memoryOfRank(p *problem, ranks int) float64 {
+	in, out := p.partsOfRank(0, ranks)
+	part := float64(max(in.bytes(), out.bytes()))
+	// A rank has an input, its copy and an output. Each of two exchanges has a band and
+	// the blocks for it. Those hold a column at least, and much less than a large part.
+	const mostBandBytes = 300 << 20
+	column := float64(p.longest() * p.complexType().Size())
+	return 3*part + 4*max(min(part, mostBandBytes), column)
 }
 
 // A rankTrial is one rank's part of a distributed trial. The rank makes and weighs
@@ -113,7 +128,7 @@ type rankTrial struct {
 
 func newRankTrial(env *bench.Env, p *problem) *rankTrial {
 	t := &rankTrial{group: env.Group, probes: newProbes(p, env.Stream("probes0"))}
-	t.input, t.output = p.partsOfRank(env.Group)
+	t.input, t.output = p.partsOfRank(env.Group.Rank(), env.Group.Size())
 	t.input.data = allocElements(env, "the input", t.input.element, t.input.bytes())
 	t.input.fill(p.signal(env.Stream("input0")).piece)
 	bench.Freeze(env, "the input", t.input.data)
@@ -132,14 +147,17 @@ func newRankTrial(env *bench.Env, p *problem) *rankTrial {
 	return t
 }
 
-// partsOfRank returns this rank's parts of the input and of the output, as yet without memory.
-func (p *problem) partsOfRank(group bench.Group) (in, out array) {
+// partsOfRank returns a rank's parts of the input and of the output, as yet without memory.
+func (p *problem) partsOfRank(rank, ranks int) (in, out array) {
 	in, out = p.arrays()
-	d := len(in.count) - len(p.Shape)
-	lo, hi := slabfft.Slab(p.Shape[0], group.Rank(), group.Size())
+	lo, hi := slabfft.Pencil(p.Shape, rank, ranks)
 	for _, a := range []*array{&in, &out} {
-		a.first[d] = lo
-		a.count[d] = hi - lo
+		skipped := len(a.count) - len(p.Shape)
+		for d := range lo {
+			a.first[skipped+d] = lo[d]
+			a.count[skipped+d] = hi[d] - lo[d]
+		}
+		a.step[1] = a.count[2] * a.step[2] // A part is dense, though its planes may be cut.
 	}
 	return in, out
 }

@@ -1,16 +1,19 @@
 package fft
 
 import (
+	"errors"
 	"math"
 	"math/big"
 	"math/cmplx"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 	"unsafe"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/native/cache"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
@@ -222,6 +225,23 @@ var surveyed = map[string]func(j *job) bool{
 	"more than 8 threads": func(j *job) bool { return j.Threads > 8 && j.Threads != runtime.NumCPU() },
 }
 
+// wrongOnlyWhen returns the cases of an implementation on Go's transform, with one bin wrong
+// under a condition. The other cases cannot show the fault, and are not run.
+func wrongOnlyWhen(name string, when func(*job) bool) benchtest.Subject {
+	subject := benchtest.Of(Suite, name)
+	faulty := prepare(mutant{when: when, spoil: func(_ []complex128, out *array) { nudge(out, 1) }}.bind)
+	subject.Adapter.Prepare = func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
+		j := job{params: parse(c)}
+		j.problem = j.params.problem()
+		j.Threads = env.Threads
+		if when(&j) {
+			return faulty(env, c)
+		}
+		return &bench.Trial{Kernel: bench.Loop(func(int) {}), Verify: func(int) error { return nil }}, nil
+	}
+	return subject
+}
+
 // faultyFFTW returns FFTW behind a wrapper that has one of the faults of testdata/faulty.c.
 func faultyFFTW(t *testing.T, fault string) benchtest.Subject {
 	benchtest.File(t, "/usr/include/fftw3.h")
@@ -241,19 +261,7 @@ func TestMutants(t *testing.T) {
 	}
 	for name, when := range surveyed {
 		t.Run(name, func(t *testing.T) {
-			subject := benchtest.Of(Suite, "fftw")
-			faulty := prepare(mutant{when: when, spoil: func(_ []complex128, out *array) { nudge(out, 1) }}.bind)
-			subject.Adapter.Prepare = func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-				j := job{params: parse(c)}
-				j.problem = j.params.problem()
-				j.Threads = env.Threads
-				if when(&j) {
-					return faulty(env, c)
-				}
-				// The other cases cannot show the fault, and would take seconds.
-				return &bench.Trial{Kernel: bench.Loop(func(int) {}), Reset: func() {}, Verify: func(int) error { return nil }}, nil
-			}
-			subject.Caught(t)
+			wrongOnlyWhen("fftw", when).Caught(t)
 		})
 	}
 	for _, fault := range []string{
@@ -262,6 +270,32 @@ func TestMutants(t *testing.T) {
 		"SCRATCH_IN_THE_LIBRARY", "SCRATCH_IN_THE_PLAN", "PRESERVE_IGNORED", "CACHE_IGNORES_DISTANCE",
 	} {
 		t.Run(fault, func(t *testing.T) { faultyFFTW(t, fault).Caught(t) })
+	}
+}
+
+func TestMutantsOfLargeSizes(t *testing.T) {
+	benchtest.Slow(t)
+	for name, subject := range map[string]benchtest.Subject{
+		"2^25 real points":                wrongOnlyWhen("fftw", func(j *job) bool { return j.Real && j.longest() >= 1<<25 }),
+		"2^25 complex points":             wrongOnlyWhen("go", func(j *job) bool { return !j.Real && j.longest() >= 1<<25 }),
+		"a cube of more than 2^22 points": wrongOnlyWhen("go", func(j *job) bool { return len(j.Shape) == 3 && j.allPoints() > 1<<22 }),
+	} {
+		t.Run(name, func(t *testing.T) { subject.Caught(t) })
+	}
+}
+
+func TestAMutantOfThePatientPlanner(t *testing.T) {
+	benchtest.Slow(t)
+	// The wrapper plans other problems than it is asked for, which must not reach the user's wisdom.
+	t.Setenv(cache.Variable, t.TempDir())
+	subject := faultyFFTW(t, "PATIENT_DROPS_A_TRANSFORM")
+	// Only these cases of the default preset can show the fault.
+	sweeps := slices.DeleteFunc(subject.Checked(bench.Standard), func(s bench.Sweep) bool {
+		return !strings.Contains(string(s), "planner=patient") || !strings.Contains(string(s), "batch=")
+	})
+	err := subject.Fault(t, sweeps...)
+	if _, wrong := errors.AsType[*bench.Wrong](err); !wrong {
+		t.Errorf("the default preset found no wrong result: %v", err)
 	}
 }
 

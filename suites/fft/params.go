@@ -67,6 +67,7 @@ type planner string
 const (
 	measure  planner = "measure"
 	estimate planner = "estimate"
+	patient  planner = "patient"
 )
 
 // An arrayUse says which arrays one of FFTW's plans runs on.
@@ -107,7 +108,7 @@ var axes = []bench.Axis{
 
 // fftwAxes are those that only impl=fftw has.
 var fftwAxes = []bench.Axis{
-	option("planner", "FFTW_MEASURE or FFTW_ESTIMATE", measure, estimate).AsNeutral(),
+	option("planner", "FFTW_MEASURE, FFTW_ESTIMATE or FFTW_PATIENT", measure, estimate, patient).AsNeutral(),
 	option("arrays", "whether a plan runs on the arrays that it was made for, on new ones, or by FFTW_UNALIGNED on any",
 		plannedArrays, newArrays, unalignedArrays).AsNeutral(),
 	bench.Option("preserve", "FFTW_PRESERVE_INPUT", "off", "on").AsNeutral(),

@@ -139,9 +139,11 @@ type accumulator struct {
 }
 
 func (a *accumulator) add(at index, values []complex128) {
+	pieceEnergy := 0.0 // A local sum stays in a register.
 	for _, v := range values {
-		a.energy += energy(v)
+		pieceEnergy += energy(v)
 	}
+	a.energy += pieceEnergy
 	for i, w := range a.weights {
 		factor := w[0].at(a.room, at[0])
 		if factor == 0 {

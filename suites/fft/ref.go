@@ -11,7 +11,7 @@ func refAdapter() bench.Adapter {
 	return bench.Adapter{Impl: impl.Ref, Cases: bench.Cases{Checked: refChecked}, Slow: refIsSlow, Prepare: prepare(bindRef)}
 }
 
-// refChecked holds the reference to the probes and to the example, with which it
+// refChecked checks the reference against the probes and the example, with which it
 // shares no arithmetic. In most other cases it would only be compared with itself.
 func refChecked(bench.Preset, *bench.Implementation, bench.Machine, *rand.Rand) []bench.Sweep {
 	return []bench.Sweep{

@@ -71,32 +71,32 @@ func (l *list) surveyShapes() {
 		l.draw(everyKind, func() (string, string) { return strconv.Itoa(n), fmt.Sprint("batch=", 3+4*l.r.IntN(3)) })
 	}
 	// Squares are transposed in place.
-	l.vary(everyKind, "", "16x16", "17x17", "64x64", "65x65", "100x100", "16x16x16", "21x21x21")
-	l.vary(2, "threads=1", "10201", "10403", "48000", "2x32768", "32768x2", "2x3x4099")
-	l.vary(everyKind, "place=in/threads=1", "243", "360", "625", "1000")
+	l.inRandomModes(everyKind, "", "16x16", "17x17", "64x64", "65x65", "100x100", "16x16x16", "21x21x21")
+	l.inRandomModes(2, "threads=1", "10201", "10403", "48000", "2x32768", "32768x2", "2x3x4099")
+	l.inRandomModes(everyKind, "place=in/threads=1", "243", "360", "625", "1000")
 }
 
 func (l *list) surveyLayouts() {
 	for _, offset := range []string{"1", "2", "4", "8", "1x0", "0x1", "2x0", "0x2"} {
-		l.vary(everyType, "threads=1/offset="+offset, "128", "8192")
+		l.inRandomModes(everyType, "threads=1/offset="+offset, "128", "8192")
 	}
 	for _, layout := range []string{"stride=2x1", "stride=1x3", "batch=3/interleave=both"} {
-		l.vary(everyKind, "place=out/threads=1/"+layout, "8192")
+		l.inRandomModes(everyKind, "place=out/threads=1/"+layout, "8192")
 	}
-	l.vary(everyType, "stride=1024x1", "8", "30")
-	l.vary(everyType, "stride=1x1024", "8", "30")
+	l.inRandomModes(everyType, "stride=1024x1", "8", "30")
+	l.inRandomModes(everyType, "stride=1x1024", "8", "30")
 }
 
 // surveyCalls lists many calls, many plans, special inputs and many threads.
 func (l *list) surveyCalls() {
-	l.vary(everyType, "repeat=20", "64", "131", "6x10")
-	l.vary(2, "repeat=3", "64K")
-	l.vary(2, "repeat=1100", "4")
-	l.vary(1, "plans=4200", "1")
-	l.vary(2, everyDetail+"/threads=1", "131", "3x4x5")
+	l.inRandomModes(everyType, "repeat=20", "64", "131", "6x10")
+	l.inRandomModes(2, "repeat=3", "64K")
+	l.inRandomModes(2, "repeat=1100", "4")
+	l.inRandomModes(1, "plans=4200", "1")
+	l.inRandomModes(2, everyDetail+"/threads=1", "131", "3x4x5")
 	for _, input := range []string{"huge", "tiny", "constant", "real", "zero/repeat=3", "nan/repeat=2"} {
-		l.vary(2, "input="+input, "257", "1024")
-		l.vary(everyType, "batch=5/input="+input, "12", "2x3x4")
+		l.inRandomModes(2, "input="+input, "257", "1024")
+		l.inRandomModes(everyType, "batch=5/input="+input, "12", "2x3x4")
 	}
 	for _, threads := range []int{3, 4, 5, 7, 8, 17} {
 		l.draw(everyType, func() (string, string) {

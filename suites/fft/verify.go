@@ -40,7 +40,7 @@ func (p *problem) hasFlatSpectrum() bool {
 }
 
 // byElement reports whether every element is compared with its right value.
-// Otherwise the output is held to some probes, which cost far less.
+// Otherwise the output is checked by some probes, which cost far less.
 func (p *problem) byElement() bool { return p.input != uniformSignal || p.allPoints() <= quickPoints }
 
 // A judge verifies the whole output of one input.
@@ -86,7 +86,7 @@ func (p *problem) allNaN(out *array) error {
 	return nil
 }
 
-// compare holds each transform of the batch to the tolerance.
+// compare checks each transform of the batch against the tolerance.
 func (p *problem) compare(out *array, want []complex128) error {
 	tolerance := p.tolerance()
 	for transform := range p.Batch {

@@ -48,8 +48,8 @@ func (p Planner) Columns(n, lanes int, pitch, distance Steps) Transform {
 // thread gets as many strips, and a strip's rows are whole cache lines.
 func (p Planner) stripWidth(n, lanes int) int {
 	rowBytes := max(smallStrip/n, min(burst, largeStrip/n), cacheLine)
-	strips := roundUp(ceilDiv(lanes*p.size, rowBytes), p.threads)
-	return roundUp(ceilDiv(lanes, strips), cacheLine/p.size)
+	count := roundUp(ceilDiv(lanes*p.size, rowBytes), p.threads)
+	return roundUp(ceilDiv(lanes, count), cacheLine/p.size)
 }
 
 // strips cuts matrices into strips of adjacent columns, which it numbers through

@@ -25,6 +25,7 @@ enum {
 	SCRATCH_IN_THE_PLAN,
 	PRESERVE_IGNORED,
 	CACHE_IGNORES_DISTANCE,
+	PATIENT_DROPS_A_TRANSFORM,
 };
 
 #define NEXT(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
@@ -67,6 +68,7 @@ static long dense(int rank, const int *n, int batch, int istride, int ostride) {
 fftw_plan fftw_plan_many_dft(int rank, const int *n, int batch, fftw_complex *in, const int *iembed, int istride, int idist,
                              fftw_complex *out, const int *oembed, int ostride, int odist, int sign, unsigned flags) {
 	if (FAULT == ONE_BATCHED_SHAPE && rank == 2 && n[0] == 1 && n[1] == 11 && batch > 1) batch--;
+	if (FAULT == PATIENT_DROPS_A_TRANSFORM && flags & FFTW_PATIENT && batch > 1 && in == out) batch--;
 	if (FAULT == ESTIMATE_WRITES && flags & FFTW_ESTIMATE && n[0] > 64) in[0][0] = 0;
 	if (FAULT == CACHE_IGNORES_DISTANCE) {
 		static int last[8], distance;
