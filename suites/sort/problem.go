@@ -56,7 +56,11 @@ func (p *problem[K]) alloc(prefix string, n int) list[K] {
 // generate fills a list with this rank's part of a slot's input.
 func (p *problem[K]) generate(slot int, into list[K]) {
 	stream := p.env.Stream(fmt.Sprint("keys ", slot))
-	array.Generate(into.keys, p.lo, keysOf[K](p.pattern, stream, p.n))
+	if p.pattern == uniform {
+		array.GenerateUniform(into.keys, p.lo, stream)
+	} else {
+		array.Generate(into.keys, p.lo, keysOf[K](p.pattern, stream, p.n))
+	}
 	array.Generate(into.values, p.lo, valueAt)
 }
 

@@ -67,7 +67,11 @@ func (p *problem[T]) newInputs(slot int) Operands[T] {
 	x.Value, x.Step = scalars[T](p.params, stream("value"))
 	if p.has.in {
 		x.In = bench.Alloc[T](p.env, "in", p.n)
-		array.Generate(x.In, 0, inputElements[T](p.params, stream("in")))
+		if p.dist == uniform && p.op != opUnique {
+			array.GenerateUniform(x.In, 0, stream("in"))
+		} else {
+			array.Generate(x.In, 0, inputElements[T](p.params, stream("in")))
+		}
 		if p.has.search {
 			plantAnswer(p.params, stream("place"), x.In, x.Value)
 		}

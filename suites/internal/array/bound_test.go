@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/reference"
 )
 
 func operandsOf[E any](n int, at func(int) E) []E {
@@ -89,4 +90,21 @@ func TestUniformFloatsStayInRange(t *testing.T) {
 	if lo, hi := Scale[float64](0), Scale[float64](math.MaxUint64); lo != -1 || hi != math.Nextafter(1, 0) {
 		t.Errorf("the range of f64 is [%v, %v]", lo, hi)
 	}
+}
+
+func checkGenerateUniform[T reference.Ordered](t *testing.T) {
+	const n, lo = 3*grain + 1, 77
+	s := bench.NewStream(1, "uniform")
+	got, want := make([]T, n), make([]T, n)
+	GenerateUniform(got, lo, s)
+	Generate(want, lo, Uniform[T](s))
+	if !slices.Equal(got, want) {
+		t.Error("GenerateUniform and Uniform differ")
+	}
+}
+
+func TestGenerateUniform(t *testing.T) {
+	t.Run("int8", checkGenerateUniform[int8])
+	t.Run("uint32", checkGenerateUniform[uint32])
+	t.Run("float64", checkGenerateUniform[float64])
 }

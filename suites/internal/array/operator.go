@@ -93,7 +93,7 @@ func newSelectingOperator[T reference.Ordered](name string, op reference.Operato
 }
 
 func realOperators[T reference.Ordered]() []*Operator {
-	sum := &oracle[T]{op: reference.Sum[T](), operands: addends[T]}
+	sum := &oracle[T]{op: reference.Sum[T](), operands: addends[T], uniform: GenerateUniform[T]}
 	dists := []Distribution{DistUniform, DistExtremes}
 	if isFloat[T]() {
 		sum.rounding = &rounding[T]{realDistance[T], sumError, unitRoundoff[T]()}

@@ -24,6 +24,8 @@ type Oracle interface {
 type oracle[E comparable] struct {
 	op       reference.Operator[E]
 	operands func(Input) func(i int) E
+	// uniform, unless nil, makes the operands of dist=uniform faster than operands does.
+	uniform  func(dst []E, lo int, s bench.Stream)
 	rounding *rounding[E] // nil for an operator that is always exact
 }
 
@@ -34,5 +36,9 @@ func (o *oracle[E]) Alloc(env *bench.Env, name string, n int) []byte {
 func (o *oracle[E]) Written(out []byte) bench.Output { return bench.Written(cast.Slice[E](out)) }
 
 func (o *oracle[E]) Fill(dst []byte, in Input, lo int) {
+	if o.uniform != nil && in.Dist == DistUniform {
+		o.uniform(cast.Slice[E](dst), lo, in.Stream)
+		return
+	}
 	Generate(cast.Slice[E](dst), lo, o.operands(in))
 }

@@ -11,17 +11,24 @@ import (
 // Scale maps a word onto T and keeps the order of words. An integer covers the
 // whole range of its type, and a float covers [−1, 1).
 func Scale[T reference.Ordered](word uint64) T {
-	signed := int64(word - 1<<63)
+	if isFloat[T]() {
+		return scaleFloat[T](word)
+	}
+	return scaleInteger[T](word)
+}
+
+func scaleFloat[T reference.Ordered](word uint64) T {
+	x := T(float64(int64(word-1<<63)) * 0x1p-63)
+	if x < 1 {
+		return x
+	}
+	return T(1 - unitRoundoff[T]()) // since the greatest words round up to 1
+}
+
+func scaleInteger[T reference.Ordered](word uint64) T {
 	unusedBits := 64 - 8*cast.Size[T]()
-	switch {
-	case isFloat[T]():
-		x := T(float64(signed) * 0x1p-63)
-		if x < 1 {
-			return x
-		}
-		return T(1 - unitRoundoff[T]()) // since the greatest words round up to 1
-	case isSigned[T]():
-		return T(signed >> unusedBits)
+	if isSigned[T]() {
+		return T(int64(word-1<<63) >> unusedBits)
 	}
 	return T(word >> unusedBits)
 }
@@ -29,6 +36,27 @@ func Scale[T reference.Ordered](word uint64) T {
 // Uniform returns random values over the range of [Scale].
 func Uniform[T reference.Ordered](s bench.Stream) func(i int) T {
 	return func(i int) T { return Scale[T](s.At(i)) }
+}
+
+// GenerateUniform is [Generate] of [Uniform] without a call for each element. The largest
+// cases all have such inputs, and making those is most of their preparation.
+func GenerateUniform[T reference.Ordered](dst []T, lo int, s bench.Stream) {
+	bench.Split(len(dst), grain, func(from, to int) { fillUniform(dst[from:to], lo+from, s) })
+}
+
+// fillUniform is not inlined, so that its variables stay in registers.
+//
+//go:noinline
+func fillUniform[T reference.Ordered](dst []T, lo int, s bench.Stream) {
+	for i := range dst {
+		// The compiler inlines scaleInteger, but not the whole of Scale.
+		word := s.At(lo + i)
+		if isFloat[T]() {
+			dst[i] = scaleFloat[T](word)
+		} else {
+			dst[i] = scaleInteger[T](word)
+		}
+	}
 }
 
 // Ramp returns random words that never fall, for indices from −1 to n−1. Each
