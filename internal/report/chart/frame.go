@@ -77,7 +77,10 @@ func (c *Chart) setX(axis *plot.Axis, least, greatest float64) {
 
 func (c *Chart) setY(axis *plot.Axis, least, greatest float64) {
 	if greatest > logRange*least {
-		axis.Label.Text = "log scale"
+		axis.Label.Text = "rate, log scale"
+		if c.Unit == "" {
+			axis.Label.Text = "time, log scale"
+		}
 		axis.Min = least / 1.5
 		axis.Max = greatest * 1.5
 		axis.Scale = plot.LogScale{}
@@ -161,7 +164,7 @@ func logTicks(base, low, high float64, label func(float64) string) plot.Constant
 
 // runTicks names a few evenly spaced runs, as far as their names fit between them.
 func (c *Chart) runTicks() plot.ConstantTicks {
-	const roomForEach vg.Length = 90
+	const roomForEach vg.Length = 105
 	labels := int(c.width() / roomForEach)
 	step := (len(c.Runs) + labels - 1) / labels
 	var ticks plot.ConstantTicks

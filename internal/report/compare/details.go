@@ -18,12 +18,12 @@ func (c *Comparison) details(mark string) document.Document {
 		title := whole.suite
 		for _, block := range whole.blocks() {
 			block.sortRows()
-			d = append(d, document.Section{Title: title, Minor: true, Table: block.document(&spreads)})
+			d = append(d, document.Section{Title: title, Minor: true, Table: block.document(&spreads, c.librariesInFiles())})
 			librariesOnly = librariesOnly || slices.Contains(block.contenders(), false)
 			title = ""
 		}
 	}
-	legend := []string{"Each figure is a median, with its speed as a multiple of the first column's."}
+	legend := []string{"Each figure is a median, with its speed as a multiple of the first's in its row."}
 	legend = append(legend, spreads.Legend()...)
 	legend = append(legend, "The fastest of a row is "+mark+", and "+document.Gap+" is a case that was not run.")
 	if librariesOnly {
@@ -96,19 +96,29 @@ func (r *row) size() float64 {
 	return size
 }
 
-func (t *table) document(spreads *report.Spreads) *document.Table {
+// document spells a table. With ofLibraries set, its mean leaves out the rows of the
+// yardstick and the oracle, which are the same in every column.
+func (t *table) document(spreads *report.Spreads, ofLibraries bool) *document.Table {
 	labels := each(t.columns, func(c column) string { return c.label })
 	shown := &document.Table{Header: append([]string{"case", "unit"}, labels...), Keys: 2, Figures: true, Sparse: true}
 	contenders := t.contenders()
 	for _, r := range t.rows {
 		shown.Rows = append(shown.Rows, r.documentCells(t.label(r), contenders, spreads))
 	}
+	averaged := *t
+	thing := "common case"
+	if ofLibraries {
+		averaged.rows = where(t.rows, func(r *row) bool { return r.name.Get("impl") != yardstick && r.name.Get("impl") != oracle })
+		thing = "common library case"
+	}
 	// A mean compares nothing unless it spans several rows and columns.
-	if m := t.means(); m.rows > 1 && len(where(m.times, positive)) > 1 {
-		shown.Rows = append(shown.Rows, m.documentCells(contenders))
+	if m := averaged.means(); m.rows > 1 && len(where(m.times, positive)) > 1 {
+		shown.Rows = append(shown.Rows, m.documentCells("geomean of "+report.Count(m.rows, thing), contenders))
 	}
 	return shown
 }
+
+func notEmpty(text string) bool { return text != "" }
 
 func positive(x float64) bool { return x > 0 }
 
@@ -135,18 +145,18 @@ func (r *row) documentCells(label string, contenders []bool, spreads *report.Spr
 				cell.Asides = append(cell.Asides, "serial")
 			}
 		}
-		if e != nil && e.host != "" {
-			cell.Notes = []string{e.host}
+		if e != nil {
+			cell.Notes = where([]string{e.host, e.unstatedRemark()}, notEmpty)
 		}
 		cells = append(cells, cell)
 	}
 	return cells
 }
 
-func (m means) documentCells(contenders []bool) []document.Cell {
+func (m means) documentCells(label string, contenders []bool) []document.Cell {
 	scale := document.ScaleForAll(where(m.shown, positive), m.unit)
 	best := fastest(m.times, contenders)
-	cells := document.Cells("geomean of "+report.Count(m.rows, "common case"), scale.Unit)
+	cells := document.Cells(label, scale.Unit)
 	for i, figure := range m.shown {
 		cell := document.Cell{Text: document.Gap}
 		if figure > 0 {

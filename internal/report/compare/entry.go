@@ -32,8 +32,8 @@ type entry struct {
 	rateUnit    string
 	// serial reports whether the library cannot thread, and gpu whether it runs on a GPU.
 	serial, gpu bool
-	// assumedPlacement is set if a log has not said where the ranks were.
-	assumedPlacement bool
+	// unstated has those of the axes ranks and nodes that a log has not given.
+	unstated []string
 	// host names the host that an entry comes from, where a machine stands for many.
 	host string
 }
@@ -49,6 +49,7 @@ func newEntry(m *Machine, c *results.Case, name string) *entry {
 		rateUnit: rate.Unit,
 	}
 	e.suite = e.name.Suite()
+	e.unstated = unstatedAxes(e.name)
 	e.impl = e.name.Get("impl")
 	if e.impl == "" {
 		e.suite = otherSuite
@@ -80,6 +81,9 @@ func bounded(s benchmath.Summary) bool { return !math.IsInf(spread(s), 0) }
 
 func (e *entry) timed() bool { return e != nil && e.Timed() }
 
+// canCompete reports whether the entry may be held against the others of its row.
+func (e *entry) canCompete() bool { return e.timed() && e.unstated == nil }
+
 func (e *entry) medianTime() float64 { return e.time.Center }
 
 // shown returns the rate, or the time if the unit of rate is "".
@@ -109,9 +113,9 @@ func (e *entry) absence() string {
 	return ""
 }
 
-// speedup is how many times as fast b is as a, or 0 if either has no time.
+// speedup is how many times as fast b is as a, or 0 if either cannot compete.
 func speedup(a, b *entry) float64 {
-	if !a.timed() || !b.timed() {
+	if !a.canCompete() || !b.canCompete() {
 		return 0
 	}
 	return a.time.Center / b.time.Center

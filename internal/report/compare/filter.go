@@ -43,7 +43,7 @@ func NewFilter(selection sweep.Selection, spell func(name string) string) *Filte
 func (f *Filter) Apply(machines []*Machine) error {
 	for _, m := range machines {
 		m.entries = where(m.entries, func(e *entry) bool {
-			if e.assumedPlacement {
+			if e.unstated != nil {
 				return f.Selects(e.name.String())
 			}
 			return f.Selects(e.Name)

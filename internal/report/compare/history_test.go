@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
 func TestHistoryNamesTheCommit(t *testing.T) {
@@ -20,7 +22,7 @@ func TestHistoryNamesTheCommit(t *testing.T) {
 		name, at, kind, environment string
 		change                      float64
 	}{
-		{"Creep", commitOf(0), "creep", "blas from 1.0 to 1.1", math.Pow(1.01, 49) - 1},
+		{"Creep", commitOf(0), "creep", "", math.Pow(1.01, 49) - 1},
 		{"Step", commitOf(30), "step", "blas from 1.0 to 1.1", 0.2},
 	} {
 		row := rows[i+1]
@@ -29,11 +31,11 @@ func TestHistoryNamesTheCommit(t *testing.T) {
 			t.Errorf("want %+v, got %q", want, row)
 		}
 	}
-	wantTexts(t, run(t, args...), "Step at "+commitOf(30)+" (run 31)", "Changed in the environment: blas from 1.0 to 1.1.", "Creep from ")
+	wantTexts(t, run(t, args...), "Step at "+commitOf(30)[:12]+" (run 31)", "Changed in the environment: blas from 1.0 to 1.1.", "Creep from ", "Changed during the creep, at "+commitOf(30)[:12])
 	if plots := strings.Count(run(t, append(args, "--format", "html")...), "<svg"); plots != 4 {
 		t.Errorf("the page has %d plots of 4 series", plots)
 	}
-	wantTexts(t, run(t, append(args, "--suite", "steady")...), "No case has changed")
+	wantTexts(t, run(t, append(args, "--suite", "steady")...), "No step or creep")
 }
 
 // historyFolder writes 12 runs, whose time doubles in the tenth. Their names sort in another order.
@@ -67,6 +69,31 @@ func TestHistoryWarnings(t *testing.T) {
 
 	last := write(t, "last.txt", "cpu: Another\nBenchmarkSteady 1 150 ns/op\n--- FAIL: BenchmarkStep\nFAIL\n")
 	wantTexts(t, markdown(t, append(historyFiles(t), last, "--history")...),
-		"The last run stands out in 1 case, most of all in Steady (+", "last: 1 case failed", "different hardware")
-	wantTexts(t, markdown(t, first, second, "--history"), "from 6 runs on")
+		"The last run stands out in 1 case, most of all in Steady (+", "last: 1 case failed", "different hardware",
+		"Timed earlier, but not in the last run: 2 cases, such as Creep")
+	wantTexts(t, markdown(t, first, second, "--history"), "from 6 runs on", "Without a test: ")
+}
+
+func TestFilesWithoutDatesAreOrderedByTheirNumbers(t *testing.T) {
+	folder := func(name func(run int) string) string {
+		dir := t.TempDir()
+		for run := 1; run <= 12; run++ {
+			text := fmt.Sprintf("BenchmarkX 1 %d ns/op\nPASS\n", 100+100*(run/7))
+			if err := os.WriteFile(filepath.Join(dir, name(run)+".txt"), []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		return dir
+	}
+	numbered := folder(func(run int) string { return fmt.Sprint("run", run) })
+	if rows := table(t, "--history", "night="+numbered); len(rows) != 2 || rows[1][1] != "night run7" {
+		t.Errorf("rows %q", rows)
+	}
+	asTheShellSorts, _ := filepath.Glob(numbered + "/*")
+	wantTexts(t, markdown(t, append(asTheShellSorts, "--history")...), "See that the files are given oldest first")
+
+	hashed := folder(func(run int) string { return fmt.Sprintf("%08x", uint32(run)*0x9e3779b9) })
+	if r := benchtest.Hpcbench(t, nil, "compare", "--history", hashed); r.Status != 2 || !strings.Contains(r.Stderr, "named by commits") {
+		t.Error(r)
+	}
 }

@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/hpcbench/hpcbench/internal/report"
@@ -23,31 +24,61 @@ func (e *entry) field() field { return field{e.suite, e.role(), e.gpu} }
 // yardstick beside it.
 func (c *Comparison) libraries() document.Document {
 	t := &document.Table{Header: []string{"primitive", "machine", "fastest library", "lead over the next", "against " + yardstick}, Keys: 2}
-	for _, m := range c.machines {
-		if m.standsForExtreme() {
-			continue
-		}
-		fields := groupBy(m.timedEntries(), (*entry).field)
-		for f, entries := range fields.all {
-			if f.suite == otherSuite || f.role != libraryRole && f.role != jobRole {
-				continue
-			}
-			w := winner(entries)
-			if w.rival == "" {
-				continue
-			}
-			againstYardstick := document.Gap
-			yardsticks := fields.values[field{suite: f.suite, role: yardstickRole}]
-			if matched := pairs(yardsticks, w.entries, (*entry).problem); matched != nil {
-				againstYardstick = describeLead(meanSpeedup(matched), yardstick, len(matched))
-			}
-			t.Rows = append(t.Rows, document.Cells(f.suite, m.Label, w.impl, describeLead(w.lead, w.rival, w.shared), againstYardstick))
-		}
+	if c.librariesInFiles() {
+		entries := where(entriesOf(c.machines), func(e *entry) bool { return e.impl == yardstick || c.differ(e.impl) })
+		t.Rows = winnerRows("all files", entries, func(e *entry) string { return e.impl + " of " + e.machine.Label })
+	}
+	for _, m := range c.specified() {
+		t.Rows = append(t.Rows, winnerRows(m.Label, m.entries, func(e *entry) string { return e.impl })...)
 	}
 	if t.Rows == nil {
 		return nil
 	}
 	return document.Document{{Title: "Libraries", Table: t}}
+}
+
+// winnerRows returns a row for each field among some entries. The function library
+// tells the contenders apart.
+func winnerRows(machine string, entries []*entry, library func(*entry) string) [][]document.Cell {
+	var rows [][]document.Cell
+	fields := groupBy(where(entries, (*entry).canCompete), (*entry).field)
+	for f, own := range fields.all {
+		if f.suite == otherSuite || f.role != libraryRole && f.role != jobRole {
+			continue
+		}
+		w := winner(own, library)
+		if w.rival == "" {
+			continue
+		}
+		name := w.name
+		if w.lead < 1+uncertainty(w.shared) {
+			name += " or " + w.rival + " (too close to call)"
+		}
+		againstYardstick := document.Gap
+		yardsticks := fields.values[field{suite: f.suite, role: yardstickRole}]
+		if matched := pairs(yardsticks, w.entries, (*entry).problem); matched != nil {
+			againstYardstick = describeLead(meanSpeedup(matched), yardstick, len(matched))
+		}
+		rows = append(rows, document.Cells(f.suite, machine, name, describeLead(w.lead, w.rival, len(w.shared)), againstYardstick))
+	}
+	return rows
+}
+
+// uncertainty is how far noise may have moved the mean speed-up of some pairs, as a
+// fraction. It is never below what two runs of one library differ by.
+func uncertainty(matched []pair) float64 {
+	const least = 0.02
+	squares := 0.0
+	for _, p := range matched {
+		for _, e := range []*entry{p.base, p.other} {
+			ratio := slices.Max(e.Times) / slices.Min(e.Times)
+			if bounded(e.time) {
+				ratio = e.time.Hi / e.time.Lo
+			}
+			squares += math.Pow(math.Log(ratio)/2, 2)
+		}
+	}
+	return max(least, math.Expm1(math.Sqrt(squares)/float64(len(matched))))
 }
 
 // standsForExtreme reports whether the machine is the slowest or the fastest of many
@@ -82,15 +113,15 @@ func meanSpeedup(matched []pair) float64 {
 
 // A contender is one library of a field.
 type contender struct {
-	impl    string
+	name    string
 	entries []*entry
 	losses  int
 
 	// rival is the closest of those that share a case with the contender, if any does.
-	// The contender has lead times its speed, on so many shared cases.
+	// The contender has lead times its speed, on the shared cases.
 	rival  string
 	lead   float64
-	shared int
+	shared []pair
 }
 
 // mostContenders bounds the work of holding each library against every other.
@@ -98,10 +129,10 @@ const mostContenders = 32
 
 // winner holds every two libraries against each other, by the geometric mean over the
 // cases that both ran. The one with the fewest losses wins, and then the greatest lead.
-func winner(entries []*entry) *contender {
+func winner(entries []*entry, library func(*entry) string) *contender {
 	var all []*contender
-	for impl, own := range groupBy(entries, func(e *entry) string { return e.impl }).all {
-		all = append(all, &contender{impl: impl, entries: own})
+	for name, own := range groupBy(entries, library).all {
+		all = append(all, &contender{name: name, entries: own})
 	}
 	all = all[:min(len(all), mostContenders)]
 	withoutImpl := func(e *entry) string { return e.name.Without("impl").String() }
@@ -109,20 +140,20 @@ func winner(entries []*entry) *contender {
 		for _, b := range all[:i] {
 			if matched := pairs(b.entries, a.entries, withoutImpl); matched != nil {
 				lead := meanSpeedup(matched)
-				a.meet(b, lead, len(matched))
-				b.meet(a, 1/lead, len(matched))
+				a.meet(b, lead, matched)
+				b.meet(a, 1/lead, matched)
 			}
 		}
 	}
 	return slices.MinFunc(all, func(a, b *contender) int { return cmp.Or(a.losses-b.losses, cmp.Compare(b.lead, a.lead)) })
 }
 
-func (c *contender) meet(rival *contender, lead float64, shared int) {
+func (c *contender) meet(rival *contender, lead float64, shared []pair) {
 	if lead < 1 {
 		c.losses++
 	}
 	if c.rival == "" || lead < c.lead {
-		c.rival = rival.impl
+		c.rival = rival.name
 		c.lead = lead
 		c.shared = shared
 	}

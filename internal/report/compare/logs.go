@@ -1,63 +1,71 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/hpcbench/hpcbench/internal/report/results"
 )
 
-// A callKey is one MPI call of a suite.
-type callKey struct{ suite, call string }
+// unstatedAxes returns those of ranks and nodes that a log has not given for a case.
+func unstatedAxes(name results.Name) []string {
+	return where([]string{"ranks", "nodes"}, func(axis string) bool { return name.Get(axis) == results.Unstated })
+}
 
-func (e *entry) call() callKey { return callKey{e.suite, e.name.Get("call")} }
-
-// placeLogs completes the names of the cases whose logs do not give their ranks or
-// their hosts. A vendor's figure is as a rule that of the network, so such a case takes
-// the widest placement on which a verified run has timed its call. The report says so.
+// placeLogs sets each case whose log does not say where it ran beside every verified
+// case that it may be. Its placement stays unstated, so it is never held against those.
 func placeLogs(machines []*Machine) {
-	var timed groups[callKey, *entry]
-	for _, m := range machines {
-		for _, e := range m.entries {
-			if !m.unverified() && e.count("ranks") > 0 {
-				timed.add(e.call(), e)
-			}
-		}
+	logs := where(machines, (*Machine).unverified)
+	if logs == nil {
+		return
 	}
-	for _, m := range where(machines, (*Machine).unverified) {
+	verified := entriesOf(where(machines, func(m *Machine) bool { return !m.unverified() }))
+	byProblem := groupBy(where(verified, func(e *entry) bool { return e.count("ranks") > 0 }), (*entry).problem).values
+	for _, m := range logs {
+		stated := groupBy(m.entries, func(e *entry) string { return e.name.String() }).values
+		var placed []*entry
 		for _, e := range m.entries {
-			if e.name.Get("ranks") == results.Unstated || e.name.Get("nodes") == results.Unstated {
-				e.assumePlacement(timed.values[e.call()])
+			copies := e.copiesBeside(byProblem[e.problem()])
+			// A table that states this placement has the better claim to the row.
+			copies = where(copies, func(c *entry) bool { return stated[c.name.String()] == nil })
+			if copies == nil {
+				copies = []*entry{e}
 			}
+			placed = append(placed, copies...)
 		}
+		m.entries = placed
 	}
 }
 
-func (e *entry) assumePlacement(models []*entry) {
-	ranks := e.count("ranks")
-	nodes := e.count("nodes")
-	if e.name.Get("nodes") == "" {
-		nodes = 1
+// copiesBeside returns a copy of an entry for each placement among some others that
+// agrees with what the entry states.
+func (e *entry) copiesBeside(others []*entry) []*entry {
+	if e.unstated == nil {
+		return nil
 	}
-	models = where(models, func(model *entry) bool {
-		return (ranks == 0 || model.count("ranks") == ranks) && (nodes == 0 || max(model.count("nodes"), 1) == nodes)
-	})
-	if models != nil {
-		widest := slices.MaxFunc(models, func(a, b *entry) int {
-			return cmp.Or(a.count("nodes")-b.count("nodes"), a.count("ranks")-b.count("ranks"))
-		})
-		ranks = widest.count("ranks")
-		nodes = widest.count("nodes")
+	statedPart := func(name results.Name) string {
+		_, parts := name.Without(e.unstated...).Split("ranks", "nodes")
+		return results.Name(parts).String()
 	}
-	e.name = e.name.Without("ranks", "nodes")
-	if ranks > 0 {
-		e.name = append(e.name, "ranks="+strconv.Itoa(ranks))
+	others = where(others, func(other *entry) bool { return statedPart(other.name) == statedPart(e.name) })
+	var copies []*entry
+	for _, alike := range groupBy(others, (*entry).placement).all {
+		_, placement := alike[0].name.Split("ranks", "nodes")
+		copied := *e
+		copied.name = append(e.name.Without("ranks", "nodes"), placement...)
+		copies = append(copies, &copied)
 	}
-	if nodes > 1 {
-		e.name = append(e.name, "nodes="+strconv.Itoa(nodes))
+	return copies
+}
+
+// unstatedRemark is "" for a case whose placement is known.
+func (e *entry) unstatedRemark() string {
+	switch {
+	case e.unstated == nil:
+		return ""
+	case slices.Contains(e.unstated, "ranks"):
+		return "ranks unstated"
 	}
-	e.assumedPlacement = true
+	return "hosts unstated"
 }
 
 // logNotes says what a reader must know of a machine whose figures come from a log.
@@ -66,10 +74,13 @@ func (m *Machine) logNotes() []string {
 	if m.unverified() {
 		notes = append(notes, m.Label+": these figures come from "+m.fact(results.UnverifiedKey)+". hpcbench has not verified their results.")
 	}
-	assumed := where(m.entries, func(e *entry) bool { return e.assumedPlacement })
-	if assumed != nil {
-		notes = append(notes, m.Label+": the log does not say where its ranks ran, so a case such as "+assumed[0].name.String()+
-			` has an assumed placement. State the true one above each table, by the lines "# ranks = N" and "# nodes = N".`)
+	unplaced := where(m.entries, func(e *entry) bool { return e.unstated != nil })
+	if unplaced != nil {
+		notes = append(notes, m.Label+": the log does not say where its ranks ran, so its figures stand beside every placement that they may be of, "+
+			`and win nothing. State the placement above each table, by the lines "# ranks = N" and "# nodes = N".`)
+	}
+	if slices.ContainsFunc(unplaced, func(e *entry) bool { return len(e.Times) > 1 }) {
+		notes = append(notes, m.Label+": several tables of one test are pooled as samples. If they are of different placements, state those.")
 	}
 	if tests := m.fact(results.UnmatchedKey); tests != "" {
 		notes = append(notes, m.Label+": no case matches these tests, which are left out: "+tests+".")

@@ -23,16 +23,33 @@ type scoreColumn struct {
 	label string
 	// cells has the entry of each figure, or nil.
 	cells []*entry
+	// failedLarger reports for each figure whether a case beyond its entry's size has failed.
+	failedLarger []bool
 }
 
 func (c scoreColumn) hasFigure() bool {
 	return slices.ContainsFunc(c.cells, func(e *entry) bool { return e != nil })
 }
 
+// hardware says how much of its machine a column's figures have used.
+func (c scoreColumn) hardware() document.Cell {
+	var cpus, gpu string
+	for _, e := range c.cells {
+		switch {
+		case e == nil:
+		case e.gpu:
+			gpu = "1 GPU"
+		case e.machine.cores() > 0:
+			cpus = report.Count(e.machine.cores(), "CPU")
+		}
+	}
+	return document.Cell{Text: cmp.Or(strings.Join(where([]string{cpus, gpu}, notEmpty), ", "), document.Gap)}
+}
+
 // scorecardSection is empty if no machine has any of the figures.
 func (c *Comparison) scorecardSection() document.Document {
 	columns := c.scoreColumns()
-	t := &document.Table{Header: []string{""}, Keys: 1, Figures: true}
+	t := &document.Table{Header: []string{"figure"}, Keys: 1, Figures: true}
 	for _, column := range columns {
 		t.Header = append(t.Header, column.label)
 	}
@@ -46,6 +63,9 @@ func (c *Comparison) scorecardSection() document.Document {
 		cells := document.Cells(figure.Name)
 		for _, column := range columns {
 			cell := c.scoreCell(figure, column.cells[i])
+			if column.failedLarger[i] {
+				cell.Notes = append(cell.Notes, "larger case failed")
+			}
 			cachesUnknown = cachesUnknown || slices.Contains(cell.Notes, maybeInCache)
 			cells = append(cells, cell)
 		}
@@ -54,8 +74,12 @@ func (c *Comparison) scorecardSection() document.Document {
 	if t.Rows == nil {
 		return nil
 	}
-	notes := []string{"A row is the same work on every machine. A cell has the fastest implementation at the largest size that was run, and " +
-		document.Gap + " is a figure that was not run."}
+	hardware := append(document.Cells("Measured on"), each(columns, scoreColumn.hardware)...)
+	if slices.ContainsFunc(hardware[1:], func(cell document.Cell) bool { return cell.Text != document.Gap }) {
+		t.Rows = slices.Insert(t.Rows, 0, hardware)
+	}
+	notes := []string{"A row is one operation on one type. A cell has the fastest implementation at the largest size that its machine ran, " +
+		"so sizes may differ. " + document.Gap + " is a figure that was not run."}
 	if cachesUnknown {
 		notes = append(notes, "A figure may be in cache if its file does not give the sizes of the caches.")
 	}
@@ -97,6 +121,9 @@ func (c *Comparison) comparesLibraries() bool {
 	return slices.ContainsFunc(c.impls(), c.differ)
 }
 
+// librariesInFiles reports whether each file stands for a library.
+func (c *Comparison) librariesInFiles() bool { return len(c.machines) > 1 && c.comparesLibraries() }
+
 func (c *Comparison) impls() []string {
 	return groupBy(entriesOf(c.machines), func(e *entry) string { return e.impl }).keys
 }
@@ -108,37 +135,40 @@ func (c *Comparison) scoreColumn(label string, entries []*entry) scoreColumn {
 		for _, name := range figure.Cases {
 			matching = append(matching, where(entries, newFigureCase(name).matches)...)
 		}
-		column.cells = append(column.cells, representative(matching))
+		chosen := representative(matching)
+		isFailedLarger := func(e *entry) bool { return e.Failed && chosen.timed() && compareSizes(e, chosen) > 0 }
+		column.cells = append(column.cells, chosen)
+		column.failedLarger = append(column.failedLarger, slices.ContainsFunc(matching, isFailedLarger))
 	}
 	return column
 }
 
 // A figureCase is one of the names in a figure.
 type figureCase struct {
-	suite string
-	// ignored are the axes that may have any value, and rest is the canonical name without them.
+	name results.Name
+	// ignored are the axes that may have any value.
 	ignored []string
-	rest    string
 }
 
 func newFigureCase(text string) figureCase {
 	name := results.SplitName(text)
-	f := figureCase{suite: name.Suite(), ignored: []string{"impl"}}
+	f := figureCase{name: name, ignored: []string{"impl"}}
 	for _, part := range name[1:] {
 		if axis, open := strings.CutSuffix(part, "=*"); open {
 			f.ignored = append(f.ignored, axis)
 		}
 	}
-	f.rest = canonical(name.Without(f.ignored...))
 	return f
 }
 
 func (f figureCase) matches(e *entry) bool {
-	if e.suite != f.suite || e.impl == oracle || !e.timed() && !e.Failed {
+	if e.suite != f.name.Suite() || e.impl == oracle || !e.timed() && !e.Failed {
 		return false
 	}
 	_, dimensions := e.size()
-	return dimensions == 1 && canonical(e.name.Without(f.ignored...)) == f.rest
+	// A log that does not give its hosts stands in the rows of either placement.
+	ignored := slices.Concat(f.ignored, e.unstated)
+	return dimensions == 1 && canonical(e.name.Without(ignored...)) == canonical(f.name.Without(ignored...))
 }
 
 // representative chooses among cases of the same work. The CPUs and the GPU each put
@@ -193,42 +223,46 @@ func (c *Comparison) scoreCell(figure bench.Figure, e *entry) document.Cell {
 		}
 		cell.Text = document.Quantity(e.shown(unit).Center, unit)
 	}
-	remarks := []string{e.host, e.caveat()}
+	remarks := append([]string{e.host, e.unstatedRemark()}, e.caveats()...)
+	if c.differ(e.impl) && c.librariesInFiles() {
+		library, _, _ := strings.Cut(e.machine.fact(e.impl), ",")
+		remarks = slices.Insert(remarks, 0, document.Clip(library, 24))
+	}
 	if strings.Contains(figure.Cases[0], "ranks=*") {
 		remarks = slices.Insert(remarks, 0, e.jobSize()...)
 	}
 	if figure.OutOfCache && e.timed() {
 		remarks = append(remarks, c.cacheRemark(e))
 	}
-	cell.Notes = append(cell.Notes, where(remarks, func(text string) bool { return text != "" })...)
+	cell.Notes = append(cell.Notes, where(remarks, notEmpty)...)
 	return cell
 }
 
 func (e *entry) jobSize() []string {
 	var size []string
-	if ranks := e.count("ranks"); ranks > 0 {
+	if ranks := e.count("ranks"); ranks > 0 && !slices.Contains(e.unstated, "ranks") {
 		size = append(size, report.Count(ranks, "rank"))
 	}
-	if hosts := e.count("nodes"); hosts > 1 {
+	if hosts := e.count("nodes"); hosts > 1 && !slices.Contains(e.unstated, "nodes") {
 		size = append(size, "on "+report.Count(hosts, "host"))
 	}
 	return size
 }
 
-// caveat says why a figure may not be the machine's, or is "".
-func (e *entry) caveat() string {
+// caveats says why a figure may not be the machine's.
+func (e *entry) caveats() []string {
+	var caveats []string
 	oversubscribed := strings.Split(e.machine.fact("oversubscribed"), ", ")
-	switch {
-	case e.assumedPlacement:
-		return "hosts unstated"
-	case slices.Contains(oversubscribed, "ranks="+strconv.Itoa(e.count("ranks"))):
-		return "oversubscribed"
-	case e.serial:
-		return "serial"
-	case e.timed() && bounded(e.time) && spread(e.time) > wideSpread:
-		return "noisy"
+	if slices.Contains(oversubscribed, "ranks="+strconv.Itoa(e.count("ranks"))) {
+		caveats = append(caveats, "oversubscribed")
 	}
-	return ""
+	if e.serial {
+		caveats = append(caveats, "serial")
+	}
+	if e.timed() && bounded(e.time) && spread(e.time) > wideSpread {
+		caveats = append(caveats, "noisy")
+	}
+	return caveats
 }
 
 // cacheRemark is "" for a case that is known to be out of cache.

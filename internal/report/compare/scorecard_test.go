@@ -49,7 +49,7 @@ func TestARowOfTheScorecardIsTheSameWork(t *testing.T) {
 		args = append(args, write(t, label+".txt", files[label]+"PASS\n"))
 	}
 	got := markdown(t, args...)
-	wantTexts(t, got, "### Scorecard\n\n|  | cpu | gpu | small | old |",
+	wantTexts(t, got, "| Measured on | – | 1 GPU | – | – |", "### Scorecard\n\n| figure | cpu | gpu | small | old |",
 		"| Gemm, f64 | 200.0 GFLOP/s (blas, n=1K) | 61.00 TFLOP/s (cublas, n=4K) | – | FAIL (blas, n=8) |",
 		"| Gemm, bf16 | – | 808.1 TFLOP/s (cublas, n=8K) | – | – |",
 		"| 30.00 GB/s (thrust-omp, n=16M) | 3.000 TB/s (cub, n=128M) | 100.0 GB/s (go, n=4M; in cache) | 100.0 GB/s (go, n=4M; may be in cache) |",
@@ -88,7 +88,8 @@ func TestLibrariesInFilesOfTheirOwnStandBesideTheYardstick(t *testing.T) {
 		return write(t, library+".txt", "# blas = "+library+"\n"+gemmOf("go", "f64", 64, 400)+gemmOf("blas", "f64", 64, rate)+"PASS\n")
 	}
 	wantTexts(t, markdown(t, file("one", 100), file("two", 200)),
-		"| Gemm, f64 | 100.0 GFLOP/s (blas, n=64) | 200.0 GFLOP/s (blas, n=64) | 400.0 GFLOP/s (go, n=64) |")
+		"| Gemm, f64 | 100.0 GFLOP/s (blas, n=64; one) | 200.0 GFLOP/s (blas, n=64; two) | 400.0 GFLOP/s (go, n=64) |",
+		"| Gemm | all files | blas of two | 2.00× blas of one (1 case) | 0.50× go (1 case) |")
 }
 
 func TestTheSpecificationIsReadable(t *testing.T) {
@@ -116,15 +117,34 @@ func TestAVendorsLogStandsBesideOurRun(t *testing.T) {
 	ours := madeUpMachines[3].file(t)
 	latency := "vendor=" + write(t, "latency.log", osuLatency)
 	allreduce := "vendor=" + write(t, "allreduce.log", "# ranks = 512\n# nodes = 4\n# OSU MPI Allreduce Latency Test v5.6.2\n# Size Avg Latency(us)\n16 9.00\n")
-	wantTexts(t, markdown(t, ours, latency, allreduce), "|  | arm | vendor (unverified) |",
+	wantTexts(t, markdown(t, ours, latency, allreduce), "| figure | arm | vendor (unverified) |",
 		"| MPI latency between hosts | 1.000 µs (mpi, n=8) | 2.000 µs (mpi, n=8; hosts unstated) |",
+		"| MPI latency in a host | 200.4 ns (mpi, n=8) | 2.000 µs (mpi, n=8; hosts unstated) |",
 		"| 9.000 µs (mpi, n=4; 512 ranks; on 4 hosts) |",
-		"| impl=mpi call=pingpong n=8 ranks=2 nodes=2 | µs | **1.000** ±3% | 2.000 0.50× |",
+		"| impl=mpi call=pingpong n=8 ranks=2 nodes=2 | µs | 1.000 ±3% | 2.000 (hosts unstated) |",
 		"hpcbench has not verified their results", "does not say where its ranks ran")
 
 	stated := markdown(t, ours, write(t, "stated.log", "# nodes = 1\n"+osuLatency))
-	wantTexts(t, stated, "| MPI latency in a host | 200.4 ns (mpi, n=8) | 2.000 µs (mpi, n=8) |")
+	wantTexts(t, stated, "| MPI latency in a host | 200.4 ns (mpi, n=8) | 2.000 µs (mpi, n=8) |", "**200.4** ±3% | 2000 0.10× |")
 	if strings.Contains(stated, "does not say") {
 		t.Error(stated)
 	}
+}
+
+func TestALogIsNotGivenOurRanks(t *testing.T) {
+	log := write(t, "v.log", "# OSU MPI Allreduce Latency Test v5.6.2\n# Size Avg Latency(us)\n16 9.00\n")
+	wantTexts(t, markdown(t, madeUpMachines[3].file(t), log), "| 9.000 µs (mpi, n=4; ranks unstated) |", "ranks=? nodes=?")
+}
+
+func TestALeadWithinTheNoiseIsNoWin(t *testing.T) {
+	near := gemmOf("one", "f64", 64, 100) + gemmOf("two", "f64", 64, 101)
+	noisy := lines("impl=one/n=9", 100, 200, 300) + lines("impl=two/n=9", 80, 160, 240)
+	for _, text := range []string{near, noisy} {
+		wantTexts(t, markdown(t, write(t, "a.txt", text)), "| two or one (too close to call) |")
+	}
+}
+
+func TestACellShowsEveryCaveat(t *testing.T) {
+	text := "# cores = 4\n# blas = B, kernel K, serial\n" + lines("impl=blas/type=f64/n=8", 1, 1, 2, 2, 3, 3) + "--- FAIL: BenchmarkGemm/impl=blas/type=f64/n=64\n"
+	wantTexts(t, markdown(t, write(t, "a.txt", text)), "| Measured on | 4 CPUs |", "(blas, n=8; serial; noisy; larger case failed)")
 }

@@ -127,11 +127,11 @@ func (r *row) unit() string {
 	return unit
 }
 
-// times returns the median time of each cell, and 0 for a gap.
+// times returns the median time of each cell, and 0 for one that cannot compete.
 func (r *row) times() []float64 {
 	times := make([]float64, len(r.cells))
 	for i, e := range r.cells {
-		if e.timed() {
+		if e.canCompete() {
 			times[i] = e.time.Center
 		}
 	}
@@ -202,7 +202,7 @@ func (t *table) means() means {
 func (t *table) commonRows() (included []int, common []*row) {
 	common = t.rows
 	for i, c := range t.columns {
-		left := where(common, func(r *row) bool { return r.cells[i].timed() })
+		left := where(common, func(r *row) bool { return r.cells[i].canCompete() })
 		narrows := c.role > libraryRole && len(included) >= 2 && len(left) < len(common)
 		if len(left) > 0 && !narrows {
 			included = append(included, i)

@@ -44,7 +44,38 @@ func (t *Table) text(w io.Writer) error {
 		}
 	}
 	list := t.list()
-	return report.Table(w, list.leftColumns(), oneLineEach(list.Header), list.spell(false))
+	rows := list.spell(false)
+	spreadNames(rows)
+	return report.Table(w, list.leftColumns(), oneLineEach(list.Header), rows)
+}
+
+// spreadNames wraps each long name in a list's first column into the empty cells below
+// it. Wrapped within its own cell, it would part the lines that belong to it.
+func spreadNames(rows [][]string) {
+	const (
+		padding   = 2
+		narrowest = 18
+	)
+	if len(rows) == 0 {
+		return
+	}
+	room := report.TerminalWidth()
+	for column := 1; column < len(rows[0]); column++ {
+		widest := 0
+		for _, row := range rows {
+			widest = max(widest, utf8.RuneCountInString(row[column]))
+		}
+		room -= widest + padding
+	}
+	for i := 0; i < len(rows); i++ {
+		lines := strings.Split(report.Fold(rows[i][0], max(room, narrowest)), "\n")
+		for len(lines) > 1 && i+1 < len(rows) && rows[i+1][0] == "" {
+			rows[i][0] = lines[0]
+			lines = lines[1:]
+			i++
+		}
+		rows[i][0] = strings.Join(lines, "\n")
+	}
 }
 
 func (t *Table) leftColumns() int {

@@ -135,7 +135,7 @@ func TestActionKeepsAHistory(t *testing.T) {
 		t.Fatal(r)
 	}
 	culprit := strings.TrimSpace(contents(t, dir+"/culprit"))
-	if summary := contents(t, dir+"/summary6.md"); !strings.Contains(summary, "Step at "+culprit) || !strings.Contains(summary, "+20.0%") {
+	if summary := contents(t, dir+"/summary6.md"); !strings.Contains(summary, "Step at "+culprit[:12]) || !strings.Contains(summary, "+20.0%") {
 		t.Errorf("want a step at %s in\n%s", culprit, summary)
 	}
 	_, page, _ := strings.Cut(contents(t, dir+"/outputs"), "history-page=")

@@ -62,6 +62,7 @@ func findChanges(all []*Series, runs int) {
 	if shared != nil {
 		fitAll(all, sharedResiduals(all, runs), runs)
 	}
+	alignSteps(all, runs)
 	for _, s := range all {
 		s.Changes = s.model.changes()
 	}

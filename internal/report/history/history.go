@@ -9,8 +9,9 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"slices"
+	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hpcbench/hpcbench/internal/report/results"
@@ -26,8 +27,8 @@ type History struct {
 // A Run is one results file.
 type Run struct {
 	Label string
-	// given is the label on the command line.
-	given string
+	// given is the label of the file on the command line, and prefix that of its folder.
+	given, prefix string
 	// file has the run's facts. It has no samples, of which all runs together may have too many.
 	file *results.File
 	// failed has the names of the selected cases that failed.
@@ -41,6 +42,7 @@ type Series struct {
 	// Changes are in the order of the runs.
 	Changes []Change
 
+	id     results.ID
 	points []point
 	model  model
 }
@@ -62,10 +64,16 @@ func Load(args []string, selected func(name string) bool) (*History, error) {
 			if err != nil {
 				return nil, err
 			}
-			runs = append(runs, newRun(f, label, selected, cases))
+			r := newRun(f, selected, cases)
+			if len(paths) == 1 {
+				r.given = label
+			} else {
+				r.prefix = label
+			}
+			runs = append(runs, r)
 		}
-		if !slices.ContainsFunc(runs, func(r *Run) bool { return r.date().IsZero() }) {
-			slices.SortStableFunc(runs, func(a, b *Run) int { return a.date().Compare(b.date()) })
+		if err := sortFolder(runs, arg); err != nil {
+			return nil, err
 		}
 		h.Runs = append(h.Runs, runs...)
 	}
@@ -90,9 +98,8 @@ func (l *caseList) add(id results.ID) {
 	}
 }
 
-func newRun(f *results.File, label string, selected func(name string) bool, cases *caseList) *Run {
+func newRun(f *results.File, selected func(name string) bool, cases *caseList) *Run {
 	r := &Run{
-		given: label,
 		file:  &results.File{Path: f.Path, Facts: f.Facts, Finished: f.Finished},
 		times: map[results.ID]float64{},
 	}
@@ -110,6 +117,11 @@ func newRun(f *results.File, label string, selected func(name string) bool, case
 	}
 	return r
 }
+
+var fullHash = regexp.MustCompile(`\b([0-9a-f]{12})[0-9a-f]{28,}\b`)
+
+// shortLabel abbreviates a commit's hash, for a person to read.
+func (r *Run) shortLabel() string { return fullHash.ReplaceAllString(r.Label, "$1") }
 
 // date is zero if the file has none.
 func (r *Run) date() time.Time {
@@ -144,7 +156,7 @@ func (h *History) label() {
 				r.Label = cmp.Or(r.Label, name)
 			}
 		}
-		r.Label = cmp.Or(r.Label, r.file.Path)
+		r.Label = strings.TrimSpace(r.prefix + " " + cmp.Or(r.Label, r.file.Path))
 		uses[r.Label]++
 		if n := uses[r.Label]; n > 1 {
 			r.Label += " (" + strconv.Itoa(n) + ")"
@@ -155,7 +167,7 @@ func (h *History) label() {
 func (h *History) collect(cases *results.File) {
 	spell := results.Names(cases)
 	for _, c := range cases.Cases {
-		s := &Series{Name: spell(c.ID)}
+		s := &Series{Name: spell(c.ID), id: c.ID}
 		for i, r := range h.Runs {
 			if nanoseconds, timed := r.times[c.ID]; timed {
 				s.points = append(s.points, point{run: i, y: math.Log(nanoseconds)})

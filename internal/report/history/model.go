@@ -20,6 +20,8 @@ const (
 type model struct {
 	segments []segment
 	noise    noise
+	// fitter has the points that the segments were fitted to.
+	fitter fitter
 	// lastIsOutlier reports whether the last point is significantly off its segment.
 	lastIsOutlier bool
 }
@@ -102,7 +104,7 @@ func (s search) partition(variance float64) []segment {
 // The partition rested on a rough estimate of the noise, and this rests on the residuals.
 func (s search) prune(segments []segment) model {
 	for {
-		m := model{segments: segments, noise: s.residualNoise(segments)}
+		m := model{segments: segments, noise: s.residualNoise(segments), fitter: s.fitter}
 		var weakest []segment
 		for _, simpler := range s.simplifications(segments) {
 			if weakest == nil || squaresOf(simpler) < squaresOf(weakest) {

@@ -3,7 +3,6 @@ package history
 import (
 	"fmt"
 	"math"
-	"regexp"
 
 	"github.com/hpcbench/hpcbench/internal/report/chart"
 	"github.com/hpcbench/hpcbench/internal/report/document"
@@ -30,15 +29,13 @@ func (h *History) plots() (document.Document, error) {
 	return append(first, second...), err
 }
 
-var fullHash = regexp.MustCompile(`^([0-9a-f]{8})[0-9a-f]{32,}`)
-
 func (h *History) plotSection(title string, all []*Series) (document.Document, error) {
 	if all == nil {
 		return nil, nil
 	}
 	var runs []string
 	for _, r := range h.Runs {
-		runs = append(runs, fullHash.ReplaceAllString(r.Label, "$1"))
+		runs = append(runs, r.shortLabel())
 	}
 	var charts []*chart.Chart
 	for _, s := range all[:min(len(all), mostPlots)] {

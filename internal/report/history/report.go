@@ -60,7 +60,7 @@ func (h *History) CSV(w io.Writer) error {
 	records := [][]string{{"case", "at", "change", "kind", "until", "before_ns", "after_ns", "environment"}}
 	text := document.SpreadsheetText
 	for _, f := range h.findings() {
-		environment := strings.Join(h.environmentChanges(f.Since, f.Until), "; ")
+		environment := strings.Join(h.environmentChanges(f.Since, f.At), "; ")
 		records = append(records, []string{
 			text(f.Name), text(h.Runs[f.At].Label), strconv.FormatFloat(f.Size(), 'f', 4, 64), string(f.Kind), text(h.Runs[f.Until].Label),
 			strconv.FormatFloat(f.Before, 'g', 7, 64), strconv.FormatFloat(f.After, 'g', 7, 64), text(environment),
@@ -71,12 +71,12 @@ func (h *History) CSV(w io.Writer) error {
 
 func (h *History) extent() string {
 	return fmt.Sprintf("%s in %s, from %s to %s", report.Count(len(h.Series), "case"), report.Count(len(h.Runs), "run"),
-		h.Runs[0].Label, h.Runs[len(h.Runs)-1].Label)
+		h.Runs[0].shortLabel(), h.Runs[len(h.Runs)-1].shortLabel())
 }
 
 func (h *History) document() document.Document {
 	findings := h.findings()
-	d := document.Document{{Title: "History", Text: h.extent() + ". " + h.summary(findings)}}
+	d := document.Document{{Title: "History", Text: strings.TrimSpace(h.extent() + ". " + h.summary(findings))}}
 	for len(findings) > 0 {
 		first := findings[0]
 		end := slices.IndexFunc(findings, func(f finding) bool { return f.At != first.At || f.Kind != first.Kind })
@@ -89,7 +89,7 @@ func (h *History) document() document.Document {
 	if notes := h.warnings(); len(notes) > 0 {
 		d = append(d, document.Section{Title: "Worth checking", Notes: notes})
 	}
-	if notes := h.environmentNotes(); notes != nil {
+	if notes := h.environmentNotes(0, len(h.Runs)-1); notes != nil {
 		d = append(d, document.Section{Title: "Changes of the environment", Notes: notes})
 	}
 	return d
@@ -97,10 +97,10 @@ func (h *History) document() document.Document {
 
 func (h *History) summary(findings []finding) string {
 	if len(h.Runs) < leastRuns {
-		return fmt.Sprintf("A change can be found from %d runs on; hpcbench gate judges two.", leastRuns)
+		return fmt.Sprintf("A change can be found from %d runs on; hpcbench gate judges two. %s", leastRuns, h.firstToLast())
 	}
 	if findings == nil {
-		return "No case has changed beyond its noise."
+		return "No step or creep can be told from the noise. " + h.lastRunHint()
 	}
 	kinds := map[Kind]int{}
 	for _, f := range findings {
@@ -110,10 +110,30 @@ func (h *History) summary(findings []finding) string {
 		report.Count(kinds[Step], string(Step)), report.Count(kinds[Creep], string(Creep)))
 }
 
+// lastRunHint keeps a summary without findings from sounding like an all-clear.
+func (h *History) lastRunHint() string {
+	if h.lastRunWarning() == "" {
+		return ""
+	}
+	return "But the last run stands out: see below."
+}
+
+// firstToLast describes a history that is too short for any test.
+func (h *History) firstToLast() string {
+	shift := func(s *Series) float64 { return s.points[len(s.points)-1].y - s.points[0].y }
+	total := 0.0
+	for _, s := range h.Series {
+		total += shift(s)
+	}
+	most := slices.MaxFunc(h.Series, func(a, b *Series) int { return cmp.Compare(math.Abs(shift(a)), math.Abs(shift(b))) })
+	return fmt.Sprintf("Without a test: from first to last, times moved by %+.0f%% in the geometric mean, and most in %s (%+.0f%%).",
+		100*math.Expm1(total/float64(len(h.Series))), most.Name, 100*math.Expm1(shift(most)))
+}
+
 // section shows the changes of one kind that start at one run.
 func (h *History) section(findings []finding) document.Section {
 	first := findings[0]
-	where := fmt.Sprintf("%s (run %d)", h.Runs[first.At].Label, first.At+1)
+	where := fmt.Sprintf("%s (run %d)", h.Runs[first.At].shortLabel(), first.At+1)
 	s := document.Section{Title: "Step at " + where, Minor: true}
 	if first.Kind == Creep {
 		s.Title = "Creep from " + where
@@ -134,9 +154,15 @@ func (h *History) section(findings []finding) document.Section {
 		s.Notes = []string{fmt.Sprintf("%d more cases changed by less; --format csv has them all.", len(findings)-mostListed)}
 	}
 	if first.Kind == Step && since < first.At-1 {
-		s.Notes = append(s.Notes, "The runs just before lack the case, or stand out. The step may have come at any time after "+h.Runs[since].Label+".")
+		s.Notes = append(s.Notes, "The runs just before lack the case, or stand out. The step may have come at any time after "+h.Runs[since].shortLabel()+".")
 	}
-	environment := h.environmentChanges(since, until)
+	if first.Kind == Creep {
+		for _, note := range h.environmentNotes(first.At, until) {
+			s.Notes = append(s.Notes, "Changed during the creep, at "+note)
+		}
+		return s
+	}
+	environment := h.environmentChanges(since, first.At)
 	for _, change := range limited(environment) {
 		s.Notes = append(s.Notes, "Changed in the environment: "+change+".")
 	}
@@ -180,12 +206,12 @@ func (h *History) environmentChanges(from, to int) []string {
 	return changes
 }
 
-// environmentNotes lists every change, since a step may be placed a run off its cause.
-func (h *History) environmentNotes() []string {
+// environmentNotes lists the changes of the environment from one run to a later one.
+func (h *History) environmentNotes(from, to int) []string {
 	var notes []string
-	for i := 1; i < len(h.Runs); i++ {
+	for i := from + 1; i <= to; i++ {
 		if changes := h.environmentChanges(i-1, i); changes != nil {
-			notes = append(notes, fmt.Sprintf("%s (run %d): %s.", h.Runs[i].Label, i+1, strings.Join(limited(changes), "; ")))
+			notes = append(notes, fmt.Sprintf("%s (run %d): %s.", h.Runs[i].shortLabel(), i+1, strings.Join(limited(changes), "; ")))
 		}
 	}
 	return limited(notes)

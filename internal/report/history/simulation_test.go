@@ -149,6 +149,18 @@ func TestAStepOfManyCasesIsFoundInThoseAlone(t *testing.T) {
 	}
 }
 
+func TestOneStepOfAllCasesBlamesOneRun(t *testing.T) {
+	blamed := map[int]int{}
+	for _, s := range (simulation{runs: 50, cases: 200, shared: 0.1}).history(1, stepOf(200, 30, 1.1)) {
+		for _, c := range s.Changes {
+			blamed[c.At]++
+		}
+	}
+	if len(blamed) != 1 || blamed[30] < 195 {
+		t.Errorf("the changes are at the runs %v", blamed)
+	}
+}
+
 func TestAStepThatIsUndoneIsTwoSteps(t *testing.T) {
 	up := stepOf(1, 20, 1.2)
 	down := stepOf(1, 27, 1/1.2)

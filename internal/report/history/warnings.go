@@ -14,13 +14,13 @@ func (h *History) warnings() []string {
 	var ofRuns []string
 	for _, r := range h.Runs {
 		if r.failed != nil {
-			ofRuns = append(ofRuns, fmt.Sprintf("%s: %s failed, starting with %s.", r.Label, report.Count(len(r.failed), "case"), r.failed[0]))
+			ofRuns = append(ofRuns, fmt.Sprintf("%s: %s failed, starting with %s.", r.shortLabel(), report.Count(len(r.failed), "case"), r.failed[0]))
 		}
 		if !r.file.Finished {
-			ofRuns = append(ofRuns, r.Label+" was cut short, so cases or samples may be missing.")
+			ofRuns = append(ofRuns, r.shortLabel()+" was cut short, so cases or samples may be missing.")
 		}
 	}
-	notes := []string{h.lastRunWarning(), h.orderWarning(), h.hardwareWarning(), h.shortSeriesWarning(), h.unverifiedWarning()}
+	notes := []string{h.lastRunWarning(), h.vanishedWarning(), h.orderWarning(), h.hardwareWarning(), h.shortSeriesWarning(), h.unverifiedWarning()}
 	notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 	return append(notes, limited(ofRuns)...)
 }
@@ -30,7 +30,7 @@ func (h *History) lastRunWarning() string {
 	var worst *Series
 	count := 0
 	for _, s := range h.Series {
-		inLastRun := s.points[len(s.points)-1].run == len(h.Runs)-1
+		inLastRun := s.lastRun() == len(h.Runs)-1
 		if !inLastRun || !s.model.lastIsOutlier || math.Abs(s.lastResidual()) < leastChange {
 			continue
 		}
@@ -51,15 +51,23 @@ func (s *Series) lastResidual() float64 {
 	return last.y - s.model.at(last.run)
 }
 
-func (h *History) orderWarning() string {
-	for i, r := range h.Runs[1:] {
-		previous := h.Runs[i]
-		if !r.date().IsZero() && r.date().Before(previous.date()) {
-			return fmt.Sprintf("%s was measured before %s, but follows it here. See that the files are given oldest first.", r.file.Path, previous.file.Path)
+// vanishedWarning names the cases that the last run neither timed nor failed.
+func (h *History) vanishedWarning() string {
+	last := len(h.Runs) - 1
+	var vanished []*Series
+	for _, s := range h.Series {
+		if s.lastRun() < last && !slices.Contains(h.Runs[last].failed, s.id.Name) {
+			vanished = append(vanished, s)
 		}
 	}
-	return ""
+	if vanished == nil {
+		return ""
+	}
+	return fmt.Sprintf("Timed earlier, but not in the last run: %s, such as %s, last at %s.",
+		report.Count(len(vanished), "case"), vanished[0].Name, h.Runs[vanished[0].lastRun()].shortLabel())
 }
+
+func (s *Series) lastRun() int { return s.points[len(s.points)-1].run }
 
 func (h *History) hardwareWarning() string {
 	first := h.Runs[0]
@@ -67,7 +75,7 @@ func (h *History) hardwareWarning() string {
 		for _, key := range results.HardwareKeys {
 			if first.file.Fact(key) != "" && r.file.Fact(key) != "" && first.file.Fact(key) != r.file.Fact(key) {
 				return fmt.Sprintf("The runs are of different hardware: %s is %s at %s, and %s at %s. A change may be the machine's.",
-					key, first.file.Fact(key), first.Label, r.file.Fact(key), r.Label)
+					key, first.file.Fact(key), first.shortLabel(), r.file.Fact(key), r.shortLabel())
 			}
 		}
 	}
