@@ -82,7 +82,7 @@ func (f *forecast) left() (time.Duration, bool) {
 // The model's constants are those of two cores of an AMD EPYC.
 const (
 	// caseSeconds is the least that a case takes, and rankSeconds what it adds with ranks.
-	caseSeconds, rankSeconds = 0.25e-3, 0.2e-3
+	caseSeconds, rankSeconds = 0.1e-3, 0.15e-3
 	// bytesPerSecond is the rate at which a core prepares and verifies memory.
 	bytesPerSecond = 1.5e9
 	// gigaflopsPerSecond is the rate of a core.
@@ -92,6 +92,9 @@ const (
 // checkTime models one pass over a case.
 func (l layout) checkTime(item sweep.Item) float64 {
 	bytes, gigaflops := demand(item)
+	if gigaflops > 0 {
+		bytes = min(bytes, 1e9*gigaflops) // a small case touches little of its scratch space
+	}
 	cores := float64(l.machine.Cores)
 	seconds := caseSeconds
 	if item.Threads() > 0 {
