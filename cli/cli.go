@@ -98,7 +98,7 @@ func root(all []*bench.Suite) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hpcbench",
 		Short: "Verify and time the parallel libraries of a machine",
-		Long: `hpcbench verifies and times sort, scan, reductions, datatype transfers, gemm and FFT
+		Long: `hpcbench verifies and times sort, scan, reductions, datatypes, transfers, gemm and FFT
 on the MPI, BLAS, FFTW and CUDA libraries that it finds, beside its own in Go.
 
 Exit status: 0 all is well; 1 a wrong result, crash, hang or regression;

@@ -28,19 +28,19 @@ func (l Ladder) Curve(p bench.Preset, m bench.Machine) []int {
 	return m.Curve(l.First, step, func(n int) int { return n * l.Bytes })
 }
 
-// sizeForThreads returns the ladder's first size that gives each core 4 MiB of data.
-func (l Ladder) sizeForThreads(m bench.Machine) int {
+// sizesForThreads returns the ladder's sizes up to the first that gives each core 4 MiB of data.
+func (l Ladder) sizesForThreads(m bench.Machine) []int {
 	const eachCore = 4 << 20
 	sizes := l.Curve(bench.Standard, m)
-	for _, n := range sizes {
+	for i, n := range sizes {
 		if n*l.Bytes >= m.Cores*eachCore {
-			return n
+			return sizes[:i+1]
 		}
 	}
-	return sizes[len(sizes)-1]
+	return sizes
 }
 
-// Sweeps returns the curve for some values of the other axes, and one size of it on
+// Sweeps returns the curve for some values of the other axes, and its start on
 // each count of threads. The quick preset has neither.
 func (l Ladder) Sweeps(p bench.Preset, m bench.Machine, values string) []bench.Sweep {
 	if p == bench.Quick {
@@ -48,7 +48,7 @@ func (l Ladder) Sweeps(p bench.Preset, m bench.Machine, values string) []bench.S
 	}
 	return []bench.Sweep{
 		bench.Sweepf("%s/n=%s", values, bench.List(l.Curve(p, m))),
-		bench.Sweepf("%s/n=%d/threads=%s", values, l.sizeForThreads(m), m.Threads(p)),
+		bench.Sweepf("%s/n=%s/threads=%s", values, bench.List(l.sizesForThreads(m)), m.Threads(p)),
 	}
 }
 
