@@ -21,6 +21,11 @@ var findings = []struct {
 	{"mpich-persistent-collectives gather", 2, "call=gather/n=5/mode=persistent", mpitest.MPICH4},
 	{"mpich-persistent-collectives scatter", 2, "call=scatter/n=5/mode=persistent/repeat=8", mpitest.MPICH4},
 	{"mpich-persistent-collectives allgather", 2, "call=allgather/n=5/mode=persistent/repeat=8", mpitest.MPICH4},
+	{"mpich-persistent-collectives gather", 2, "call=gather/n=5/mode=persistent", mpitest.IntelMPI},
+	{"mpich-persistent-collectives scatter", 2, "call=scatter/n=5/mode=persistent/repeat=8", mpitest.IntelMPI},
+	{"mpich-persistent-collectives allgather", 2, "call=allgather/n=5/mode=persistent/repeat=8", mpitest.IntelMPI},
+	{"mpich-persistent-collectives scatter", 2, "call=scatter/n=5/mode=persistent/repeat=8", mpitest.MVAPICH},
+	{"mpich-scatter-records", 4, "call=scatter/n=600/layout=record/ranks=4", mpitest.MPICH4},
 	{"mpich-alltoall-records", 2, "call=alltoall/n=600/layout=record/place=in", mpitest.MPICH4},
 	{"mpich-lone-allgatherv", 1, "call=allgatherv/n=176884/parts=ragged/pending=2/ranks=1", mpitest.MPICH4},
 	{"mpich-unaligned-window", 2, "call=put/n=4/target=next", mpitest.MPICH4},
@@ -32,7 +37,7 @@ var findings = []struct {
 func TestFindings(t *testing.T) {
 	benchtest.Long(t)
 	for _, f := range findings {
-		t.Run(f.proof, func(t *testing.T) {
+		t.Run(f.faulty.Name+" "+f.proof, func(t *testing.T) {
 			command := strings.Fields(f.proof)
 			source := "../../docs/findings/" + command[0] + ".c"
 			for _, l := range []mpitest.Library{f.faulty, mpitest.MPICH5} {
