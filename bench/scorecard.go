@@ -9,13 +9,17 @@ type Scorecard struct {
 	Footprint func(RecordedCase) float64
 }
 
-// A Figure is one row of a scorecard: the same work on every machine.
+// A Figure is one row of a scorecard: one operation on one type.
 type Figure struct {
 	Name string
 	// Cases are the names, without impl, of the cases that do this work. An axis
 	// that a name leaves out is at its default. The value * takes the largest that a
 	// machine has run.
 	Cases []string
+	// NamedAxes are those that a cell names where its case spells them.
+	NamedAxes []string
+	// WholeJob makes a cell name its ranks and hosts, which differ from one machine to the next.
+	WholeJob bool
 	// Latency shows the time of a call instead of its rate.
 	Latency bool
 	// OutOfCache marks a figure that is meant to be taken from memory, so that a

@@ -9,6 +9,7 @@ import (
 // has the cases of each, on any machine that can run them.
 func Scorecard() bench.Scorecard {
 	const (
+		transform = "FFT/type=c64/n=*"
 		pack      = "Datatype/layout=strided/method=pack/n=*"
 		latency   = "Transfer/call=pingpong/n=8/ranks=2"
 		bandwidth = "Transfer/call=stream/n=1048576/ranks=2"
@@ -19,7 +20,8 @@ func Scorecard() bench.Scorecard {
 		{Name: "Gemm, f32", Cases: []string{"Gemm/type=f32/n=*"}},
 		{Name: "Gemm, f16", Cases: []string{"Gemm/type=f16/n=*"}},
 		{Name: "Gemm, bf16", Cases: []string{"Gemm/type=bf16/n=*"}},
-		{Name: "FFT, c64", Cases: []string{"FFT/type=c64/n=*"}, OutOfCache: true},
+		// The standard preset gives FFTW no time to measure plans for its largest sizes.
+		{Name: "FFT, c64", Cases: []string{transform, transform + "/planner=estimate"}, NamedAxes: []string{"planner"}, OutOfCache: true},
 		{Name: "Sort, u32", Cases: []string{"Sort/type=u32/n=*"}, OutOfCache: true},
 		{Name: "Scan, sum of u32", Cases: []string{"Scan/op=sum/type=u32/n=*"}, OutOfCache: true},
 		{Name: "Reduction, sum of u32", Cases: []string{"Reduce/call=fold/op=sum/type=u32/n=*"}, OutOfCache: true},
@@ -30,7 +32,7 @@ func Scorecard() bench.Scorecard {
 		{Name: "MPI bandwidth in a host", Cases: []string{bandwidth}},
 		{Name: "MPI bandwidth between hosts", Cases: []string{bandwidth + "/nodes=2"}},
 		// The logs of other programs have other types. So short a call's time does not depend on that.
-		{Name: "Allreduce of 16 B, whole job", Latency: true, Cases: []string{
+		{Name: "Allreduce of 16 B, whole job", WholeJob: true, Latency: true, Cases: []string{
 			allreduce + "/type=f64/n=2", allreduce + "/type=f32/n=4", allreduce + "/type=i32/n=4", allreduce + "/type=i8/n=16",
 		}},
 	}}

@@ -97,7 +97,12 @@ func (e *entry) shown(unit string) benchmath.Summary {
 // latencyBound reports whether the case's messages are so short that its time says more than its rate.
 func (e *entry) latencyBound() bool {
 	const bytesForEachRank = 512
-	return e.rateUnit == "B/s" && e.recorded().Bytes <= bytesForEachRank*float64(e.count("ranks"))
+	ranks := e.count("ranks")
+	if slices.Contains(e.unstated, "ranks") {
+		// Any job that passes messages has at least two.
+		ranks = max(ranks, 2)
+	}
+	return e.rateUnit == "B/s" && e.recorded().Bytes <= bytesForEachRank*float64(ranks)
 }
 
 // absence says why an entry has no time. It is "" for a case that was not run.

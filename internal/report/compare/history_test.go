@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -65,6 +66,7 @@ func TestRunsAreLabelledByWhatTellsThemApart(t *testing.T) {
 
 func TestHistoryWarnings(t *testing.T) {
 	byName, _ := filepath.Glob(historyFolder(t, func(int) string { return "" }) + "/*")
+	slices.Reverse(byName)
 	wantTexts(t, markdown(t, append(byName, "--history")...), "See that the files are given oldest first")
 
 	last := write(t, "last.txt", "cpu: Another\nBenchmarkSteady 1 150 ns/op\n--- FAIL: BenchmarkStep\nFAIL\n")
@@ -90,10 +92,32 @@ func TestFilesWithoutDatesAreOrderedByTheirNumbers(t *testing.T) {
 		t.Errorf("rows %q", rows)
 	}
 	asTheShellSorts, _ := filepath.Glob(numbered + "/*")
-	wantTexts(t, markdown(t, append(asTheShellSorts, "--history")...), "See that the files are given oldest first")
+	wantTexts(t, markdown(t, append(asTheShellSorts, "--history")...), "Step at run7 (run 7)", "are taken in that of their numbers")
 
 	hashed := folder(func(run int) string { return fmt.Sprintf("%08x", uint32(run)*0x9e3779b9) })
 	if r := benchtest.Hpcbench(t, nil, "compare", "--history", hashed); r.Status != 2 || !strings.Contains(r.Stderr, "named by commits") {
 		t.Error(r)
 	}
+}
+
+// undatedFiles writes 12 runs, whose time doubles in the tenth, and returns them as a shell would.
+func undatedFiles(t *testing.T, name func(run int) string) []string {
+	dir := t.TempDir()
+	for run := 1; run <= 12; run++ {
+		text := fmt.Sprintf("commit: c%d\nBenchmarkX 1 %d ns/op\nPASS\n", run, 100+100*(run/10))
+		if err := os.WriteFile(filepath.Join(dir, name(run)+".txt"), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	paths, _ := filepath.Glob(dir + "/*")
+	return paths
+}
+
+func TestAShellsOrderBlamesNoInnocentCommit(t *testing.T) {
+	numbered := undatedFiles(t, func(run int) string { return fmt.Sprint("run", run) })
+	if rows := table(t, append(numbered, "--history")...); len(rows) != 2 || rows[1][1] != "c10" {
+		t.Errorf("want one step at c10, got %q", rows)
+	}
+	hashed := undatedFiles(t, func(run int) string { return fmt.Sprintf("%xab12cd3", run*7%16) })
+	wantTexts(t, markdown(t, append(hashed, "--history")...), "the alphabetical order of their commits' hashes")
 }

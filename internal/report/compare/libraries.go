@@ -11,16 +11,16 @@ import (
 	"github.com/hpcbench/hpcbench/internal/stats"
 )
 
-// A field is the libraries of a machine that can replace one another.
-type field struct {
+// A libraryGroup is the libraries of a machine that can replace one another.
+type libraryGroup struct {
 	suite string
 	role  role
 	gpu   bool
 }
 
-func (e *entry) field() field { return field{e.suite, e.role(), e.gpu} }
+func (e *entry) libraryGroup() libraryGroup { return libraryGroup{e.suite, e.role(), e.gpu} }
 
-// libraries names the winner of each field that has several libraries, and sets the
+// libraries names the winner of each group that has several libraries, and sets the
 // yardstick beside it.
 func (c *Comparison) libraries() document.Document {
 	t := &document.Table{Header: []string{"primitive", "machine", "fastest library", "lead over the next", "against " + yardstick}, Keys: 2}
@@ -37,13 +37,13 @@ func (c *Comparison) libraries() document.Document {
 	return document.Document{{Title: "Libraries", Table: t}}
 }
 
-// winnerRows returns a row for each field among some entries. The function library
+// winnerRows returns a row for each group among some entries. The function library
 // tells the contenders apart.
 func winnerRows(machine string, entries []*entry, library func(*entry) string) [][]document.Cell {
 	var rows [][]document.Cell
-	fields := groupBy(where(entries, (*entry).canCompete), (*entry).field)
-	for f, own := range fields.all {
-		if f.suite == otherSuite || f.role != libraryRole && f.role != jobRole {
+	byGroup := groupBy(where(entries, (*entry).canCompete), (*entry).libraryGroup)
+	for g, own := range byGroup.all {
+		if g.suite == otherSuite || g.role != libraryRole && g.role != jobRole {
 			continue
 		}
 		w := winner(own, library)
@@ -55,11 +55,11 @@ func winnerRows(machine string, entries []*entry, library func(*entry) string) [
 			name += " or " + w.rival + " (too close to call)"
 		}
 		againstYardstick := document.Gap
-		yardsticks := fields.values[field{suite: f.suite, role: yardstickRole}]
+		yardsticks := byGroup.values[libraryGroup{suite: g.suite, role: yardstickRole}]
 		if matched := pairs(yardsticks, w.entries, (*entry).problem); matched != nil {
 			againstYardstick = describeLead(meanSpeedup(matched), yardstick, len(matched))
 		}
-		rows = append(rows, document.Cells(f.suite, machine, name, describeLead(w.lead, w.rival, len(w.shared)), againstYardstick))
+		rows = append(rows, document.Cells(g.suite, machine, name, describeLead(w.lead, w.rival, len(w.shared)), againstYardstick))
 	}
 	return rows
 }

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hpcbench/hpcbench/internal/report/results"
 )
@@ -68,11 +69,21 @@ func (e *entry) unstatedRemark() string {
 	return "hosts unstated"
 }
 
+// osuTimesDifferently reports whether the case is a stream or a collective, which OSU
+// and hpcbench time by different methods.
+func (e *entry) osuTimesDifferently() bool {
+	return !slices.Contains([]string{"pingpong", "put", "get", "accumulate"}, e.name.Get("call"))
+}
+
 // logNotes says what a reader must know of a machine whose figures come from a log.
 func (m *Machine) logNotes() []string {
 	var notes []string
 	if m.unverified() {
 		notes = append(notes, m.Label+": these figures come from "+m.fact(results.UnverifiedKey)+". hpcbench has not verified their results.")
+	}
+	if strings.Contains(m.fact(results.UnverifiedKey), results.OSUProgram) && slices.ContainsFunc(m.entries, (*entry).osuTimesDifferently) {
+		notes = append(notes, m.Label+": OSU reuses one buffer in a stream, and times a collective between barriers as the mean over its ranks. "+
+			"hpcbench gives each message a buffer, and times calls back to back on the slowest rank. A ratio of such cases holds that difference too.")
 	}
 	unplaced := where(m.entries, func(e *entry) bool { return e.unstated != nil })
 	if unplaced != nil {

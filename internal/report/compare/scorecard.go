@@ -223,12 +223,13 @@ func (c *Comparison) scoreCell(figure bench.Figure, e *entry) document.Cell {
 		}
 		cell.Text = document.Quantity(e.shown(unit).Center, unit)
 	}
-	remarks := append([]string{e.host, e.unstatedRemark()}, e.caveats()...)
+	_, namedAxes := e.name.Split(figure.NamedAxes...)
+	remarks := slices.Concat(namedAxes, []string{e.host, e.unstatedRemark()}, e.caveats())
 	if c.differ(e.impl) && c.librariesInFiles() {
 		library, _, _ := strings.Cut(e.machine.fact(e.impl), ",")
 		remarks = slices.Insert(remarks, 0, document.Clip(library, 24))
 	}
-	if strings.Contains(figure.Cases[0], "ranks=*") {
+	if figure.WholeJob {
 		remarks = slices.Insert(remarks, 0, e.jobSize()...)
 	}
 	if figure.OutOfCache && e.timed() {

@@ -148,3 +148,20 @@ func TestACellShowsEveryCaveat(t *testing.T) {
 	text := "# cores = 4\n# blas = B, kernel K, serial\n" + lines("impl=blas/type=f64/n=8", 1, 1, 2, 2, 3, 3) + "--- FAIL: BenchmarkGemm/impl=blas/type=f64/n=64\n"
 	wantTexts(t, markdown(t, write(t, "a.txt", text)), "| Measured on | 4 CPUs |", "(blas, n=8; serial; noisy; larger case failed)")
 }
+
+func TestFFTWStandsInTheScorecardOutOfCache(t *testing.T) {
+	path := write(t, "a.txt", "# caches = L2=2x512KiB L3=1x32768KiB\n"+
+		sixSamples("FFT/impl=fftw/type=c64/n=524288", 1e6, 0.05, "GFLOP/s")+
+		sixSamples("FFT/impl=fftw/type=c64/n=8388608/planner=estimate", 1e8, 1, "GFLOP/s")+"PASS\n")
+	wantTexts(t, markdown(t, path), "| FFT, c64 | 10.00 GFLOP/s (fftw, n=8M; planner=estimate) |")
+}
+
+func TestALogOfOSUSaysWhereItsMethodDiffers(t *testing.T) {
+	const note = "OSU reuses one buffer"
+	allreduce := write(t, "a.log", "# OSU MPI Allreduce Latency Test v5.6.2\n# Size Avg Latency(us)\n16 9.00\n")
+	// A short message shows its time, even where the log does not give the ranks.
+	wantTexts(t, markdown(t, allreduce), note, "| µs | 9.000 ")
+	if got := markdown(t, write(t, "b.log", osuLatency)); strings.Contains(got, note) {
+		t.Error(got)
+	}
+}

@@ -122,9 +122,9 @@ func fitAll(all []*Series, shared []point, runs int) {
 	}
 	typical := typicalNoise(estimates)
 	// Bonferroni's correction holds the false findings down however many cases there are.
-	level := falseFindings / 2 / float64(len(estimates))
+	alpha := falseFindings / 2 / float64(len(estimates))
 	for i, s := range all {
-		s.model = fitModel(adjusted[i], typical, level)
+		s.model = fitModel(adjusted[i], typical, alpha)
 	}
 }
 

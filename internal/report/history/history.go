@@ -22,6 +22,8 @@ import (
 type History struct {
 	Runs   []*Run
 	Series []*Series
+	// reordered reports whether the files were given in a shell's order, against their numbers.
+	reordered bool
 }
 
 // A Run is one results file.
@@ -80,6 +82,7 @@ func Load(args []string, selected func(name string) bool) (*History, error) {
 	if len(h.Runs) < 2 {
 		return nil, errors.New("--history needs a file for each run, oldest first, and has only one")
 	}
+	h.undoTextOrder()
 	h.label()
 	h.collect(&cases.File)
 	findChanges(h.Series, len(h.Runs))

@@ -27,18 +27,18 @@ type model struct {
 }
 
 // fitModel finds the levels and slopes of a series. The chance that a series without
-// any change gets more than one level is about level, or less.
-func fitModel(points []point, typical noise, level float64) model {
+// any change gets more than one level is about alpha, or less.
+func fitModel(points []point, typical noise, alpha float64) model {
 	if len(points) < leastRuns {
 		return model{}
 	}
 	variance := roughNoise(points).moderated(typical).variance
-	kept := withoutOutliers(points, variance, level)
+	kept := withoutOutliers(points, variance, alpha)
 	if len(kept) < leastRuns {
 		kept = points
 	}
 	// A step may be at any point, and in either direction.
-	s := search{fitter: newFitter(kept), typical: typical, tail: level / float64(2*len(kept))}
+	s := search{fitter: newFitter(kept), typical: typical, tail: alpha / float64(2*len(kept))}
 	m := s.prune(s.partition(variance))
 	last := points[len(points)-1]
 	m.lastIsOutlier = s.significant(math.Pow(last.y-m.at(last.run), 2), m.noise)

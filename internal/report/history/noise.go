@@ -86,15 +86,15 @@ func (n noise) moderated(typical noise) noise {
 
 // withoutOutliers drops the runs that stand out from those around them. Where many do,
 // several may come in a row by chance, so a new level must then last longer to count.
-// The chance that outliers fake a level anywhere in the series is held to level.
-func withoutOutliers(points []point, variance, level float64) []point {
+// The chance that outliers fake a level anywhere in the series is held to alpha.
+func withoutOutliers(points []point, variance, alpha float64) []point {
 	kept := filterByMedian(points, variance, leastLevelRuns-1)
 	if len(kept) == len(points) {
 		return points
 	}
 	n := float64(len(points))
 	rate := 1 - float64(len(kept))/n
-	runsToBelieve := int(math.Ceil(math.Log(level/n) / math.Log(rate)))
+	runsToBelieve := int(math.Ceil(math.Log(alpha/n) / math.Log(rate)))
 	reach := min(runsToBelieve-1, len(points)/5)
 	if reach < leastLevelRuns {
 		return kept

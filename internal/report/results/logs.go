@@ -68,7 +68,7 @@ func (r *logReader) line(line string) (bool, error) {
 	line = strings.Join(strings.Fields(line), " ")
 	if m := jobLine.FindStringSubmatch(line); m != nil {
 		err := r.endTables()
-		r.state(m[1], m[2])
+		r.setStated(m[1], m[2])
 		return false, err
 	}
 	if m := osuTitle.FindStringSubmatch(line); m != nil {
@@ -86,7 +86,7 @@ func (r *logReader) line(line string) (bool, error) {
 	return r.osuLine(line)
 }
 
-func (r *logReader) state(key, value string) {
+func (r *logReader) setStated(key, value string) {
 	n, _ := strconv.Atoi(value)
 	if key == "ranks" {
 		r.stated.ranks = n

@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-const osuProgram = "OSU Micro-Benchmarks"
+// OSUProgram is how [UnverifiedKey] names OSU's benchmarks, before their version.
+const OSUProgram = "OSU Micro-Benchmarks"
 
 var (
 	osuTitle    = regexp.MustCompile(`^# ?OSU (.+ Test)(?: v(\S+))?$`)
@@ -81,7 +82,7 @@ type osuColumns struct {
 
 func newOSUTable(title, version string, stated job) *osuTable {
 	// Releases that do not name the datatype reduce floats.
-	t := &osuTable{title: "OSU " + title, program: strings.TrimSpace(osuProgram + " " + version), job: stated, element: osuTypes["MPI_FLOAT"]}
+	t := &osuTable{title: "OSU " + title, program: strings.TrimSpace(OSUProgram + " " + version), job: stated, element: osuTypes["MPI_FLOAT"]}
 	m := osuTest.FindStringSubmatch(strings.ToLower(title))
 	if m == nil {
 		return t
@@ -222,7 +223,7 @@ func (t *osuTable) readRow(words []string) ([]logResult, error) {
 	}
 	size, figure, ok := t.columns.read(words)
 	if !ok {
-		return nil, damagedRow(osuProgram)
+		return nil, damagedRow(OSUProgram)
 	}
 	if size <= t.lastSize {
 		return nil, fmt.Errorf("the sizes of %s start again without a new heading; keep one copy of each row", t.title)
@@ -240,7 +241,7 @@ func (t *osuTable) readRow(words []string) ([]logResult, error) {
 	}
 	messages, ok := logFigure(words[t.columns.figure+1])
 	if !ok {
-		return nil, damagedRow(osuProgram)
+		return nil, damagedRow(OSUProgram)
 	}
 	// For small sizes the count of messages has more digits than the MB/s.
 	result.nanoseconds = 1e9 * t.pairs() / messages
