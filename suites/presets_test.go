@@ -52,7 +52,9 @@ func eachSuite(t *testing.T, items []sweep.Item, wanted func(*bench.Implementati
 
 func isGo(i *bench.Implementation) bool { return i.Name == "go" }
 
-func placementOf(i sweep.Item) bench.Placement { return bench.Placement{Ranks: i.Ranks(), Hosts: i.Nodes()} }
+func placementOf(i sweep.Item) bench.Placement {
+	return bench.Placement{Ranks: i.Ranks(), Hosts: i.Nodes()}
+}
 
 func memoryOf(i sweep.Item) float64 { return i.Def.Memory(i.Case) }
 

@@ -28,9 +28,10 @@ func (l Ladder) Curve(p bench.Preset, m bench.Machine) []int {
 	return m.Curve(l.First, step, func(n int) int { return n * l.Bytes })
 }
 
-// sizesForThreads returns the ladder's sizes up to the first that gives each core 4 MiB of data.
+// sizesForThreads returns the ladder's sizes up to the first that gives each core 512 KiB
+// of data. A larger size would take one thread of a large host too long.
 func (l Ladder) sizesForThreads(m bench.Machine) []int {
-	const eachCore = 4 << 20
+	const eachCore = 512 << 10
 	sizes := l.Curve(bench.Standard, m)
 	for i, n := range sizes {
 		if n*l.Bytes >= m.Cores*eachCore {
