@@ -4,6 +4,7 @@
 //
 // Input: MPI_Gather on 2 ranks, at some sizes, of a type whose data does not start at its origin.
 // Observed: SIGSEGV, or a corrupt heap. Right: the data.
+// A gather into MPI_BOTTOM, whose data lies at an address, crashes too.
 //
 // MPI 4.1, "Gather": it acts as a send and a receive with those types would.
 #include <mpi.h>

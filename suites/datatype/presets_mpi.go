@@ -81,13 +81,14 @@ func committedChildren(p bench.Preset, random []tree.Tree) (sweeps sweepList) {
 }
 
 // onManyRanks takes derived types through the collectives, whose algorithms change
-// with the number of ranks. The constructors take turns.
+// with the number of ranks. Each placement draws two constructors, and in the full
+// preset has them all.
 func onManyRanks(p bench.Preset, m bench.Machine, r *rand.Rand) (sweeps sweepList) {
 	trees := shapes(i32)
 	for _, place := range m.SampledPlacements(p, r) {
-		for range bench.Pick(p, 1, 1, len(trees)) {
-			first := r.IntN(len(trees))
-			for _, sweep := range collectivesOn(p, place.Ranks, trees[first], inTurn(first+1, trees...)) {
+		start := r.IntN(len(trees))
+		for k := start; k < start+bench.Pick(p, 1, 1, len(trees)); k++ {
+			for _, sweep := range collectivesOn(p, place.Ranks, inTurn(k, trees...), inTurn(k+1, trees...)) {
 				sweeps.add(sweep + bench.Sweepf("/method=send/%s", place))
 			}
 		}
