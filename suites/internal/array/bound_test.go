@@ -49,8 +49,8 @@ func TestBoundsHoldInAnyOrder(t *testing.T) {
 		units := operandsOf(in.N, factors[complex64](in))
 		product := complex128(1)
 		for i := range in.N {
-			sum = sum + float64(terms[i])
-			product = product * complex128(units[i])
+			sum += float64(terms[i])
+			product *= complex128(units[i])
 		}
 		for _, got := range inThreeOrders(terms, func(a, b float32) float32 { return a + b }) {
 			if bound := SumBound[float32](in.N) / 2; distance(float64(got), sum) > bound {

@@ -42,7 +42,9 @@ func Kernel(env *bench.Env, c bench.Case, family thrust.Family, algorithm string
 		})
 	}
 	if shim.Backend == thrust.OpenMP {
-		openmp.Grant(env, c, unit.Symbol)
+		if err := openmp.Grant(env, c, unit.Symbol); err != nil {
+			return bench.Kernel{}, err
+		}
 	}
 	lift := unit.LimitThreads(env.Threads)
 	env.Defer(func() error {
