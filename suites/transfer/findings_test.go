@@ -25,6 +25,7 @@ var findings = []struct {
 	{"mpich-persistent-collectives scatter", 2, "call=scatter/n=5/mode=persistent/repeat=8", mpitest.IntelMPI},
 	{"mpich-persistent-collectives allgather", 2, "call=allgather/n=5/mode=persistent/repeat=8", mpitest.IntelMPI},
 	{"mpich-persistent-collectives scatter", 2, "call=scatter/n=5/mode=persistent/repeat=8", mpitest.MVAPICH},
+	{"intelmpi-ialltoallw-types", 3, "call=alltoallw/n=5/mode=nonblocking/layout=" + gappedLayout + "/types=mixed/place=in/ranks=3", mpitest.IntelMPI},
 	{"mpich-scatter-records", 4, "call=scatter/n=600/layout=record/ranks=4", mpitest.MPICH4},
 	{"mpich-alltoall-records", 2, "call=alltoall/n=600/layout=record/place=in", mpitest.MPICH4},
 	{"mpich-lone-allgatherv", 1, "call=allgatherv/n=176884/parts=ragged/pending=2/ranks=1", mpitest.MPICH4},

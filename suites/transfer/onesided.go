@@ -95,18 +95,22 @@ func (o *oneSided) blockOf(i, slot int) int {
 	return i*o.pending + slot
 }
 
+// windowMargin is the gap at each end of a window, which stands for the guard zone that
+// allocated memory lacks. It differs from that zone by half a page, because some CPUs copy
+// several times more slowly between places that lie at nearly the same offset in their pages.
+const windowMargin = bench.GuardBytes + 2048
+
 // windowOf returns the arrangement of a rank's window, which is empty if it has no origin.
-// Gaps at both ends stand for the guard zones that allocated memory lacks.
 func (o *oneSided) windowOf(rank int) arrangement {
 	_, origins := o.originsOf(rank)
 	if origins == 0 {
 		return arrangement{}
 	}
-	a := arrangement{size: bench.GuardBytes}
+	a := arrangement{size: windowMargin}
 	for range o.blockOf(origins-1, o.pending-1) + 1 {
 		a.add(o.typeOf(rank, receiving), o.view.Count)
 	}
-	a.size += bench.GuardBytes
+	a.size += windowMargin
 	return a
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/mpi"
+	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
 
@@ -103,11 +104,13 @@ func (m *member) runStaggered(s *step) error {
 	if m.mode != overlapped {
 		return s.wait(m.comm)
 	}
+	yield := native.Interposed("sched_yield")
 	for {
 		done, err := m.comm.Test(s.batch)
 		if done || err != nil {
 			return err
 		}
+		yield.Call() // Ranks may share a CPU, and not every library yields it in a test.
 	}
 }
 

@@ -1,10 +1,6 @@
 package transfer
 
-import (
-	"fmt"
-
-	"github.com/hpcbench/hpcbench/bench"
-)
+import "github.com/hpcbench/hpcbench/bench"
 
 // A list gathers the sweeps of a preset.
 type list []bench.Sweep
@@ -82,11 +78,11 @@ func curve(m bench.Machine, first, step, buffers int) string {
 
 // sizesUpTo lists 8, 32, 128 and so on.
 func sizesUpTo(most int) string {
-	sizes := "8"
+	sizes := []int{8}
 	for n := 32; n <= most; n *= 4 {
-		sizes += fmt.Sprint(",", n)
+		sizes = append(sizes, n)
 	}
-	return sizes
+	return bench.List(sizes)
 }
 
 // shareOf returns the greatest power of two, from 8 to most, of which a buffer of some bytes has one for each rank.

@@ -57,7 +57,7 @@ func BenchmarkFigures(b *testing.B) {
 
 // againstC launches testdata/loop.c and hpcbench in turn.
 func againstC(t *table.Table, l mpitest.Library) {
-	loop := []string{l.Compile(t, "-O2", "testdata/loop.c")}
+	loop := []string{l.Compile(t, "-O2", "-Wno-stringop-overflow", "testdata/loop.c")}
 	command := []string{"run", "--count", "1", "--mpi", l.Path(t)}
 	for _, p := range points() {
 		loop = append(loop, p.call, strconv.Itoa(p.n))

@@ -94,13 +94,16 @@ static int compare(const void *a, const void *b)
 static double measure(loop *run)
 {
 	long iterations = 1, calls;
-	batch(run, iterations, &calls);
-	while (batch(run, iterations, &calls) < batch_seconds / 2)
-		iterations *= 2;
 	double times[BATCHES];
-	for (int i = 0; i < BATCHES; i++) {
+	batch(run, iterations, &calls);
+	for (int timed = 0; timed < BATCHES;) {
 		double seconds = batch(run, iterations, &calls);
-		times[i] = seconds * 1e9 / calls;
+		times[timed++] = seconds * 1e9 / calls;
+		/* A short batch starts the count again, with more iterations. */
+		if (seconds < batch_seconds / 2) {
+			iterations *= 2;
+			timed = 0;
+		}
 	}
 	qsort(times, BATCHES, sizeof *times, compare);
 	return times[BATCHES / 2];
