@@ -39,7 +39,6 @@ func timed(p bench.Preset, _ *bench.Implementation, m bench.Machine) []bench.Swe
 func (l *list) addLink(m bench.Machine, placement bench.Placement) {
 	l.add("call=pingpong/n=8,%s/%s", curve(m, 8<<10, 16, 4), placement)
 	l.add("call=stream/n=1M/%s", placement)
-	l.add("call=bistream/n=64K/%s", placement)
 	l.add("call=put/n=8/%s", placement)
 }
 

@@ -17,7 +17,7 @@ import (
 	"github.com/hpcbench/hpcbench/tools/figures/table"
 )
 
-var launches = flag.Int("launches", 31, "the launches of each program")
+var launches = flag.Int("launches", 15, "the launches of each program")
 
 // A point is a call at a size in bytes.
 type point struct {
