@@ -111,6 +111,7 @@ func TestJUnit(t *testing.T) {
 }
 
 func TestRepeatedHangsCostFewTimeouts(t *testing.T) {
+	benchtest.Slow(t)
 	r := benchtest.Hpcbench(t, []string{"HANG_FROM=9"}, briefCheck(plainBLAS(t), "9,10,11,12,13,14,8/trans=tn", "--timeout", "1s")...)
 	expect(t, r, 1, "1 verified, 3 failed, 3 skipped", "3 cases like it hung")
 }
@@ -124,6 +125,7 @@ func TestCheckOnEachNodeCountsEveryCaseAndShrinks(t *testing.T) {
 }
 
 func TestACheckStopsIfItsVerdictsAreLost(t *testing.T) {
+	benchtest.Slow(t)
 	r := benchtest.Shell(t, t.TempDir(), "timeout 60 hpcbench check --preset full --impl ref,go --format json | head -n 1")
 	expect(t, r, 0, "its verdicts cannot be written")
 }

@@ -42,6 +42,7 @@ func TestRunHasEverySuiteOnRefAndGo(t *testing.T) {
 }
 
 func TestEveryPresetHasEverySuiteOnEachImplementation(t *testing.T) {
+	benchtest.Slow(t)
 	for _, words := range [][]string{{"quick"}, {"standard"}, {"full"}, {"quick", "--check"}} {
 		r := benchtest.Hpcbench(t, nil, append([]string{"list", "--preset"}, words...)...)
 		expect(t, r, 0)
@@ -56,6 +57,7 @@ func TestEveryPresetHasEverySuiteOnEachImplementation(t *testing.T) {
 }
 
 func TestBenchstatReadsResults(t *testing.T) {
+	benchtest.Slow(t)
 	var files []string
 	for _, name := range []string{"old.txt", "new.txt"} {
 		files = append(files, filepath.Join(t.TempDir(), name))
@@ -78,6 +80,7 @@ func TestBenchstatReadsResults(t *testing.T) {
 }
 
 func TestAFaultCostsOneCase(t *testing.T) {
+	benchtest.Slow(t)
 	library := plainBLAS(t)
 	for fault, property := range map[string]string{
 		"WRONG": "C[8,0]", "WRONG_WHEN_WARM": "C[8,0]", "WRONG_LATER": "C[8,0]",
@@ -127,6 +130,7 @@ func TestMoreThreadsThanCPUsAreMarked(t *testing.T) {
 }
 
 func TestHangsCostNoSampleOfACaseThatPassed(t *testing.T) {
+	benchtest.Slow(t)
 	r := benchtest.Hpcbench(t, []string{"HANG_FROM=9"}, briefRun("8,9,10,11", "--blas", plainBLAS(t), "--timeout", "1s")...)
 	expect(t, r, 1, "1 verified, 3 failed, 0 skipped")
 	if samplesOf(r.Stdout, "Gemm/impl=blas/type=f64/n=8") != 2 {
@@ -135,6 +139,7 @@ func TestHangsCostNoSampleOfACaseThatPassed(t *testing.T) {
 }
 
 func TestALongSampleIsNoHang(t *testing.T) {
+	benchtest.Slow(t)
 	expect(t, benchtest.Hpcbench(t, nil, "run", "--case", "Sort/impl=go/type=u32/n=8", "--count", "1", "--sample-time", "1500ms", "--timeout", "1s"), 0, "1 verified")
 }
 

@@ -65,6 +65,7 @@ func TestFullDisk(t *testing.T) {
 }
 
 func TestClosedPipeLosesNoFile(t *testing.T) {
+	benchtest.Slow(t)
 	output := filepath.Join(t.TempDir(), "out.txt")
 	expect(t, inShell(t, `exec > >(:); wait $!; "$@"`, append(briefSort, "-o", output)...), 2, "broken pipe")
 	if !strings.HasSuffix(textOf(t, output), "PASS\n") {

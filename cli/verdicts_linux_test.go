@@ -65,6 +65,7 @@ func signalAll(t *testing.T, signal syscall.Signal, pids ...int) {
 }
 
 func TestASuspensionIsNoHang(t *testing.T) {
+	benchtest.Slow(t)
 	library := plainBLAS(t)
 	for _, whole := range []bool{true, false} {
 		t.Run("the coordinator too="+strconv.FormatBool(whole), func(t *testing.T) {
@@ -112,11 +113,13 @@ func TestWhatDoesNotRecurIsNoVerdict(t *testing.T) {
 }
 
 func TestATimeOutThatRecursInALaterRoundIsAHang(t *testing.T) {
+	benchtest.Slow(t)
 	env := []string{"HANG_EVERY_OTHER=9", "PIDS=" + fileWith(t, "pids", "")}
 	expect(t, benchtest.Hpcbench(t, env, briefRun("9", "--blas", plainBLAS(t), "--timeout", "1s")...), 1, "no answer", "0 verified, 1 failed")
 }
 
 func TestAStallUnderALimitOnMemoryNamesIt(t *testing.T) {
+	benchtest.Slow(t)
 	words := briefCheck(plainBLAS(t), "9", "--timeout", "1s")
 	expect(t, inShell(t, `ulimit -v 4000000; HOARD=9 "$@"`, words...), 2, "no verdict: out of memory", "under ulimit -v 4000000")
 	expect(t, inShell(t, `ulimit -v 400000000; HANG=9 "$@"`, words...), 1, "no answer", "ulimit -v 400000000 is in force")
@@ -199,6 +202,7 @@ func TestAKilledCheckGoesOn(t *testing.T) {
 }
 
 func TestGoingOnLosesNothingOfTheEarlierCheck(t *testing.T) {
+	benchtest.Slow(t)
 	library := plainBLAS(t)
 	output := func(env []string, words ...string) string {
 		return fileWith(t, "last.json", benchtest.Hpcbench(t, env, append(words, "--format", "json")...).Stdout)

@@ -135,7 +135,7 @@ func (run *runner) send(ctx context.Context, key workerKey, b batch, done replyF
 			if !run.counts(r, &reply, s.Hello(), startup) {
 				return
 			}
-			r.ranOn(s.Hello().Team(b.tasks[answered].Placement))
+			run.place(r, s.Hello().Team(b.tasks[answered].Placement))
 			answered++
 			done(r, reply)
 		},
@@ -175,9 +175,12 @@ func (run *runner) counts(r *Result, reply *worker.Reply, from *worker.Hello, st
 	return true
 }
 
-// ranOn records where a case has run. Its name gets the hosts that its ranks spanned.
-func (r *Result) ranOn(team *worker.Team) {
+// place records where a case has run. Its name gets the hosts that its ranks spanned.
+func (run *runner) place(r *Result, team *worker.Team) {
 	r.Oversubscribed = team.Oversubscribed
+	if team.Hosts < r.Item.Nodes() {
+		run.Progress.Say("the job has fewer hosts than some cases ask for; each is named by the hosts that it really had")
+	}
 	if r.Item.Ranks() > 0 && team.Hosts != r.Item.Nodes() {
 		r.Name = r.Item.With("nodes", strconv.Itoa(team.Hosts)).Name()
 	}

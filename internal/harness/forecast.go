@@ -97,15 +97,16 @@ func (l layout) checkTime(item sweep.Item) float64 {
 	}
 	cores := float64(l.machine.Cores)
 	seconds := caseSeconds
-	if item.Threads() > 0 {
-		cores = min(cores, float64(item.Threads()))
-	}
 	if ranks := item.Ranks(); ranks > 0 {
 		cores /= float64(l.placement(item).RanksPerHost())
 		seconds += rankSeconds * math.Log2(float64(ranks)) * l.crowding(item)
 	}
-	// Memory does not get faster in proportion to the cores.
-	seconds += bytes/bytesPerSecond/min(cores, math.Sqrt(cores)) + gigaflops/gigaflopsPerSecond/cores
+	// All cores prepare the memory, but it does not get faster in proportion to them.
+	seconds += bytes / bytesPerSecond / min(cores, math.Sqrt(cores))
+	if item.Threads() > 0 {
+		cores = min(cores, float64(item.Threads()))
+	}
+	seconds += gigaflops / gigaflopsPerSecond / cores
 	return seconds * float64(item.Repeat())
 }
 
