@@ -47,7 +47,7 @@ const (
 // library keeps for larger jobs. Their ranks are the powers of two, their neighbours
 // and primes, up to the job's size, or 17 on one host. Ranks span several hosts wherever the job
 // has them, most often unevenly. The quick preset takes three placements, and the
-// standard one at most 24. The last is always the largest.
+// standard one at most 24 and two on a full host. The last is always the largest.
 func (m Machine) SampledPlacements(p Preset, r *rand.Rand) []Placement {
 	counts := sampledCounts(FewRanks+1, max(m.Ranks, leastSampled))
 	if m.Job().Hosts > 1 {
@@ -60,6 +60,10 @@ func (m Machine) SampledPlacements(p Preset, r *rand.Rand) []Placement {
 		most := min(ranks, job.Hosts)
 		least := min(most, max(2, divideUp(ranks, job.RanksPerHost())))
 		placements[i] = Placement{ranks, least + r.IntN(min(most, 2*least)-least+1)}
+	}
+	// Within a host a library has other algorithms again, in shared memory.
+	if host := job.RanksPerHost(); p != Quick && job.Hosts > 1 && host > FewRanks+1 {
+		placements = slices.Concat([]Placement{{host - 1, 1}, {host, 1}}, placements)
 	}
 	if job.Ranks > FewRanks && !slices.Contains(placements, job) {
 		placements = slices.Insert(placements, len(placements)-1, job)

@@ -74,7 +74,7 @@ func (f *checkFlags) check(cmd *cobra.Command) error {
 		work: func() (*harness.Outcome, error) { return s.Check(ctx, s.selected) },
 		finish: func(o *harness.Outcome, cut error) error {
 			// A fault of the environment is a refusal, unless there is something to report.
-			if cut != nil && !o.Failed() && ctx.Err() == nil {
+			if cut != nil && !o.Failed() && o.Hosts == nil && ctx.Err() == nil {
 				return nil
 			}
 			if f.cases.file != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 )
 
 func briefCheck(library, sizes string, more ...string) []string {
@@ -138,4 +139,27 @@ func TestAStreamedCheckGoesOn(t *testing.T) {
 		hpcbench list --check --preset full --impl ref,go | head -n 51 | tail -n 1 >want
 		hpcbench list --check --cases first.json | head -n 1 | cmp - want`)
 	expect(t, r, 0)
+}
+
+func TestAJobThatTheMachineCannotHoldIsRefused(t *testing.T) {
+	mpitest.OpenMPI4.Path(t)
+	const name = "Transfer/impl=mpi/call=barrier/n=0/ranks="
+	expect(t, benchtest.Hpcbench(t, nil, "check", "--case", name+"8/nodes=4"), 2, "needs 4 hosts, and the job has 1")
+	expect(t, benchtest.Hpcbench(t, nil, "check", "--case", name+"1048576"), 2, "of memory, and")
+	expect(t, benchtest.Hpcbench(t, []string{"PBS_JOBID=1", "PBS_NODEFILE=/nowhere/nodes"}, "check"), 2, "/nowhere/nodes")
+}
+
+func TestSettingNodesResizesTheJob(t *testing.T) {
+	nodes := fileWith(t, "nodes", "a\na\nb\nb\nc\nc\nd\nd\n")
+	r := benchtest.Hpcbench(t, []string{"PBS_JOBID=1", "PBS_NODEFILE=" + nodes}, "list", "--suite", "transfer", "--set", "nodes=3")
+	expect(t, r, 0, "/nodes=3")
+	if strings.Contains(r.Stdout, "ranks=8/") {
+		t.Errorf("a case has the ranks of four hosts: %v", r)
+	}
+}
+
+func TestTheStandardCheckKeepsEveryCase(t *testing.T) {
+	benchtest.Slow(t)
+	r := benchtest.Shell(t, t.TempDir(), "timeout 60 hpcbench check --format json | head -n 1")
+	expect(t, r, 0, `"count":`) // which the record of a streamed check lacks
 }

@@ -114,8 +114,8 @@ func (d doctor) examine(ctx context.Context, t *sweep.Target) error {
 	}
 	launch, err := d.Launch(library, ranks) // the one that has just worked
 	if err != nil {
-		return errors.Join(err, job.Close(ctx, d.EndLimit()))
+		return errors.Join(err, job.Close(ctx, d.EndLimit(ranks)))
 	}
 	d.line("", fmt.Sprintf("%d ranks started on %s by: %s", ranks.Ranks, report.Count(job.Hello().Hosts(), "host"), shellquote.Join(launch.Command...)))
-	return job.Close(ctx, d.EndLimit())
+	return job.Close(ctx, d.EndLimit(ranks))
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
@@ -63,7 +62,7 @@ func (s *session) relaunch(ctx context.Context, format string) error {
 	}
 	words := slices.Concat(launch.Command, []string{self}, os.Args[1:], []string{"--" + launchedFlag, "--format", format})
 	job := exec.CommandContext(ctx, words[0], words[1:]...)
-	job.Env = append(machine.EnvironOutsideJob(), launch.Env...)
+	job.Env = worker.Environ(launch)
 	job.Stdout = s.stdout
 	job.Stderr = s.stderr
 	job.SysProcAttr = worker.Attributes()

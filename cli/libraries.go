@@ -66,6 +66,9 @@ func (f *libraryFlags) harness(cmd *cobra.Command, progress harness.Progress) (*
 			return nil, fmt.Errorf("the label %s has a meaning in a results file; choose another", t.Label)
 		}
 	}
+	if err := machine.CheckAllocation(); err != nil {
+		return nil, err
+	}
 	h := &harness.Harness{Catalog: catalog, Machine: machine.Describe(), Timeout: f.timeout, Progress: progress}
 	if f.verbose {
 		h.Echo = cmd.ErrOrStderr()

@@ -105,10 +105,15 @@ func (s *session) selectCases() (err error) {
 	case !selection.Check && s.Launcher == nil:
 		selection.MostRanks = s.Machine.Ranks
 	}
-	if nodes := largest(selection.Setting("nodes")); nodes > s.Machine.Hosts && s.Launcher == nil {
-		return fmt.Errorf("--set nodes=%d: the job has %s; run in a larger allocation, or give a --launcher", nodes, report.Count(s.Machine.Hosts, "host"))
+	nodes := largest(selection.Setting("nodes"))
+	if nodes > s.Machine.Hosts && s.Launcher == nil {
+		return fmt.Errorf("--set nodes=%d: the job has %s; run in a larger allocation", nodes, report.Count(s.Machine.Hosts, "host"))
 	}
-	// Presets choose sizes for the job's ranks, which the user's setting replaces.
+	// Presets choose sizes for the job's hosts and ranks, which the user's settings replace.
+	if nodes > 0 && nodes < s.Machine.Hosts {
+		selection.Machine.Hosts = nodes
+		selection.Machine.Ranks = nodes * s.Machine.Job().RanksPerHost()
+	}
 	if ranks := largest(selection.Setting("ranks")); ranks > 0 {
 		selection.Machine.Ranks = ranks
 	}

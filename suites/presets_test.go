@@ -196,7 +196,7 @@ func TestSampledPlacementsHavePowersOfTwoTheirNeighboursAndPrimes(t *testing.T) 
 		t.Errorf("on two cores: %v", got)
 	}
 	got, uneven := ranksOf(benchtest.Cluster, bench.Standard)
-	if len(got) > 25 || !slices.Contains(got, benchtest.Cluster.Ranks) || uneven < len(got)/2 {
+	if len(got) > 27 || got[1] != benchtest.Cluster.Cores || !slices.Contains(got, benchtest.Cluster.Ranks) || uneven < len(got)/2 {
 		t.Errorf("on the cluster: %v, of which %d are uneven", got, uneven)
 	}
 	// Thinning must keep each kind of count.

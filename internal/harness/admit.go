@@ -58,10 +58,15 @@ func (o *Outcome) noteAbsent(label string, missing bench.Missing) {
 // crowdedProperty is that of a case which is skipped because its ranks would spin.
 const crowdedProperty = "more ranks than CPUs"
 
+// rankBytes is the memory that a rank takes before any case, with its MPI.
+const rankBytes = 16 << 20
+
 // An admission decides which cases this machine can run. Nothing changes it once it is made.
 type admission struct {
 	layout
-	present map[*sweep.Target]bool
+	// ownsLaunch is set unless the user's launcher or job decides where ranks run.
+	ownsLaunch bool
+	present    map[*sweep.Target]bool
 	// spins holds the MPI libraries whose waiting ranks keep their CPUs. Each message
 	// between ranks that share a CPU then takes a time slice.
 	spins map[*sweep.Target]bool
@@ -85,6 +90,7 @@ func (h *Harness) newAdmission(l layout, libraries []Library, selected *sweep.Se
 			a.mostGigaflops[library.Target] = bench.Pick[float64](selected.Preset(), 5, 5, 150)
 		}
 	}
+	a.ownsLaunch = h.Launcher == nil && h.Job == nil
 	a.hostMemory, a.processMemory = machine.Memory()
 	switch {
 	case h.Job != nil:
@@ -112,13 +118,17 @@ func (a *admission) skip(item sweep.Item) worker.Verdict {
 		detail := fmt.Sprintf("the ranks would spin on shared CPUs; --ranks %d runs it all the same", item.Ranks())
 		return worker.Verdict{Status: worker.Skip, Property: crowdedProperty, Detail: detail}
 	}
+	if hosts := a.machine.Job().Hosts; a.ownsLaunch && item.Nodes() > hosts {
+		detail := fmt.Sprintf("needs %d hosts, and the job has %d; leave out nodes to run it on fewer", item.Nodes(), hosts)
+		return worker.Verdict{Status: worker.Skip, Property: worker.UnfitProperty, Detail: detail}
+	}
 	need, gigaflops := demand(item)
 	if most, serial := a.mostGigaflops[item.Target]; serial && gigaflops > most {
 		return worker.Verdict{Status: worker.Skip, Property: "too slow on one thread", Detail: "the library is a serial build; name the size to time it all the same"}
 	}
 	room := a.processMemory
 	if need <= room && item.Ranks() > 0 {
-		need *= float64(a.ranksPerHost(item))
+		need = (need + rankBytes) * float64(a.ranksPerHost(item))
 		room = a.hostMemory
 	}
 	if need <= room {
@@ -129,7 +139,7 @@ func (a *admission) skip(item sweep.Item) worker.Verdict {
 }
 
 // admit returns a result for each case of a library that is present. A case that
-// does not fit in memory is skipped, or is an error if the user chose its size.
+// does not fit the machine is skipped, or is an error if the user chose its size.
 func (a *admission) admit(items []sweep.Item, selected *sweep.Selected) ([]*Result, error) {
 	var results []*Result
 	for _, item := range items {

@@ -21,8 +21,9 @@ type breaker struct {
 }
 
 const (
-	mostHangs = 3
-	mostLost  = 10 * time.Second
+	mostHangs    = 3
+	fewestDeaths = 5
+	mostLost     = 10 * time.Second
 )
 
 // BreakerProperty is that of a case which a breaker has stopped.
@@ -44,7 +45,9 @@ func (b *breaker) record(item sweep.Item, status worker.Status, restart time.Dur
 }
 
 func (b *breaker) stops(item sweep.Item) (worker.Verdict, bool) {
-	if b.hangs < mostHangs && b.lost < mostLost {
+	// One start of a large job takes longer than mostLost, so it takes several deaths too.
+	tripped := b.hangs >= mostHangs || b.deaths >= fewestDeaths && b.lost >= mostLost
+	if !tripped {
 		return worker.Verdict{}, false
 	}
 	for axis, value := range b.common {

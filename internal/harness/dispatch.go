@@ -104,7 +104,7 @@ func (run *runner) taskFor(key workerKey, r *Result) worker.Task {
 		task = worker.Task{Name: task.Name} // every case has all the job's ranks
 	}
 	// The time of sampling is the user's choice, and no sign of a hang.
-	task.Limit = run.timeout(r) + run.method.Sampling()
+	task.Limit = run.timeout(r, key.job) + run.method.Sampling()
 	task.Calls = run.calls(r)
 	return task
 }
@@ -179,7 +179,7 @@ func (run *runner) counts(r *Result, reply *worker.Reply, from *worker.Hello, st
 func (run *runner) place(r *Result, team *worker.Team) {
 	r.Oversubscribed = team.Oversubscribed
 	if team.Hosts < r.Item.Nodes() {
-		run.Progress.Say("the job has fewer hosts than some cases ask for; each is named by the hosts that it really had")
+		run.Progress.Say("the launcher gave fewer hosts than some cases ask for; each is named by the hosts that it really had")
 	}
 	if r.Item.Ranks() > 0 && team.Hosts != r.Item.Nodes() {
 		r.Name = r.Item.With("nodes", strconv.Itoa(team.Hosts)).Name()
@@ -196,13 +196,13 @@ func (run *runner) breaker(r *Result) *breaker {
 // timeout returns a case's limit. By default that allows for a library that moves
 // 50 MB/s and computes at 0.25 GFLOP/s on each rank. A library that has hung gets
 // less patience, unless the user set the time-out.
-func (run *runner) timeout(r *Result) time.Duration {
+func (run *runner) timeout(r *Result, job bench.Placement) time.Duration {
 	const month = 30 * 24 * 3600
 	bytes, gigaflops := demand(r.Item)
-	crowding := run.crowding(r.Item)
-	seconds := (bytes/50e6 + gigaflops/0.25) * float64(r.Item.Repeat()) * crowding
-	// Each of a case's messages may wait for every rank that shares the CPU, or cross a large job.
-	seconds += (crowding - 1) + float64(r.Item.Ranks())/1000
+	seconds := (bytes/50e6 + gigaflops/0.25) * float64(r.Item.Repeat()) * run.crowding(run.placement(r.Item))
+	// A message may wait for every rank that shares the CPU, or cross a large job. That
+	// holds for the whole job, since all its ranks meet to form the case's group.
+	seconds += (run.crowding(job) - 1) + float64(job.Ranks)/1000
 	allowance := time.Duration(min(seconds, month)) * time.Second
 	limit := cmp.Or(run.Timeout, 30*time.Second+allowance)
 	b := run.breaker(r)

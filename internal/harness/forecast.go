@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 )
 
@@ -29,8 +30,17 @@ type forecast struct {
 
 // An expectation is what the model says of all the cases.
 type expectation struct {
-	cases   int
+	cases int
+	// largest is the placement with the most ranks.
+	largest bench.Placement
 	seconds map[*sweep.Binding]float64
+}
+
+func (e *expectation) add(item sweep.Item, p bench.Placement, seconds float64) {
+	e.seconds[item.Binding] += seconds
+	if p.Ranks > e.largest.Ranks {
+		e.largest = p
+	}
 }
 
 func newForecast() *forecast {
@@ -86,7 +96,7 @@ const (
 	// bytesPerSecond is the rate at which a core prepares and verifies memory.
 	bytesPerSecond = 1.5e9
 	// gigaflopsPerSecond is the rate of a core.
-	gigaflopsPerSecond = 30
+	gigaflopsPerSecond = 40
 )
 
 // checkTime models one pass over a case.
@@ -99,7 +109,7 @@ func (l layout) checkTime(item sweep.Item) float64 {
 	seconds := caseSeconds
 	if ranks := item.Ranks(); ranks > 0 {
 		cores /= float64(l.placement(item).RanksPerHost())
-		seconds += rankSeconds * math.Log2(float64(ranks)) * l.crowding(item)
+		seconds += rankSeconds * math.Log2(float64(ranks)) * l.crowding(l.placement(item))
 	}
 	// All cores prepare the memory, but it does not get faster in proportion to them.
 	seconds += bytes / bytesPerSecond / min(cores, math.Sqrt(cores))
@@ -116,7 +126,7 @@ func (l layout) sampleTime(sample time.Duration) func(sweep.Item) float64 {
 	return func(item sweep.Item) float64 {
 		startup := 0.002
 		if item.Ranks() > 0 {
-			startup = 0.015 * math.Log2(float64(2*item.Ranks())) * l.crowding(item)
+			startup = 0.008 * math.Log2(float64(2*item.Ranks())) * l.crowding(l.placement(item))
 		}
 		return startup + 1.6*sample.Seconds() + 2*l.checkTime(item)
 	}
@@ -127,7 +137,7 @@ func (run *runner) expectedOf(results []*Result, turns func(sweep.Item) int) *ex
 	e := &expectation{cases: len(results), seconds: map[*sweep.Binding]float64{}}
 	for _, r := range results {
 		if r.isOpen() {
-			e.seconds[r.Item.Binding] += float64(turns(r.Item)) * run.forecast.model(r.Item)
+			e.add(r.Item, run.placement(r.Item), float64(turns(r.Item))*run.forecast.model(r.Item))
 		}
 	}
 	return e
@@ -145,7 +155,7 @@ func (run *runner) planStream(ctx context.Context, selected *sweep.Selected, a *
 		}
 		e.cases++
 		if a.skip(item).Status == "" {
-			e.seconds[item.Binding] += a.checkTime(item)
+			e.add(item, a.placement(item), a.checkTime(item))
 		}
 	}
 	run.forecast.plan(e)
@@ -160,7 +170,8 @@ func (run *runner) announce() {
 	}
 	run.forecast.announced = true
 	if left >= long {
-		run.Progress.Say(fmt.Sprintf("%d cases on %s: about %s", run.forecast.cases(), run.describeMachine(), Roughly(left)))
+		e := run.forecast.expected.Load()
+		run.Progress.Say(fmt.Sprintf("about %s on %s; cases: %d", Roughly(left), run.describeMachine(e.largest), e.cases))
 	}
 }
 
@@ -172,18 +183,14 @@ func (run *runner) step(r *Result, title string) {
 	run.Progress.Show(title+r.Item.Suite()+" on "+r.Item.Impl(), left)
 }
 
-// describeMachine spells what the command uses: "8 hosts of 128 cores, as a job of 1024 ranks".
-func (run *runner) describeMachine() string {
-	m := run.Machine
-	text := fmt.Sprintf("%d cores", m.Cores)
-	for _, l := range run.outcome.Libraries {
-		if !l.Target.Impl.Distributed() {
-			continue
-		}
-		if hosts := m.Job().Hosts; hosts > 1 {
-			text = fmt.Sprintf("%d hosts of %s", hosts, text)
-		}
-		return fmt.Sprintf("%s, with a job of %d ranks", text, m.Ranks)
+// describeMachine spells what the command uses: "8 hosts of 128 cores, with a job of 1024 ranks".
+func (run *runner) describeMachine(job bench.Placement) string {
+	text := fmt.Sprintf("%d cores", run.Machine.Cores)
+	if job.Hosts > 1 {
+		text = fmt.Sprintf("%d hosts of %s", job.Hosts, text)
+	}
+	if job.Ranks > 1 {
+		text += fmt.Sprintf(", with a job of %d ranks", job.Ranks)
 	}
 	return text
 }

@@ -40,7 +40,7 @@ func (l layout) placement(item sweep.Item) bench.Placement {
 		return bench.Placement{}
 	}
 	job := l.machine.Job()
-	eachHost := max(l.machine.Cores, job.RanksPerHost())
+	eachHost := max(job.RanksPerHost(), min(2, l.machine.Cores))
 	if !l.timed {
 		eachHost = max(eachHost, bench.FewRanks) // untimed ranks may share a CPU
 	}
@@ -113,10 +113,10 @@ func (l layout) task(key workerKey, r *Result) worker.Task {
 	return task
 }
 
-// crowding returns how many of a case's ranks share a CPU, and at least 1.
-func (l layout) crowding(item sweep.Item) float64 {
-	if item.Ranks() == 0 {
+// crowding returns how many of a placement's ranks share a CPU, and at least 1.
+func (l layout) crowding(p bench.Placement) float64 {
+	if p.Ranks == 0 {
 		return 1
 	}
-	return max(1, float64(l.placement(item).RanksPerHost())/float64(l.machine.Cores))
+	return max(1, float64(p.RanksPerHost())/float64(l.machine.Cores))
 }

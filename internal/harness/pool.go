@@ -109,7 +109,7 @@ func (p *processPool) stop(ctx context.Context) (ending *worker.BadEnding) {
 		return nil
 	}
 	label := p.key.target.Label
-	if err := p.process.Close(ctx, p.EndLimit()); err != nil && ctx.Err() == nil {
+	if err := p.process.Close(ctx, p.EndLimit(p.key.job)); err != nil && ctx.Err() == nil {
 		p.Progress.Say(fmt.Sprintf("%s: %v", label, err))
 		ending, _ = errors.AsType[*worker.BadEnding](err)
 	}

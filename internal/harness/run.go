@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
@@ -94,7 +96,7 @@ func (run *runner) checkBatches(ctx context.Context, selected *sweep.Selected, a
 		counting, cancel := context.WithCancel(ctx)
 		defer cancel()
 		go run.planStream(counting, selected, admission)
-		run.Progress.Say("starting on " + run.describeMachine() + "; the cases are still being counted")
+		run.Progress.Say("starting on " + run.describeMachine(run.Machine.Job()) + "; the cases are still being counted")
 	}
 	for items := range selected.Batches() {
 		results, err := admission.admit(items, selected)
@@ -137,7 +139,7 @@ func (run *runner) round(ctx context.Context, selected *sweep.Selected, results 
 			}
 			run.step(r, title)
 		})
-		if _, unstarted := errors.AsType[startError](err); unstarted && run.mayLackRoom(q, selected) {
+		if _, unstarted := errors.AsType[startError](err); unstarted && run.mayLackRoom(q, selected, err) {
 			run.skipAll(q, err)
 			continue
 		}
@@ -151,11 +153,14 @@ func (run *runner) round(ctx context.Context, selected *sweep.Selected, results 
 	return nil
 }
 
-// mayLackRoom reports whether a job is larger than any that the user has said their
-// own launcher can start.
-func (run *runner) mayLackRoom(q *queue, selected *sweep.Selected) bool {
+// mayLackRoom reports whether a job may have failed to start only because its size was
+// a guess: the user's own launcher was to start it, and nothing says how many ranks that can.
+func (run *runner) mayLackRoom(q *queue, selected *sweep.Selected, failure error) bool {
 	large := q.shared || q.job.Ranks > 2 && run.timed
-	return large && run.Launcher != nil && !run.RanksGiven && !selected.OwnRanks
+	stated := run.RanksGiven || selected.OwnRanks || machine.ThisAllocation().Hosts > 0
+	// The error has come from another process, as text.
+	mixed := strings.Contains(failure.Error(), worker.ErrMixedLibraries.Error())
+	return large && run.Launcher != nil && !stated && !mixed
 }
 
 // skipAll skips the cases of a job that did not start.

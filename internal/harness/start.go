@@ -16,20 +16,23 @@ import (
 	"github.com/hpcbench/hpcbench/native"
 )
 
-// startLimit is how long a worker may take to start. Large jobs take minutes, and
-// so do ranks that share a CPU.
-func (h *Harness) startLimit(job bench.Placement) time.Duration {
-	limit := 2 * time.Minute
-	if job.Ranks > 0 {
-		limit += time.Duration(job.Ranks) * 5 * time.Millisecond
-		limit += time.Duration(job.RanksPerHost()/h.Machine.Cores) * 5 * time.Second
+// patience returns the time that a job's size adds to its start and to its end. Large
+// jobs take minutes, and so do ranks that share a CPU.
+func (h *Harness) patience(job bench.Placement) time.Duration {
+	if job.Ranks == 0 {
+		return 0
 	}
-	return max(limit, h.Timeout)
+	return time.Duration(job.Ranks)*5*time.Millisecond + time.Duration((job.RanksPerHost()-1)/h.Machine.Cores)*5*time.Second
+}
+
+// startLimit is how long a worker may take to start.
+func (h *Harness) startLimit(job bench.Placement) time.Duration {
+	return max(2*time.Minute, h.Timeout) + h.patience(job)
 }
 
 // EndLimit is how long a worker may take to end.
-func (h *Harness) EndLimit() time.Duration {
-	return max(cmp.Or(h.Timeout, 2*time.Minute), 10*time.Second)
+func (h *Harness) EndLimit(job bench.Placement) time.Duration {
+	return max(cmp.Or(h.Timeout, 2*time.Minute), 10*time.Second) + h.patience(job).Truncate(10*time.Second)
 }
 
 // Launch returns how to start a job on a library: the way that last worked, or else
@@ -57,7 +60,7 @@ func (h *Harness) ProvenLaunch(ctx context.Context, l Library, p bench.Placement
 	if err != nil {
 		return bench.Launch{}, err
 	}
-	if err := trial.Close(ctx, h.EndLimit()); err != nil {
+	if err := trial.Close(ctx, h.EndLimit(p)); err != nil {
 		return bench.Launch{}, err
 	}
 	return h.Launch(l, p)
@@ -120,5 +123,5 @@ func (h *Harness) Probe(ctx context.Context, t *sweep.Target) (bench.Info, error
 	if err != nil {
 		return bench.Info{}, err
 	}
-	return p.Hello().Info, p.Close(ctx, h.EndLimit())
+	return p.Hello().Info, p.Close(ctx, h.EndLimit(bench.Placement{}))
 }

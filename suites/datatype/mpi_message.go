@@ -148,7 +148,7 @@ func (m *message) fromOrigin(t layout.MPIType, memory []byte) (layout.MPIType, e
 func (m *message) kernel() (bench.Kernel, error) {
 	world := impl.World(m.env)
 	if x, isExchange := exchanges[m.mode]; isExchange {
-		return impl.Live(func(int) error { return x.run(m, world) }), nil
+		return impl.LoopUntilError(func(int) error { return x.run(m, world) }), nil
 	}
 	trips, err := m.roundTripKernel(world)
 	messages := time.Duration(max(2*(world.Size()-1), 1))
@@ -164,7 +164,7 @@ func (m *message) roundTripKernel(world *mpi.Comm) (bench.Kernel, error) {
 	if m.env.Timed && m.packer == nil && m.mode == standard {
 		return impl.Replay(world, m.plainRoundTrips)
 	}
-	return impl.Live(func(int) error { return roundTrips(world, m.sendInMode, m.receiveInMode) }), nil
+	return impl.LoopUntilError(func(int) error { return roundTrips(world, m.sendInMode, m.receiveInMode) }), nil
 }
 
 // A sendFunc may return a request. It must do so for a message to the rank itself,

@@ -67,7 +67,7 @@ func (t mpiType) kernel(memory []byte, call packCall) (bench.Kernel, error) {
 	if t.env.Timed {
 		return bench.Kernel{Run: recording.Replay}, nil
 	}
-	return impl.Live(func(int) error { return cmp.Or(t.movePieces(world, memory, call, true), t.verifyPackSize()) }), nil
+	return impl.LoopUntilError(func(int) error { return cmp.Or(t.movePieces(world, memory, call, true), t.verifyPackSize()) }), nil
 }
 
 func (t mpiType) movePieces(c *mpi.Comm, memory []byte, call packCall, verifyPositions bool) error {

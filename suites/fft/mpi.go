@@ -59,7 +59,7 @@ func prepareOnMPI(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	planning := time.Since(start)
 
 	t := newRankTrial(env, &p)
-	kernel := impl.Live(func(i int) error {
+	kernel := impl.LoopUntilError(func(i int) error {
 		slot := i % len(t.in)
 		return transform(t.out[slot], t.in[slot])
 	})

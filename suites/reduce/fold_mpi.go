@@ -18,6 +18,6 @@ var mpiFoldAdapter = bench.Adapter{
 			return nil, err
 		}
 		run := func(int) error { return kernels.Fold(f.out, f.in) }
-		return f.trial(impl.Live(run)), nil
+		return f.trial(impl.LoopUntilError(run)), nil
 	},
 }

@@ -14,5 +14,5 @@ func onMPI(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		return nil, err
 	}
 	scan := func(i int) error { return kernels.Scan(p.slot(i % len(p.outs))) }
-	return p.trial(impl.Live(scan)), nil
+	return p.trial(impl.LoopUntilError(scan)), nil
 }

@@ -38,7 +38,7 @@ func onMPI[K array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		outputs = append(outputs, writtenPart(buffer.keys, &result.keys), writtenPart(buffer.values, &result.values))
 	}
 	return &bench.Trial{
-		Kernel:  impl.Live(s.sortSlot),
+		Kernel:  impl.LoopUntilError(s.sortSlot),
 		Outputs: outputs,
 		Slots:   len(s.work),
 		Reset: func() {

@@ -32,7 +32,7 @@ func prepareOneSided(m *member) (*bench.Trial, error) {
 	if err := o.openWindow(); err != nil {
 		return nil, err
 	}
-	run := impl.Live(func(int) error { return o.iterate(o.window) }).Run
+	run := impl.LoopUntilError(func(int) error { return o.iterate(o.window) }).Run
 	if m.env.Timed {
 		recording, err := o.window.Record(o.iterate)
 		if err != nil {

@@ -74,7 +74,7 @@ func (s *step) wait(c *mpi.Comm) error {
 func (m *member) collectiveRunner(s *step) (runner, error) {
 	switch {
 	case s.batch != nil && !m.env.Timed:
-		return impl.Live(func(int) error { return m.runStaggered(s) }).Run, nil
+		return impl.LoopUntilError(func(int) error { return m.runStaggered(s) }).Run, nil
 	case m.mode == overlapped:
 		return m.overlappedRunner(s)
 	}

@@ -194,7 +194,7 @@ func replay(recording mpi.Recording) runner {
 // from C. A check makes the calls itself, since a replay gives no statuses.
 func (m *member) runnerOf(iteration func(*mpi.Comm) error) (runner, error) {
 	if !m.env.Timed {
-		return impl.Live(func(int) error { return iteration(m.comm) }).Run, nil
+		return impl.LoopUntilError(func(int) error { return iteration(m.comm) }).Run, nil
 	}
 	recording, err := m.comm.Record(iteration)
 	return replay(recording), err

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -32,6 +33,19 @@ type Allocation struct {
 // ThisAllocation reads the variables of the scheduler that this process runs under.
 func ThisAllocation() Allocation {
 	return readAllocation(len(Affinity()), len(localTopology()))
+}
+
+// CheckAllocation returns an error if a scheduler has granted hosts that cannot be
+// learnt, as in a container without PBS's spool folder.
+func CheckAllocation() error {
+	file := os.Getenv("PBS_NODEFILE")
+	if os.Getenv("PBS_JOBID") == "" || file == "" {
+		return nil
+	}
+	if _, err := os.ReadFile(file); err != nil {
+		return fmt.Errorf("cannot learn the hosts of the PBS job: %w; unset PBS_NODEFILE to use this host alone", err)
+	}
+	return nil
 }
 
 // readAllocation is for a process that may use some of its host's online CPUs.

@@ -67,13 +67,9 @@ func Memory() (together, each float64) {
 	if together == 0 {
 		together = math.Inf(1)
 	}
-	limit := memoryCap()
-	if node.remote {
-		limit = node.memory
-	}
-	if limit > 0 {
+	if node.memory > 0 {
 		// The coordinator and a worker's runtime count against the limit too.
-		together = min(together, float64(limit-3*local.bytes("/proc/self/status", "VmRSS")))
+		together = min(together, float64(node.memory-3*local.bytes("/proc/self/status", "VmRSS")))
 	}
 	each = together
 	for _, limit := range MemoryLimits() {

@@ -10,7 +10,7 @@ import (
 
 const (
 	// mostListed is the most combinations of a selection whose cases are held in memory.
-	mostListed = 500_000
+	mostListed = 1_000_000
 	// batchSize is how many cases of a larger selection are made at a time.
 	batchSize = 20_000
 )

@@ -50,9 +50,7 @@ func Start(ctx context.Context, spec Spec, launch bench.Launch, limit time.Durat
 	words := slices.Concat(launch.Command, []string{self, Command, spec.encode()})
 	p := &Process{cmd: exec.Command(words[0], words[1:]...), launched: len(launch.Command) > 0, transcript: transcript{echo: echo}}
 	p.earlierKills = machine.OutOfMemoryKills()
-	// By default srun lets the other ranks wait for one that has died, so a crash would
-	// look like a hang. The variable comes first, so that the user's own setting wins.
-	p.cmd.Env = slices.Concat([]string{"SLURM_KILL_BAD_EXIT=1"}, machine.EnvironOutsideJob(), launch.Env)
+	p.cmd.Env = Environ(launch)
 	if err := p.start(); err != nil {
 		return nil, fmt.Errorf("cannot start %s: %w", words[0], err)
 	}
@@ -61,6 +59,13 @@ func Start(ctx context.Context, spec Spec, launch bench.Launch, limit time.Durat
 		return nil, err
 	}
 	return p, nil
+}
+
+// Environ returns the environment of the command that starts a worker or a job.
+func Environ(launch bench.Launch) []string {
+	// By default srun lets the other ranks wait for one that has died, so a crash would
+	// look like a hang. The variable comes first, so that the user's own setting wins.
+	return slices.Concat([]string{"SLURM_KILL_BAD_EXIT=1"}, machine.EnvironOutsideJob(), launch.Env)
 }
 
 func (p *Process) start() (err error) {

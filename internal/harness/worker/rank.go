@@ -168,18 +168,17 @@ func (r *Rank) takeRole(roles []role) (quit bool, err error) {
 		return true, nil
 	}
 	if joiner, distributed := r.library.(bench.Joiner); distributed && r.job.Size() > 1 {
-		r.group = bench.Alone{}
+		r.group = r.job // by which a failure names this rank
 		group, err := joiner.Regroup(r.role.Member, r.role.WholeJob)
 		if err != nil {
 			return false, err
 		}
 		r.group = group
 	}
-	if !r.role.Member {
-		return false, r.arena.Release() // the members may need the memory
+	if r.role.Member {
+		r.occupyCPUs()
 	}
-	r.occupyCPUs()
-	return false, nil
+	return false, r.arena.Release() // since other ranks may now need the memory
 }
 
 // occupyCPUs takes this rank's share of the CPUs that it has in common with other members.

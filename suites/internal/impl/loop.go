@@ -6,9 +6,9 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 )
 
-// Live is [bench.Loop] for a function that can fail, such as one that calls MPI
+// LoopUntilError is [bench.Loop] for a function that can fail, such as one that calls MPI
 // between steps in Go and so cannot be replayed. It stops at the first error.
-func Live(f func(i int) error) bench.Kernel {
+func LoopUntilError(f func(i int) error) bench.Kernel {
 	return bench.Kernel{Run: func(n int) (time.Duration, error) {
 		start := time.Now()
 		for i := range n {
