@@ -24,6 +24,7 @@ type Library struct {
 	pending   sync.Map // the set of the requests, batches and windows whose memory MPI still uses
 
 	world, self *Comm
+	threaded    bool // InitThread has initialized it
 	finalized   bool
 }
 

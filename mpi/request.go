@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/native"
@@ -69,6 +70,10 @@ func WaitAll(requests ...*Request) error {
 		return waitEach(requests)
 	}
 	l := requests[0].call.lib
+	// With threads, this release hangs in MPI_Waitall if a request has already failed.
+	if l.threaded && strings.HasPrefix(l.version, "Open MPI v4.") {
+		return waitEach(requests)
+	}
 	width := abis[l.abi].handleBytes
 	array := newRequestArray(l, len(requests))
 	memory := cast.Bytes(array.storage)
