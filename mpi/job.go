@@ -30,10 +30,12 @@ const (
 // grants less, it finalizes and fails.
 func (l *Library) InitThread(level Threads) (*Comm, error) {
 	var provided int32
-	l.threaded = true
 	world, err := l.join(l.begin("MPI_Init_thread").ints(0, 0).constant(string(level)).pass(native.Ptr(&provided)))
 	if err == nil && int64(provided) < l.constants[string(level)] {
 		return nil, errors.Join(fmt.Errorf("%s does not support %s", l.Path(), level), l.Finalize())
+	}
+	if err == nil {
+		l.threaded = true
 	}
 	return world, err
 }

@@ -40,6 +40,6 @@ func TestMVAPICH2KeepsItsCacheAndDoesNotBind(t *testing.T) {
 		command := slices.Concat(launch.Command, []string{benchtest.Binary(t)}, args("check --format json", "--mpi", library))
 		r := benchtest.Command(t, launch.Env, command[0], command[1:]...)
 		silent(t, r)
-		expect(t, benchtest.Result{Stdout: r.Stdout}, 0, `/op=sum/type=f64/n=7/ranks=2","status":"pass"`)
+		expect(t, benchtest.Result{Stdout: r.Stdout}, 0, `/op=sum/type=u32/n=7/ranks=2","status":"pass"`)
 	})
 }
