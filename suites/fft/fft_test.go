@@ -25,6 +25,7 @@ func TestCheckPasses(t *testing.T) {
 		})
 	}
 	t.Run("mkl", func(t *testing.T) {
+		benchtest.Long(t)
 		subject := benchtest.Of(Suite, "fftw")
 		subject.Config.Path = mklPath(t)
 		subject.Passes(t, subject.Checked(bench.Standard)...)

@@ -14,12 +14,21 @@ func TestOraclePasses(t *testing.T) {
 }
 
 func TestGoPassesOnEveryInstructionSet(t *testing.T) {
-	preset := bench.Standard
-	if testing.Short() {
-		preset = bench.Quick
+	for _, preset := range []bench.Preset{bench.Quick, bench.Standard} {
+		t.Run(string(preset), func(t *testing.T) {
+			if preset == bench.Standard {
+				benchtest.Long(t)
+			}
+			isatest.Each(t, func(t *testing.T) {
+				s := benchtest.Of(Suite, "go")
+				s.Passes(t, s.Checked(preset)...)
+			})
+		})
 	}
-	isatest.Each(t, func(t *testing.T) {
-		s := benchtest.Of(Suite, "go")
-		s.Passes(t, s.Checked(preset)...)
-	})
+}
+
+func TestGoPassesTheDefaultPreset(t *testing.T) {
+	benchtest.Slow(t)
+	s := benchtest.Of(Suite, "go")
+	s.Passes(t, s.Checked(bench.Standard)...)
 }
