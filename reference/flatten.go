@@ -83,7 +83,7 @@ func (f flattener) measure(t datatype.Type) Measures {
 	size := 0
 	alignment := 1
 	f.walk(t, 0, visitor{func(e Entry) {
-		size = size + e.Bytes()
+		size += e.Bytes()
 		alignment = max(alignment, e.Type.Alignment())
 		data.include(e.Offset, e.Offset+e.Bytes())
 	}, markers.include})

@@ -35,6 +35,10 @@ func (h *Harness) newRunner(o *Outcome, l layout) *runner {
 	}
 }
 
+// stopWorker ends the present worker where its shutdown is not judged. The pool
+// still tells the user of a bad one.
+func (run *runner) stopWorker(ctx context.Context) { _ = run.pool.stop(ctx) }
+
 // A replyFunc takes the reply that counts for a case.
 type replyFunc func(*Result, worker.Reply)
 
@@ -141,7 +145,7 @@ func (run *runner) send(ctx context.Context, key workerKey, b batch, done replyF
 		},
 	})
 	if died {
-		run.pool.stop(ctx)
+		run.stopWorker(ctx)
 	}
 	return b.results[answered:], err
 }

@@ -58,7 +58,7 @@ func (p *processPool) get(ctx context.Context, key workerKey) (server, bool, err
 	if p.process != nil && p.key == key {
 		return p.process, false, nil
 	}
-	p.stop(ctx)
+	_ = p.stop(ctx) // only shrinking changes workers here, and it judges no shutdown
 	p.warnOfThreadVariables(key)
 	library := p.outcome.libraryOf(key.target)
 	process, err := p.Start(ctx, *library, key.job, key.threads)

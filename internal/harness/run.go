@@ -128,7 +128,7 @@ func (run *runner) checkBatches(ctx context.Context, selected *sweep.Selected, a
 
 // round runs once each of some cases that has not failed.
 func (run *runner) round(ctx context.Context, selected *sweep.Selected, results []*Result, title string) error {
-	defer run.pool.stop(ctx)
+	defer run.stopWorker(ctx)
 	open := slices.DeleteFunc(slices.Clone(results), func(r *Result) bool { return !r.isOpen() })
 	for _, q := range run.queues(open) {
 		var unfit error

@@ -18,7 +18,7 @@ const (
 
 // shrinkAll looks for the simplest case of each group of failures.
 func (run *runner) shrinkAll(ctx context.Context) error {
-	defer run.pool.stop(ctx)
+	defer run.stopWorker(ctx)
 	groups := run.outcome.Groups
 	end := time.Now().Add(totalBudget)
 	for i, g := range groups {
@@ -38,7 +38,7 @@ func (run *runner) shrinkAll(ctx context.Context) error {
 // to a simpler case that fails in the same way, for as long as it finds one.
 func (run *runner) shrink(ctx context.Context, g *Group, budget time.Duration) error {
 	start := time.Now()
-	run.pool.stop(ctx)
+	run.stopWorker(ctx)
 	s := shrinker{runner: run, group: g, tried: map[string]bool{}, first: run.queues([]*Result{g.Example})[0].workerKey}
 	again, err := s.try(ctx, g.Example.Item)
 	if err != nil {
