@@ -5,17 +5,18 @@
 // func moveAVX2(dst uintptr, src uintptr, moves []byte, count int, dstStride int, srcStride int)
 // Requires: AVX
 TEXT ·moveAVX2(SB), NOSPLIT, $0-64
+	PCALIGN $0x40
+	BYTE    $0x90
+	PCALIGN $0x20
 	MOVQ    dst+0(FP), BX
 	MOVQ    src+8(FP), SI
 	MOVQ    count+40(FP), DI
 	MOVQ    dstStride+48(FP), R8
 	MOVQ    srcStride+56(FP), R9
-	PCALIGN $0x40
 	MOVQ    moves_base+16(FP), AX
 	MOVQ    moves_len+24(FP), CX
 	IMUL3Q  $0x00000018, CX, CX
 	ADDQ    AX, CX
-	PCALIGN $0x20
 
 iteration:
 	MOVQ AX, DX
@@ -49,7 +50,6 @@ last:
 	VMOVDQU (R11)(R12*1), Y0
 	VMOVDQU Y0, (R10)(R12*1)
 	JMP     copied
-	PCALIGN $0x20
 
 short:
 	CMPQ    R12, $0x10

@@ -16,12 +16,10 @@ type run struct{ dst, src, length reg.Register }
 func mover(name string, width int) {
 	first, end, next := asm.GP64(), asm.GP64(), asm.GP64()
 	l := begin(name, "moves []byte")
-	alignBranches(width, 64) // which also aligns the function
 	asm.Load(asm.Param("moves").Base(), first)
 	asm.Load(asm.Param("moves").Len(), end)
 	asm.IMUL3Q(operand.U32(moveSize), end, end)
 	asm.ADDQ(first, end)
-	alignBranches(width, 32)
 	asm.Label("iteration")
 	asm.MOVQ(first, next)
 	asm.Label("move")
@@ -38,12 +36,16 @@ func mover(name string, width int) {
 	l.end("iteration")
 }
 
-// alignBranches pads the AVX2 mover to a multiple of some bytes. Its short moves are
-// mostly branches, and on Zen 3 their place in a cache line changes their time by 40%.
-func alignBranches(width int, bytes uint8) {
-	if width == 32 {
-		asm.Instruction(&ir.Instruction{Opcode: "PCALIGN", Operands: []operand.Op{operand.U8(bytes)}})
+// startInMidLine has a function's code start half-way through a cache line. The AVX2
+// mover's short moves are mostly branches, and on Zen 3 they take 40% longer otherwise.
+func startInMidLine() {
+	directive := func(name string, value uint8) {
+		asm.Instruction(&ir.Instruction{Opcode: name, Operands: []operand.Op{operand.U8(value)}})
 	}
+	const nop = 0x90
+	directive("PCALIGN", 64) // which aligns the function itself
+	directive("BYTE", nop)
+	directive("PCALIGN", 32)
 }
 
 // singleMover writes the mover for one move of 32 bytes to four vectors. It chooses
@@ -78,7 +80,6 @@ func (r run) copy(width int) {
 	asm.JBE(operand.LabelRef("short"))
 	r.long(width)
 	asm.JMP(operand.LabelRef("copied"))
-	alignBranches(width, 32)
 	asm.Label("short")
 	if width == 64 {
 		r.masked()

@@ -42,6 +42,9 @@ type loop struct{ dst, src, count, dstStride, srcStride reg.Register }
 // size: avo cannot name unsafe.Pointer.
 func begin(name, plan string) loop {
 	asm.Begin(name, attr.NOSPLIT, "func(dst, src uintptr, "+plan+", count, dstStride, srcStride int)")
+	if name == "moveAVX2" {
+		startInMidLine()
+	}
 	return loop{asm.Parameter("dst"), asm.Parameter("src"), asm.Parameter("count"), asm.Parameter("dstStride"), asm.Parameter("srcStride")}
 }
 
