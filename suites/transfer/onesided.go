@@ -2,6 +2,8 @@ package transfer
 
 import (
 	"cmp"
+	"errors"
+	"strings"
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
@@ -170,7 +172,7 @@ func (o *oneSided) openWindow() error {
 		o.window, err = o.comm.AllocateWindow(o.exposed.size, o.unitOf(o.rank))
 	}
 	if err != nil {
-		return err
+		return unlessWindowsAreOff(err)
 	}
 	o.env.Defer(o.window.Free)
 	o.exposed.memory = o.window.Memory()
@@ -298,4 +300,14 @@ func (o *oneSided) underOwnLock(f func()) error {
 	}
 	f()
 	return o.window.Unlock(o.rank)
+}
+
+// unlessWindowsAreOff turns the error of making a window into a skip, if it is Open
+// MPI's way to say that no enabled component reaches these ranks. Debian's settings
+// leave none for hosts that are joined by TCP.
+func unlessWindowsAreOff(err error) error {
+	if refusal, ok := errors.AsType[*mpi.Error](err); ok && strings.HasPrefix(refusal.Text, "MPI_ERR_WIN:") {
+		return &bench.Unfit{Reason: "the library has no one-sided component for these ranks; over TCP, Open MPI 4 needs OMPI_MCA_osc=pt2pt"}
+	}
+	return err
 }
