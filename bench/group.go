@@ -61,14 +61,20 @@ func children(g Group) []int {
 	return ranks
 }
 
+// fromParent returns the message that this rank's parent sends. Rank 0 has no parent,
+// and keeps its own.
+func fromParent(g Group, own []byte) ([]byte, error) {
+	if g.Rank() == 0 {
+		return own, nil
+	}
+	return g.Receive(parent(g.Rank()))
+}
+
 // Broadcast gives every rank the message of rank 0.
 func Broadcast(g Group, message []byte) ([]byte, error) {
-	if g.Rank() > 0 {
-		var err error
-		message, err = g.Receive(parent(g.Rank()))
-		if err != nil {
-			return nil, err
-		}
+	message, err := fromParent(g, message)
+	if err != nil {
+		return nil, err
 	}
 	for _, child := range slices.Backward(children(g)) {
 		if err := g.Send(child, message); err != nil {
@@ -81,12 +87,9 @@ func Broadcast(g Group, message []byte) ([]byte, error) {
 // Scatter gives each rank its piece of rank 0's message, which has a piece of the
 // given size for every rank. A rank handles as many pieces as it has ranks below it.
 func Scatter(g Group, message []byte, size int) ([]byte, error) {
-	if g.Rank() > 0 {
-		var err error
-		message, err = g.Receive(parent(g.Rank()))
-		if err != nil {
-			return nil, err
-		}
+	message, err := fromParent(g, message)
+	if err != nil {
+		return nil, err
 	}
 	for _, child := range slices.Backward(children(g)) {
 		start := (child - g.Rank()) * size
