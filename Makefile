@@ -14,9 +14,10 @@ test: build
 
 # Each checkout has its own cache for the linter. A shared cache replays findings
 # under another checkout's paths, where their nolint comments are not found.
+# With -trimpath, Go's build cache does the same to the files that cgo writes.
 lint:
 	scripts/deps lint
-	GOLANGCI_LINT_CACHE='$(CURDIR)/bin/lint-cache' "$$(scripts/deps prefix lint)/bin/golangci-lint" run --allow-parallel-runners $(PACKAGES)
+	GOFLAGS=-trimpath=false GOLANGCI_LINT_CACHE='$(CURDIR)/bin/lint-cache' "$$(scripts/deps prefix lint)/bin/golangci-lint" run --allow-parallel-runners $(PACKAGES)
 
 generate:
 	go generate ./...
