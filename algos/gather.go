@@ -45,13 +45,30 @@ func (o indexedOperands[T, I]) panicOnBadIndex(bad, length int) {
 
 type gatherJob[T any, I Word] struct{ indexedOperands[T, I] }
 
+// Run takes four elements at a step. A loop of one element is so short that it
+// loses a tenth of its speed whenever the linker puts it across two cache lines.
 func (j gatherJob[T, I]) Run(lo, hi int) int {
-	dst, src := j.dst[lo:hi], j.src
-	for i, place := range j.index[lo:hi] {
-		if uint64(place) >= uint64(len(src)) {
+	src := j.src
+	length := uint64(len(src))
+	index := j.index[lo:hi]
+	dst := j.dst[lo:hi][:len(index)]
+	i := 0
+	for ; i < len(index)-3; i += 4 {
+		a, b, c, d := uint64(index[i]), uint64(index[i+1]), uint64(index[i+2]), uint64(index[i+3])
+		if a >= length || b >= length || c >= length || d >= length {
+			break
+		}
+		dst[i] = src[a]
+		dst[i+1] = src[b]
+		dst[i+2] = src[c]
+		dst[i+3] = src[d]
+	}
+	for ; i < len(index); i++ {
+		place := uint64(index[i])
+		if place >= length {
 			return lo + i
 		}
-		dst[i] = src[uint64(place)]
+		dst[i] = src[place]
 	}
 	return -1
 }
