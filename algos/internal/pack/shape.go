@@ -42,6 +42,8 @@ func (known shapeCache) of(t datatype.Type) placedShape {
 		return p
 	}
 	b := placedShape{shape: new(shape)}
+	// A list of blocks mostly has a piece for each. Growing the slice would double the garbage.
+	b.pieces = make([]piece, 0, len(t.Spec().Displacements))
 	if t.Kind() == datatype.KindBasic {
 		b.add(piece{size: t.Size()})
 	}
