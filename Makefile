@@ -5,12 +5,17 @@ PACKAGES = ./...
 build:
 	go build -o bin/hpcbench ./cmd/hpcbench
 
-# Packages run one at a time, since MPI ranks and BLAS threads spin. That would also
-# compile them one at a time, so go list compiles them first.
+# MPI ranks spin, so the packages whose tests launch them run one at a time, after the others.
+# That would also compile them one at a time, so go list compiles them first.
+TEST = HPCBENCH_TEST_BINARY='$(CURDIR)/bin/hpcbench' go test -vet off -timeout 2h $(TESTFLAGS)
+WITH_IMPORTS = go list -f '{{.ImportPath}} {{.TestImports}} {{.XTestImports}}' $(PACKAGES)
 test: build
 	scripts/deps tests
 	go list -test -export $(PACKAGES) >/dev/null
-	HPCBENCH_TEST_BINARY='$(CURDIR)/bin/hpcbench' go test -p 1 -vet off -timeout 2h $(TESTFLAGS) $(PACKAGES)
+	status=0; \
+	$(WITH_IMPORTS) | awk '!/testkit\/mpitest/ {print $$1}' | xargs -r env $(TEST) || status=1; \
+	$(WITH_IMPORTS) | awk '/testkit\/mpitest/ {print $$1}' | xargs -r env $(TEST) -p 1 || status=1; \
+	exit $$status
 
 # Each checkout has its own cache for the linter. A shared cache replays findings
 # under another checkout's paths, where their nolint comments are not found.

@@ -1,4 +1,4 @@
-package gemm
+package suites_test
 
 import (
 	"strings"
@@ -9,7 +9,7 @@ import (
 )
 
 // Four ranks are the fewest on which slices of both A and B travel.
-func TestOnAGrid(t *testing.T) {
+func TestGemmOnAGrid(t *testing.T) {
 	benchtest.Slow(t)
 	mpitest.Each(t, []mpitest.Library{mpitest.OpenMPI4, mpitest.MPICH5}, func(t *testing.T, l mpitest.Library) {
 		result := benchtest.Hpcbench(t, nil, "check", "--suite", "gemm", "--impl", "mpi", "--mpi", l.Path(t), "--preset", "quick", "--set", "ranks=4")
@@ -19,7 +19,7 @@ func TestOnAGrid(t *testing.T) {
 	})
 }
 
-func TestMutantOfSevenRanksIsCaught(t *testing.T) {
+func TestGemmMutantOfSevenRanksIsCaught(t *testing.T) {
 	benchtest.Slow(t)
 	wrapper := mpitest.OpenMPI4.Wrapper(t, "testdata/broadcast.c")
 	cases := benchtest.PresetCases(t, "gemm", "mpi")
