@@ -28,7 +28,13 @@ type Axis struct {
 	Neutral bool
 	// Beside lists values whose cases a table puts side by side, in one row.
 	Beside []string
+	// Overlap, if set, names two of those values, from whose times a table gives the share that overlaps.
+	Overlap *Overlap
 }
+
+// An Overlap is two values of an axis. A case with Alone times a call by itself, and
+// one with Exposed times what is left of that call beside other work.
+type Overlap struct{ Alone, Exposed string }
 
 // Choice returns a main axis with a fixed set of values.
 func Choice[T ~string](name, doc string, values ...T) Axis {

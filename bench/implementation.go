@@ -91,3 +91,11 @@ type Joiner interface {
 	// members are told whether they are the whole job.
 	Regroup(member, wholeJob bool) (Group, error)
 }
+
+// A Divider is a [Joiner] whose job can run a case on several disjoint groups at once.
+type Divider interface {
+	// Divide is called by every rank of the job. Those that give the same part form the
+	// group that runs the next case, in the order of their places. A rank whose part is
+	// negative gets [Alone].
+	Divide(part, place int) (Group, error)
+}

@@ -81,7 +81,7 @@ func (s *session) tasksOnEachNode() (bench.Placement, error) {
 	if set := s.selection.Setting("ranks"); set != nil {
 		tasks, _ = strconv.Atoi(set.Values[0])
 		if tasks < 1 || len(set.Values) > 1 {
-			return bench.Placement{}, errors.New("with --each-node, --set ranks takes one number: the tasks to start")
+			return bench.Placement{}, errors.New("on each node or link, --set ranks takes one number: the tasks to start")
 		}
 	} else if s.RanksGiven {
 		tasks = s.Machine.Ranks

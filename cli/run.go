@@ -29,6 +29,7 @@ type runFlags struct {
 	output, label string
 	format        string
 	eachNode      eachNodeFlags
+	eachLink      eachLinkFlags
 }
 
 func runCommand(all []*bench.Suite) *cobra.Command {
@@ -43,7 +44,8 @@ and otherwise the Go benchmark format, which benchstat reads.`,
   hpcbench run --suite sort --impl go --set type=u32 --set n=1K..32M
   hpcbench run --suite gemm --blas mkl=/opt/mkl/lib/libmkl_rt.so --blas blis=libblis.so.4
   hpcbench run --case FFT/impl=fftw/type=c128/n=256
-  hpcbench run --each-node -o nodes.txt`,
+  hpcbench run --each-node -o nodes.txt
+  hpcbench run --each-link -o links.txt`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
@@ -55,13 +57,17 @@ and otherwise the Go benchmark format, which benchstat reads.`,
 	flags.StringVarP(&f.output, "output", "o", "", "write the results to `FILE`; - is standard output")
 	flags.StringVar(&f.label, "label", "", "`TEXT` that names this run in comparisons")
 	f.eachNode.add(cmd)
+	f.eachLink.add(cmd)
 	choiceFlag(cmd, &f.format, "format", "of standard output", "table", "bench", "json")
 	return cmd
 }
 
 func (f *runFlags) run(cmd *cobra.Command) error {
 	f.schedule.SparesLarge = !cmd.Flags().Changed("count")
-	s, err := newSession(cmd, &f.cases, &f.libraries, purpose{eachNode: f.eachNode.on})
+	if err := f.settleLinks(cmd); err != nil {
+		return onceInJob(err)
+	}
+	s, err := newSession(cmd, &f.cases, &f.libraries, purpose{eachNode: f.eachNode.on, eachLink: f.eachLink.on})
 	if err == nil {
 		err = f.settle(s)
 	}
@@ -85,7 +91,12 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 		s.Checkpoint = partial.save
 	}
 	err = s.perform(action{
-		work: func() (*harness.Outcome, error) { return s.Run(ctx, s.selected, f.schedule) },
+		work: func() (*harness.Outcome, error) {
+			if f.eachLink.on {
+				return f.runOnLinks(ctx, s)
+			}
+			return s.Run(ctx, s.selected, f.schedule)
+		},
 		finish: func(o *harness.Outcome, cut error) error {
 			if cut != nil && !worthKeeping(o, ctx.Err() != nil) {
 				return nil
@@ -106,7 +117,7 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 // the environment in the first round is a refusal, and replaces no file.
 func worthKeeping(o *harness.Outcome, interrupted bool) bool {
 	ran := slices.ContainsFunc(o.Results, func(r *harness.Result) bool { return len(r.Samples) > 0 || r.Status.Failed() })
-	return ran && (o.Rounds > 0 || interrupted)
+	return ran && (o.Rounds > 0 || o.Links != nil || interrupted)
 }
 
 // settle fills in the flags that depend on the preset, the output and the gate.
@@ -158,6 +169,9 @@ func (f *runFlags) save(text []byte, file *outputFile) error {
 
 // deliver writes the standard output.
 func (f *runFlags) deliver(s *session, o *harness.Outcome, text []byte) error {
+	if f.eachLink.on {
+		return f.deliverLinks(s, o, text)
+	}
 	again := f.libraries.again("run", s.Seed)
 	var suspects []string
 	recorded, unread := results.Read(bytes.NewReader(text), "the results")

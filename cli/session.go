@@ -28,6 +28,7 @@ type session struct {
 	task      machine.Task
 	rank      *worker.Rank // this task, once it has joined the user's job
 	eachNode  bool
+	eachLink  bool
 	// saved is set once the results file is written. On each node, every rank learns of that.
 	saved          bool
 	progress       *report.Progress
@@ -38,13 +39,15 @@ type session struct {
 type purpose struct {
 	// check is set for the cases of check, and eachNode if every host is to run them.
 	check, eachNode bool
+	// eachLink is set if pairs of hosts are to run them.
+	eachLink bool
 	// listing is set if the cases are only printed.
 	listing bool
 }
 
 // newSession checks the flags and selects the cases. It starts no process.
 func newSession(cmd *cobra.Command, cases *selectionFlags, libraries *libraryFlags, p purpose) (*session, error) {
-	s := &session{task: machine.ThisTask(), eachNode: p.eachNode, stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
+	s := &session{task: machine.ThisTask(), eachNode: p.eachNode, eachLink: p.eachLink, stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
 	s.progress = report.NewProgress(s.stderr)
 	var err error
 	s.Harness, err = libraries.harness(cmd, s.progress)
@@ -93,6 +96,9 @@ func (s *session) selectCases() (err error) {
 	selection := s.selection
 	selection.Settings = slices.Clone(selection.Settings)
 	switch {
+	case s.eachLink:
+		s.selected, err = s.selectOnLinks()
+		return err
 	case s.eachNode:
 		// The ranks are those of the job, which no case runs on.
 		selection.Settings = slices.DeleteFunc(selection.Settings, func(s sweep.Setting) bool { return s.Axis == "ranks" })

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/harness/links"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
@@ -100,6 +101,8 @@ type Outcome struct {
 	Unexplained []string
 	// Hosts is set in a run on each node.
 	Hosts []Host `json:"-"`
+	// Links is set in a run on each link, and has a matrix for each case.
+	Links []*links.Matrix `json:"-"`
 	// Rounds counts those that were completed.
 	Rounds  int
 	Elapsed time.Duration

@@ -95,7 +95,7 @@ func fileBody(o *harness.Outcome, p Provenance) *results.Writer {
 			w.Skip(Name(r), r.Property)
 		case r.Status == worker.Error:
 			w.Skip(Name(r), "no verdict: "+r.Property)
-		case len(r.Samples) > 0:
+		case len(r.Samples) > 0 && o.Links == nil: // For links, these lines would double a long file.
 			w.Comment(Name(r) + ": " + Count(r.Verified(), "call") + " verified")
 		}
 		for _, s := range r.Samples {

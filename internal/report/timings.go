@@ -147,7 +147,7 @@ func (t *timings) cell(in *row, c column) string {
 	if base := in.base(); base != r {
 		lines[1] += " " + speedUp(median(base)/time)
 	}
-	lines = append(lines, in.efficiency(c), t.ceilings.share(r))
+	lines = append(lines, in.efficiency(c), in.overlap(r), t.ceilings.share(r))
 	if plan := planTime(r); plan > 0 {
 		lines = append(lines, "plan "+Time(plan))
 	}
@@ -174,6 +174,22 @@ func (r *row) base() *harness.Result {
 		first = cmp.Or(first, result)
 	}
 	return first
+}
+
+// overlap gives the share of a call's time that computing has hidden, if the row also has the call alone.
+func (r *row) overlap(exposed *harness.Result) string {
+	for _, axis := range exposed.Item.Axes() {
+		if axis.Overlap == nil || exposed.Item.Get(axis.Name) != axis.Overlap.Exposed {
+			continue
+		}
+		name := exposed.Item.With(axis.Name, axis.Overlap.Alone).Name()
+		for _, alone := range r.cells {
+			if timed(alone) && alone.Item.Name() == name {
+				return fmt.Sprintf("%.0f%% overlaps", 100*max(0, 1-median(exposed)/median(alone)))
+			}
+		}
+	}
+	return ""
 }
 
 // efficiency gives a column's speed-up over the same implementation on its fewest

@@ -155,3 +155,13 @@ func TestANarrowTerminalKeepsARowTogether(t *testing.T) {
 		}
 	}
 }
+
+func TestTheShareThatOverlapsIsShown(t *testing.T) {
+	const name = "Transfer/impl=mpi/call=alltoall/n=65536/ranks=2/mode="
+	alone := sampled(t, name+"nonblocking", "", 1000)
+	for time, want := range map[float64]string{250: " 75% overlaps", 1100: " 0% overlaps"} {
+		exposed := sampled(t, name+"overlapped", "", time)
+		expectTimings(t, &harness.Outcome{Results: []*harness.Result{alone, exposed}}, []string{want}, nil)
+		expectTimings(t, &harness.Outcome{Results: []*harness.Result{exposed}}, nil, []string{"overlaps"})
+	}
+}

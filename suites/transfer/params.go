@@ -126,6 +126,7 @@ func axes() []bench.Axis {
 	modeAxis := bench.Option("mode", "the form of the call; overlapped is nonblocking, with untimed computing before the wait",
 		blocking, nonblocking, persistent, overlapped).AsNeutral()
 	modeAxis.Beside = bench.Names(nonblocking, overlapped)
+	modeAxis.Overlap = &bench.Overlap{Alone: string(nonblocking), Exposed: string(overlapped)}
 	return []bench.Axis{
 		bench.Choice("call", "messages between pairs of ranks, a collective, or a one-sided call",
 			pingpong, stream, bistream, messageRate,

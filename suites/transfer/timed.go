@@ -40,6 +40,7 @@ func (l *list) addLink(m bench.Machine, placement bench.Placement) {
 	l.add("call=pingpong/n=8,%s/%s", curve(m, 8<<10, 16, 4), placement)
 	l.add("call=stream/n=1M/%s", placement)
 	l.add("call=put/n=8/%s", placement)
+	l.add("call=alltoall/n=64K/mode=nonblocking,overlapped/%s", placement)
 }
 
 // addCurves adds every call in every form, over the sizes that the ranks have room for.

@@ -121,7 +121,13 @@ func recoverable(err error) bool {
 }
 
 // giveUp reports a fault that leaves the ranks out of step, and ends the process.
-func (r *Rank) giveUp(v Verdict) { r.abort(abort{Verdict: v, Rank: r.group.Rank()}) }
+func (r *Rank) giveUp(v Verdict) {
+	rank := r.group.Rank()
+	if r.watchdog.task().Pairs != nil {
+		rank = r.job.Rank()
+	}
+	r.abort(abort{Verdict: v, Rank: rank})
+}
 
 // Gather gives rank 0 of a group the value of each rank, in the order of ranks.
 // The other ranks get nil.

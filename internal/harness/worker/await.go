@@ -21,6 +21,8 @@ type pendingTask struct {
 	since time.Time
 	// aborts are the last words of the ranks that have given up.
 	aborts []abort
+	// pairs are the replies of the task's pairs so far.
+	pairs []Reply
 }
 
 // await returns the worker's reply to a task. If the worker dies or stays silent,
@@ -51,7 +53,10 @@ func (p *Process) await(ctx context.Context, task Task, listener Listener) (Repl
 					return t.team.explain(task, t.aborts), nil
 				}
 			case t.aborts != nil: // too late: the worker is on its way out
+			case f.Pair != nil:
+				t.pairs = append(t.pairs, *f.Pair)
 			case f.Reply != nil:
+				f.Reply.Pairs = t.pairs
 				return *f.Reply, nil
 			case f.Preparing != nil && *f.Preparing != "":
 				listener.Preparing(*f.Preparing)

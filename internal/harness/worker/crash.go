@@ -29,6 +29,7 @@ func (t *Team) explain(task Task, aborts []abort) Reply {
 	if len(t.Places) == 1 && doing[0] != "" {
 		v.Detail += ", and was " + doing[0]
 	}
+	var busy []int
 	if len(t.Places) > 1 {
 		byPhase := map[string][]int{}
 		for rank := range t.Places {
@@ -37,13 +38,16 @@ func (t *Team) explain(task Task, aborts []abort) Reply {
 				what = "silent"
 			}
 			byPhase[what] = append(byPhase[what], rank)
+			if what != string(resting) {
+				busy = append(busy, rank)
+			}
 		}
 		for _, what := range slices.Sorted(maps.Keys(byPhase)) {
 			v.Detail += "\n" + what + ": " + listOf(byPhase[what]...).spell(t.Places)
 		}
 	}
 	v.Detail += limitsNote()
-	return Reply{Verdict: v, Last: true, Doubtful: true}
+	return Reply{Verdict: v, Last: true, Doubtful: true, Busy: busy}
 }
 
 // mayHaveLostPeer reports whether a rank gave up on an error that the death of

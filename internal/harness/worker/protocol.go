@@ -107,6 +107,8 @@ type Task struct {
 	// Calls is how many calls of a timed case must be verified one by one, if a call
 	// takes less than [ShortCall]. Others are verified as the time allows.
 	Calls int `json:",omitempty"`
+	// Pairs, if there are any, run the case at once, each by itself. They have no rank in common.
+	Pairs []Pair `json:",omitempty"`
 }
 
 // Size returns the bytes that the task adds to a request.
@@ -170,12 +172,17 @@ type Reply struct {
 	Doubtful bool `json:"-"`
 	// Suspended is set for a time-out of a worker that was found suspended.
 	Suspended bool `json:"-"`
+	// Pairs has the reply of each of the task's pairs, unless the worker is gone.
+	Pairs []Reply `json:"-"`
+	// Busy lists, for a time-out, the ranks that were not resting after their part.
+	Busy []int `json:"-"`
 }
 
 // A frame is one line from a worker, with one field set. Rank 0 sends all but Abort.
 type frame struct {
 	Place *Place `json:",omitempty"` // one for each rank, before Hello
 	Hello *Hello `json:",omitempty"`
+	Pair  *Reply `json:",omitempty"` // one for each of a task's pairs, before Reply
 	Reply *Reply `json:",omitempty"`
 	// Preparing starts slow work that is outside the time-out, or ends it with "".
 	Preparing *string `json:",omitempty"`
@@ -185,7 +192,7 @@ type frame struct {
 // An abort is the last word of a rank that cannot go on.
 type abort struct {
 	Verdict
-	Rank int // among those of the case
+	Rank int // among those of the case, or of the job if pairs run it
 }
 
 // The markers differ so that a terminal's echo of a request is not taken for a frame.

@@ -87,7 +87,7 @@ func (r *Rank) lead(o order, listener Listener) Reply {
 		renewTimeout(r.preparing(listener.Preparing))
 	}
 	r.broadcast(&o)
-	reply := r.execute(o, listener.Preparing)
+	reply := r.run(o, listener.Preparing)
 	r.watchdog.stop()
 	if r.watchdog.late.Load() && reply.Status == Pass {
 		detail := fmt.Sprintf("the case took over %v, but then passed", o.Task.Limit)
@@ -106,7 +106,7 @@ func (r *Rank) Follow() error {
 				break
 			}
 			r.watchdog.start(o.Task)
-			r.execute(o, func(string) {})
+			r.run(o, func(string) {})
 			r.watchdog.stop()
 		}
 		quit, err := r.takeRole(nil)

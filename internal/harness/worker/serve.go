@@ -62,7 +62,12 @@ func Serve(suites []*bench.Suite, word string) error {
 	r.hello.SlurmJob = os.Getenv("SLURM_JOB_ID")
 	tell(frame{Hello: &r.hello})
 	listener := Listener{
-		Reply:     func(reply Reply) { tell(frame{Reply: &reply}) },
+		Reply: func(reply Reply) {
+			for _, ofPair := range reply.Pairs {
+				tell(frame{Pair: &ofPair})
+			}
+			tell(frame{Reply: &reply})
+		},
 		Preparing: func(what string) { tell(frame{Preparing: &what}) },
 	}
 	for request := range requests() {

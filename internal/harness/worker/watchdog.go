@@ -15,6 +15,7 @@ const (
 	releasing phase = "freeing the case"
 	leaving   phase = "leaving the job"
 	waiting   phase = "waiting for the others"
+	resting   phase = "waiting for other pairs"
 )
 
 // A watchdog has a rank say what it is doing when its case runs out of time.

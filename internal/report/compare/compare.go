@@ -28,7 +28,7 @@ const (
 
 // A Comparison is the cases of some machines.
 type Comparison struct {
-	// hosts has every machine. In machines, three stand for the hosts of a large file.
+	// hosts has every machine. In machines, three stand for the hosts of a large file, and one case for all its links.
 	hosts, machines []*Machine
 	by              Columns
 	scorecard       bench.Scorecard
@@ -41,11 +41,11 @@ func New(machines []*Machine, by Columns, scorecard bench.Scorecard) (*Compariso
 	}
 	if by == ByDefault {
 		by = ByImpl
-		if shareCase(machines) {
+		if shareCase(poolLinks(machines)) {
 			by = ByMachine
 		}
 	}
-	return &Comparison{hosts: machines, machines: summarizeHosts(machines), by: by, scorecard: scorecard}, nil
+	return &Comparison{hosts: machines, machines: summarizeHosts(poolLinks(machines)), by: by, scorecard: scorecard}, nil
 }
 
 func shareCase(machines []*Machine) bool {
@@ -78,7 +78,7 @@ func (c *Comparison) HTML(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	page := slices.Concat(c.scorecardSection(), c.warningsSection(), curves, c.libraries())
+	page := slices.Concat(c.scorecardSection(), c.warningsSection(), c.linkSections(), curves, c.libraries())
 	if c.comparesLibraries() {
 		page = append(c.opening(), curves...)
 	}
@@ -87,9 +87,9 @@ func (c *Comparison) HTML(w io.Writer) error {
 	return page.HTML(w, "Speed of parallel primitives", document.Clip(labels, 200))
 }
 
-// opening returns the scorecard, the libraries' ranking and the warnings.
+// opening returns the scorecard, the libraries' ranking, the warnings and the links.
 func (c *Comparison) opening() document.Document {
-	return slices.Concat(c.scorecardSection(), c.libraries(), c.warningsSection())
+	return slices.Concat(c.scorecardSection(), c.libraries(), c.warningsSection(), c.linkSections())
 }
 
 func (c *Comparison) warningsSection() document.Document {

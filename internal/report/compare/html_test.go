@@ -118,6 +118,7 @@ func TestNoTextIsClippedOrOverlaps(t *testing.T) {
 		"recorded":   page(t, "../../../results"),
 		"markup":     page(t, runs, markupLabel+"="+write(t, "run.txt", markupRun)),
 		"hosts":      page(t, hostsFile(t, 64)),
+		"links":      page(t, linksFile(t, 8, "<i>a-long-name-of-a-host-%02d.example.org")),
 		"history":    page(t, append(historyFiles(t), "--history")...),
 	}
 	for name, text := range pages {

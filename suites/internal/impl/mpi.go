@@ -102,27 +102,39 @@ func (l *mpiLibrary) Join() (bench.Group, error) {
 }
 
 func (l *mpiLibrary) Regroup(member, wholeJob bool) (bench.Group, error) {
-	if l.part != nil {
-		err := errors.Join(l.part.Free(), l.part.cases.Free())
-		l.part = nil
-		if err != nil {
-			return nil, err
-		}
+	switch {
+	case wholeJob:
+		return l.job, l.freePart()
+	case member:
+		return l.Divide(0, l.job.Rank())
 	}
-	if wholeJob {
-		return l.job, nil
+	return l.Divide(-1, 0)
+}
+
+func (l *mpiLibrary) Divide(part, place int) (bench.Group, error) {
+	if err := l.freePart(); err != nil {
+		return nil, err
 	}
-	if !member {
+	if part < 0 {
 		_, err := l.job.Split(mpi.Undefined, 0)
 		return bench.Alone{}, err
 	}
-	cases, err := l.job.Split(0, l.job.Rank())
+	cases, err := l.job.Split(part, place)
 	if err != nil {
 		return nil, err
 	}
-	part, err := newGroup(cases)
-	l.part = &part
-	return part, err
+	group, err := newGroup(cases)
+	l.part = &group
+	return group, err
+}
+
+func (l *mpiLibrary) freePart() error {
+	part := l.part
+	if part == nil {
+		return nil
+	}
+	l.part = nil
+	return errors.Join(part.Free(), part.cases.Free())
 }
 
 func (l *mpiLibrary) Close() error {

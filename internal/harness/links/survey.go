@@ -1,0 +1,185 @@
+package links
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/stats"
+)
+
+// A Plan says how much to measure.
+type Plan struct {
+	// Partners is the steps of the schedule, in each of which a host meets a new partner. If it is 0,
+	// there are as many as keep within MostPairs, but at least FewestPartners.
+	Partners                  int
+	MostPairs, FewestPartners int
+	// Rounds is how often the schedule is gone through, and Sample how long each measurement lasts.
+	Rounds int
+	Sample time.Duration
+	// Budget is the most further steps that the suspects of one case may take.
+	Budget int
+	Limits Limits
+}
+
+// NewPlan returns the plan of a preset. It has all pairs of up to 16, 128 or 512 hosts.
+func NewPlan(p bench.Preset) Plan {
+	return Plan{
+		MostPairs:      bench.Pick(p, 16*15/2, 128*127/2, 512*511/2),
+		FewestPartners: bench.Pick(p, 6, 16, 64),
+		Rounds:         1,
+		Sample:         bench.Pick(p, 4*time.Millisecond, 15*time.Millisecond, 50*time.Millisecond),
+		Budget:         bench.Pick(p, 300, 1500, 10_000),
+		Limits:         DefaultLimits,
+	}
+}
+
+// Steps returns how many the schedule has on at least two hosts.
+func (p Plan) Steps(hosts int) int {
+	affordable := max(p.FewestPartners, p.MostPairs/(hosts/2))
+	return min(cmp.Or(p.Partners, affordable), stepsForAll(hosts))
+}
+
+// A Meter measures disjoint pairs at once. It adds a sample for each to the matrix, or fails it there.
+type Meter func(pairs []Pair, stage Stage) error
+
+// Survey measures the schedule's pairs both ways, and then the suspects until each is
+// cleared or proved slow. After an error the matrix holds what was found up to it.
+func (p Plan) Survey(m *Matrix, seed uint64, meter Meter) error {
+	s := &survey{Plan: p, matrix: m, meter: meter}
+	if err := s.measureSchedule(seed); err != nil {
+		return err
+	}
+	s.controls = m.chooseControls()
+	if err := s.measureControls(2 * mostControls); err != nil {
+		return err
+	}
+	if err := s.thinSuspects(); err != nil {
+		return err
+	}
+	return s.settleSuspects()
+}
+
+type survey struct {
+	Plan
+	matrix *Matrix
+	meter  Meter
+	// controls take turns, and the first is next.
+	controls []Pair
+	// spent counts the steps that followed the schedule.
+	spent int
+}
+
+// measure leaves out the links that have failed.
+func (s *survey) measure(pairs []Pair, stage Stage) error {
+	pairs = slices.DeleteFunc(slices.Clone(pairs), func(p Pair) bool {
+		link := s.matrix.Link(p)
+		return link != nil && link.Failed
+	})
+	if stage != Together {
+		s.spent++
+	}
+	if len(pairs) == 0 {
+		return nil
+	}
+	return s.meter(pairs, stage)
+}
+
+func (s *survey) measureSchedule(seed uint64) error {
+	hosts := len(s.matrix.Hosts)
+	for range s.Rounds {
+		for pairs := range schedule(hosts, s.Steps(hosts), seed) {
+			if err := s.measure(pairs, Together); err != nil {
+				return err
+			}
+			for i, p := range pairs {
+				pairs[i] = p.reversed()
+			}
+			if err := s.measure(pairs, Together); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+const mostControls = 4
+
+// chooseControls returns a few usual links. They share no host, so that one bad host
+// cannot set the standard.
+func (m *Matrix) chooseControls() []Pair {
+	links := m.Timed()
+	if len(links) == 0 {
+		return nil
+	}
+	typical := map[*Link]float64{}
+	for _, link := range links {
+		typical[link] = stats.Median(link.Times(Together))
+	}
+	slices.SortStableFunc(links, func(a, b *Link) int { return cmp.Compare(typical[a], typical[b]) })
+	var candidates []Pair
+	for _, link := range slices.Backward(links[:m.usualIndex(len(links))+1]) {
+		candidates = append(candidates, link.Pair)
+	}
+	return pack(candidates, 1, mostControls)[0]
+}
+
+func (s *survey) measureControls(samples int) error {
+	if len(s.controls) == 0 {
+		return nil
+	}
+	for range samples {
+		next := s.controls[0]
+		s.controls = append(s.controls[1:], next)
+		if err := s.measure([]Pair{next}, Control); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// thinSuspects measures very many suspects again among a few others. Where the pairs of
+// a step had to share cables between switches, that clears most of them at little cost.
+// It leaves half the budget for the rest.
+func (s *survey) thinSuspects() error {
+	const (
+		passes       = 5
+		stepsOfAPass = 128
+		manySuspects = 64
+	)
+	for range passes {
+		suspects := s.matrix.judge(s.Limits).wanted
+		width := min(len(suspects)/stepsOfAPass+2, len(s.matrix.Hosts)/8)
+		if len(suspects) <= manySuspects || width < 2 {
+			return nil
+		}
+		for _, pairs := range pack(suspects, s.Budget/2-s.spent, width) {
+			if err := s.measure(pairs, Few); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// settleSuspects measures suspects alone, the worst first. Controls come between their
+// samples, so that a busy moment of the machine slows those too.
+func (s *survey) settleSuspects() error {
+	const suspectsOfATurn, controlsOfATurn = 16, 2
+	for s.spent < s.Budget {
+		suspects := s.matrix.judge(s.Limits).wanted
+		if len(suspects) == 0 {
+			return nil
+		}
+		for _, suspect := range suspects[:min(len(suspects), suspectsOfATurn)] {
+			if err := s.measure([]Pair{suspect}, Alone); err != nil {
+				return err
+			}
+		}
+		if err := s.measureControls(controlsOfATurn); err != nil {
+			return err
+		}
+	}
+	return nil
+}
