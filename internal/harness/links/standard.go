@@ -21,8 +21,9 @@ type standard struct {
 	usual float64
 	// limit is the ratio from which a link is slow, and halfway lies between that and 1.
 	limit, halfway float64
-	// controls are sorted.
+	// controls are sorted, and alone is typical of them.
 	controls []float64
+	alone    float64
 }
 
 func (m *Matrix) standard(limits Limits) standard {
@@ -38,9 +39,9 @@ func (m *Matrix) standard(limits Limits) standard {
 	// step slow each other, which would hide a slow link. Short messages do not, so where
 	// their times are longer together, the CPUs are the cause.
 	if len(s.controls) > 0 {
-		alone := m.typicalControl()
-		if !m.IsLatency() || alone > s.usual {
-			s.usual = alone
+		s.alone = m.typicalControl()
+		if !m.IsLatency() || s.alone > s.usual {
+			s.usual = s.alone
 		}
 	}
 	return s
@@ -60,6 +61,11 @@ func (m *Matrix) typicalControl() float64 {
 
 func lowerMedian(values []float64) float64 {
 	return slices.Sorted(slices.Values(values))[(len(values)-1)/2]
+}
+
+// isSteady reports whether the controls' typical time is near the best that any has had.
+func (s standard) isSteady() bool {
+	return len(s.controls) == 0 || s.alone <= s.halfway*s.controls[0]
 }
 
 // isFast reports whether a time raises no doubt.

@@ -52,7 +52,7 @@ func (p Plan) Survey(m *Matrix, seed uint64, meter Meter) error {
 		return err
 	}
 	s.controls = m.chooseControls()
-	if err := s.measureControls(2 * mostControls); err != nil {
+	if err := s.setStandard(); err != nil {
 		return err
 	}
 	if err := s.thinSuspects(); err != nil {
@@ -123,6 +123,21 @@ func (m *Matrix) chooseControls() []Pair {
 		candidates = append(candidates, link.Pair)
 	}
 	return pack(candidates, 1, mostControls)[0]
+}
+
+// setStandard measures the controls, and does so again while they disagree. If a busy
+// moment were to set the standard, no link would be suspected.
+func (s *survey) setStandard() error {
+	const tries = 3
+	for range tries {
+		if err := s.measureControls(2 * mostControls); err != nil {
+			return err
+		}
+		if s.matrix.standard(s.Limits).isSteady() {
+			break
+		}
+	}
+	return nil
 }
 
 func (s *survey) measureControls(samples int) error {

@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bytes"
+	"reflect"
 	"strings"
 	"testing"
 )
@@ -24,7 +25,7 @@ func FuzzFrames(f *testing.F) {
 			t.Fatalf("%q, %v", &line, err)
 		}
 		got, ok := receive[frame]([]byte(before+strings.TrimSuffix(line.String(), "\n")+after), frameMarker)
-		if !ok || *got.Reply != sent {
+		if !ok || !reflect.DeepEqual(*got.Reply, sent) {
 			t.Fatalf("sent %+v, got %+v", sent, got.Reply)
 		}
 	})

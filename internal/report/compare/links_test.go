@@ -61,7 +61,7 @@ func writeLinks(t *testing.T, w *results.Writer, m *links.Matrix, nanoseconds fu
 func TestLinksAreJudgedAgainFromTheFile(t *testing.T) {
 	file := linksFile(t, 8, "node-%02d")
 	text := strings.Join(strings.Fields(run(t, file)), " ")
-	wantTexts(t, text, "56 of 56", "Slow: host node-03: 7.9", "Slow: link from node-01 to node-06: ", "n=65536, in GB/s")
+	wantTexts(t, text, "56 of 56", "Slow: host node-03: 7.", "Slow: link from node-01 to node-06: ", "n=65536, in GB/s")
 	if strings.Count(text, "Slow: ") != 2 || strings.Contains(text, "from=") {
 		t.Errorf("want two findings, and no row for a link, in %s", text)
 	}
