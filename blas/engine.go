@@ -27,8 +27,8 @@ type engine struct {
 
 var engines = allEngines()
 
-func allEngines() (all [isa.AVX512 + 1][kernel.Elements]engine) {
-	for level := range isa.AVX512 + 1 {
+func allEngines() (all [isa.Levels][kernel.Elements]engine) {
+	for level := range isa.Levels {
 		for element := range kernel.Elements {
 			all[level][element] = newEngine(level, element)
 		}
@@ -50,11 +50,11 @@ func newEngine(level isa.Level, element kernel.Element) engine {
 		*kernel.PairOf[float64](&e.one) = [2]float64{1, 0}
 		*kernel.PairOf[float64](&e.ones) = [2]float64{1, 1}
 	}
-	// CPUs with AVX-512 have 1 MB of second-level cache or more; others may have 256 KB.
+	// Arm's servers and CPUs with AVX-512 have 1 MB of second-level cache or more; others may have 256 KB.
 	const blockBytesOfB = 4 << 20
 	blockBytesOfA := 192 << 10
 	e.kc = 256
-	if level == isa.AVX512 {
+	if level == isa.AVX512 || level == isa.NEON {
 		blockBytesOfA = 512 << 10
 		e.kc = 384
 	}

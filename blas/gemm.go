@@ -1,7 +1,7 @@
 // Package blas multiplies matrices of float32, float64, complex64 and complex128
 // in Go, at the speed of a tuned BLAS and with no cgo.
 //
-// [Gemm] has kernels for AVX-512 and AVX2, and portable ones for other CPUs. A
+// [Gemm] has kernels for AVX-512, AVX2 and NEON, and portable ones for other CPUs. A
 // repeated call allocates nothing, and calls may run concurrently. The
 // subpackages run the same [Spec] on a system BLAS and on cuBLAS.
 //

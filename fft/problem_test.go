@@ -84,7 +84,7 @@ func checkPlans[In, Out fft.Element](t tester, p problem, r *rand.Rand, newPlan 
 	// The reference takes most of the time, so all instruction sets share one fixture.
 	f := newFixture[In, Out](t, p, r)
 	defer func(level isa.Level) { isa.Active = level }(isa.Active)
-	for level := isa.Portable; level <= isa.Best(); level++ {
+	for _, level := range isa.Available() {
 		isa.Active = level
 		plan, err := newPlan(f.Spec)
 		if err != nil {

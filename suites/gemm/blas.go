@@ -3,6 +3,7 @@ package gemm
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/blas"
@@ -106,7 +107,7 @@ func openBLAS(config bench.Config) (bench.Library, error) {
 func (s systemBLAS) Info() bench.Info {
 	info := bench.Info{Path: s.Path()}
 	info.Version, info.Kernel = s.Version()
-	if isa.Best() >= isa.AVX2 && cblas.IsGenericKernel(info.Kernel) {
+	if slices.Contains(isa.Available(), isa.AVX2) && cblas.IsGenericKernel(info.Kernel) {
 		info.Warnings = append(info.Warnings, fmt.Sprintf(
 			"%s runs its %s kernel, which leaves this CPU's %s unused; install a newer build, or set OPENBLAS_CORETYPE or BLIS_ARCH_TYPE",
 			info.Version, info.Kernel, isa.Best()))

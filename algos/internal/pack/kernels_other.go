@@ -2,12 +2,16 @@
 
 package pack
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
+)
 
 var (
-	movers       = [...]mover{movePortable}
+	movers       = [...]mover{isa.Portable: movePortable, isa.NEON: movePortable}
 	tileFuncs    map[int]tileFunc
-	singleMovers [1]singleMover
+	singleMovers [isa.Levels]singleMover
 )
 
 const canPermute = false

@@ -41,7 +41,7 @@ func (c *compiler) tiles(across, along distance, depth, length int, fallback ker
 		columnStride = across.dst
 		k.row = distance{along.dst, across.src}
 	}
-	if c.level < isa.AVX512 || k.tileFunc == nil || columnStride != length || depth < k.side {
+	if c.level != isa.AVX512 || k.tileFunc == nil || columnStride != length || depth < k.side {
 		return fallback
 	}
 	const lanes = windowBytes / 4

@@ -30,7 +30,7 @@ type window struct {
 // the CPU has none or other kernels do as well.
 func (c *compiler) window(p piece) *window {
 	runs := p.body.pieces
-	if c.level < isa.AVX512 || !canPermute || p.body.size > windowBytes {
+	if c.level != isa.AVX512 || !canPermute || p.body.size > windowBytes {
 		return nil
 	}
 	low, high := 0, 0

@@ -1,5 +1,5 @@
-// Package kernel has the innermost loops of package blas: in assembly for AVX-512
-// and AVX2, and in plain Go for other CPUs. Package tile describes their arguments.
+// Package kernel has the innermost loops of package blas: in assembly for AVX-512,
+// AVX2 and NEON, and in plain Go for other CPUs. Package tile describes their arguments.
 //
 // A run is a row or a column whose elements are adjacent in memory. A panel is a strip of
 // an operand, as wide as the register tile, in the order in which Multiply reads it.
@@ -11,6 +11,8 @@ import (
 	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 	"github.com/hpcbench/hpcbench/internal/kernel/tile"
 )
+
+//go:generate go run ../../../tools/gen/gemm
 
 // An Element is a type of matrix element.
 type Element int
@@ -28,6 +30,7 @@ const (
 const (
 	avx2   = Element(isa.AVX2) * Elements
 	avx512 = Element(isa.AVX512) * Elements
+	neon   = Element(isa.NEON) * Elements
 )
 
 // A Set is the kernels for one type of element on one instruction set.
@@ -41,7 +44,7 @@ type Set struct {
 }
 
 var (
-	geometries = [...]tile.Geometry{isa.Portable: portable, isa.AVX2: tile.AVX2, isa.AVX512: tile.AVX512}
+	geometries = [...]tile.Geometry{isa.Portable: portable, isa.AVX2: tile.AVX2, isa.AVX512: tile.AVX512, isa.NEON: tile.NEON}
 	sizes      = [Elements]int{F32: 4, F64: 8, C64: 8, C128: 16}
 	parts      = [Elements]int{F32: 1, F64: 1, C64: 2, C128: 2}
 )

@@ -5,8 +5,6 @@ import (
 	"github.com/hpcbench/hpcbench/internal/kernel/tile"
 )
 
-//go:generate go run ../../../tools/gen/gemm
-
 // The kernels are chosen by switches: a call through a function value would move
 // their arguments to the heap.
 
@@ -62,7 +60,7 @@ func (s *Set) Gather(p *tile.Pack) {
 	switch {
 	case s.Level == isa.AVX512 && p.ToStep > tile.AVX2.VectorBytes:
 		gatherAVX512(p)
-	case s.Level >= isa.AVX2:
+	case s.Level != isa.Portable:
 		gatherAVX2(p)
 	default:
 		gatherPortable(p)

@@ -1,4 +1,4 @@
-//go:build !amd64
+//go:build !amd64 && !arm64
 
 package kernel
 
@@ -15,9 +15,3 @@ func (s *Set) Transpose(p *tile.Pack) { s.transposePortable(p) }
 
 // Dots panics, since only a set with vectors has a DotWidth above 0.
 func (s *Set) Dots(*tile.Dots) { panic("blas: the portable geometry has no dot products") }
-
-// ShortF32 panics, since it needs AVX-512.
-func ShortF32(*tile.Low) { panic("blas: AVX-512 needs amd64") }
-
-// ShortF64 panics, since it needs AVX-512.
-func ShortF64(*tile.Low) { panic("blas: AVX-512 needs amd64") }

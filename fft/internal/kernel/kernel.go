@@ -34,8 +34,8 @@ type Set struct {
 	// exp(±2πi·jk/length) for each block of OddBlock vectors, and within a block for
 	// each j from 1 to lanes.
 	Prime Func
-	// Transpose is FirstOfRow of radix Width without the butterfly. A set without
-	// vectors has none.
+	// Transpose is FirstOfRow of radix Width without the butterfly. A set whose
+	// Width is 1 has none.
 	Transpose Func
 
 	// Multiply stores src·table, and MultiplyConjugate conj(src)·table.

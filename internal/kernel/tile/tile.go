@@ -23,6 +23,7 @@ const MostColumns = 8
 var (
 	AVX512 = Geometry{VectorBytes: 64, Vectors: 4, Columns: 6, DotWidth: 4}
 	AVX2   = Geometry{VectorBytes: 32, Vectors: 2, Columns: 6, DotWidth: 2}
+	NEON   = Geometry{VectorBytes: 16, Vectors: 4, Columns: 6, DotWidth: 4}
 )
 
 // A Pair holds two float32 or two float64, as the elements do.

@@ -12,7 +12,7 @@ import (
 func Each(t *testing.T, test func(t *testing.T)) {
 	t.Helper()
 	defer func(level isa.Level) { isa.Active = level }(isa.Active)
-	for level := range isa.Best() + 1 {
+	for _, level := range isa.Available() {
 		isa.Active = level
 		t.Run(level.String(), test)
 	}

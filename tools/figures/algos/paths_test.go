@@ -18,7 +18,7 @@ func pathsTable(t *table.Table) {
 	dst := make([]uint32, n)
 	src := uniform[uint32](n)
 	titles := []string{"2^16 elements", "slices.Sort, or a loop"}
-	for level := range isa.Best() + 1 {
+	for _, level := range isa.Available() {
 		titles = append(titles, level.String())
 	}
 	t.Header(titles...)
@@ -40,7 +40,7 @@ func pathsTable(t *table.Table) {
 func pathsRow(t *table.Table, label string, plain, ours sidebyside.Contender) {
 	defer func(level isa.Level) { isa.Active = level }(isa.Active)
 	contenders := []sidebyside.Contender{plain}
-	for level := range isa.Best() + 1 {
+	for _, level := range isa.Available() {
 		contenders = append(contenders, sidebyside.Contender{Run: func(n int) time.Duration {
 			isa.Active = level
 			return ours.Run(n)

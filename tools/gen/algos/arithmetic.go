@@ -1,5 +1,7 @@
 package main
 
+import "github.com/hpcbench/hpcbench/tools/gen/internal/arm64"
+
 // pick returns the form of an instruction for a type. The forms are for signed
 // and unsigned integers of 1 to 8 bytes, then floats of 4 and 8.
 func (n number) pick(forms ...instruction) instruction {
@@ -14,6 +16,8 @@ func (t target) less(n number, a, b vec) mask {
 		return t.compare(sized(n.size, nil, nil, asm.VCMPPS, asm.VCMPPD), imm8(lessThanQuiet), b, a)
 	case n.kind == signed:
 		return t.greater(n.size, b, a)
+	case t == neon:
+		return t.compare(arm64.Above(asm, n.size), a, b)
 	case t == avx512:
 		return t.compare(sized(n.size, nil, nil, asm.VPCMPUD, asm.VPCMPUQ), imm8(lessThan), b, a)
 	}
@@ -22,7 +26,11 @@ func (t target) less(n number, a, b vec) mask {
 }
 
 // lacksQuadwords reports whether the target has no minimum, maximum or product for the type.
-func (t target) lacksQuadwords(n number) bool { return t == avx2 && n.size == 8 && n.kind != float }
+func (t target) lacksQuadwords(n number) bool { return t != avx512 && n.size == 8 && n.kind != float }
+
+// multiplies reports whether the target's products of the type are faster than plain Go's.
+// NEON would need a dozen instructions for two quadwords.
+func (t target) multiplies(n number) bool { return t != neon || !t.lacksQuadwords(n) }
 
 // least returns b where it is less than a, and elsewhere a.
 func (t target) least(n number, a, b vec) vec {

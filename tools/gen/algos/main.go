@@ -11,9 +11,11 @@ import (
 	"log"
 	"strings"
 
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 
 	"github.com/hpcbench/hpcbench/tools/gen/internal/amd64"
+	"github.com/hpcbench/hpcbench/tools/gen/internal/arm64"
 )
 
 // The file that is being generated.
@@ -23,21 +25,35 @@ var (
 	entries   []string               // statements that fill the tables
 )
 
+// An architecture is the instruction sets that share a file, and the writer of that file.
+type architecture struct {
+	name    string
+	targets []target
+	writer  func(*amd64.File, string) ([]*ir.Function, error)
+}
+
 func main() {
-	err := errors.Join(write("sort", sorters), write("scan", scanners), write("vector", vectorLoops))
-	if err != nil {
-		log.Fatal(err)
+	for _, a := range []architecture{
+		{"amd64", []target{avx2, avx512}, (*amd64.File).Write},
+		{"arm64", []target{neon}, arm64.Write},
+	} {
+		err := errors.Join(a.write("sort", sorters), a.write("scan", scanners), a.write("vector", vectorLoops))
+		if err != nil {
+			log.Fatal(err)
+		}
 	}
 }
 
-// write makes NAME_amd64.s and NAME_amd64.go from what emit does for each instruction set.
-func write(name string, emit func(target)) error {
+// write makes an assembly file and a Go file from what emit does for each instruction set.
+func (a architecture) write(name string, emit func(target)) error {
 	asm = amd64.NewFile("tools/gen/algos")
 	constants = map[string]operand.Mem{}
 	entries = nil
-	emit(avx2)
-	emit(avx512)
-	functions, err := asm.Write(name + "_amd64.s")
+	for _, t := range a.targets {
+		emit(t)
+	}
+	name += "_" + a.name
+	functions, err := a.writer(asm, name+".s")
 	if err != nil {
 		return err
 	}
@@ -52,7 +68,7 @@ func write(name string, emit func(target)) error {
 	for _, f := range functions {
 		fmt.Fprintln(&source, strings.ReplaceAll(f.Stub(), "struct{Lo uint64; Hi uint64}", "Element"))
 	}
-	return asm.WriteGo(name+"_amd64.go", source.String())
+	return asm.WriteGo(name+".go", source.String())
 }
 
 // enter adds a statement to the file's init function.

@@ -37,6 +37,10 @@ func (w network) emit(full int) string {
 		w.transpose(rows)
 		w.recode(rows)
 		dst := asm.Parameter("dst")
+		if w.target == neon {
+			w.writeOverlapping(rows, full, dst)
+			return
+		}
 		n := w.broadcast(w.size, asm.Parameter("n"))
 		for i, row := range rows {
 			if i < full {
@@ -53,11 +57,19 @@ func (w network) present(n vec, row int) mask {
 	return w.greater(w.size, n, w.lanes(w.size, func(i int) int { return row*w.bytes/w.size + i }))
 }
 
-// read loads the keys, and pads them with the greatest that there can be.
+// pad returns the greatest key that there can be.
+func (w network) pad() vec {
+	return w.xor(w.broadcast(w.size, asm.Parameter("sign")), w.splat(w.size, 1<<(8*w.size-1)-1))
+}
+
+// read loads the keys, and pads them.
 func (w network) read(full int) []vec {
 	src := asm.Parameter("src")
+	if w.target == neon {
+		return w.readOverlapping(full, src)
+	}
 	n := w.broadcast(w.size, asm.Parameter("n"))
-	pad := w.xor(w.broadcast(w.size, asm.Parameter("sign")), w.splat(w.size, 1<<(8*w.size-1)-1))
+	pad := w.pad()
 	rows := w.loadAll(src, full)
 	for i := full; i < w.rows; i++ {
 		rows = append(rows, w.loadSome(w.size, w.present(n, i), at(src, i*w.bytes), pad))
@@ -95,6 +107,10 @@ func (w network) order(a, b vec) (lo, hi vec) {
 	if w.target == avx2 && w.size == 8 {
 		swap := w.and(w.xor(a, b), w.greater(8, a, b))
 		return w.xor(a, swap), w.xor(b, swap)
+	}
+	if w.target == neon && w.size == 8 {
+		swap := w.greater(8, a, b)
+		return w.choose(8, swap, b, a), w.choose(8, swap, a, b)
 	}
 	n := number{signed, w.size}
 	return w.least(n, a, b), w.greatest(n, a, b)

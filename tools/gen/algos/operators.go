@@ -12,8 +12,8 @@ type operator struct {
 	combine func(first, second vec) vec
 
 	ordered bool // it is not commutative
-	// slides says that a scan repays the longer code of [operator.slide]. Floats
-	// do not use it, since each lane would gather a rounding error of its own.
+	// slides says that a scan repays the longer code of [operator.slide]. Sums of
+	// floats do not use it, since each lane would gather a rounding error of its own.
 	slides bool
 	// guard, if set, emits body behind a quick test that skips it when no element
 	// of v can change the carry.
@@ -29,8 +29,8 @@ func (t target) operators() (all []operator) {
 	}
 	for _, n := range numbers(1, signed, unsigned, float) {
 		all = append(all,
-			operator{target: t, name: "Min", on: n, kinds: n.kinds(false), size: n.size, combine: on(n, t.least)},
-			operator{target: t, name: "Max", on: n, kinds: n.kinds(false), size: n.size, combine: on(n, t.greatest)})
+			operator{target: t, name: "Min", on: n, kinds: n.kinds(false), size: n.size, combine: on(n, t.least), slides: t == neon},
+			operator{target: t, name: "Max", on: n, kinds: n.kinds(false), size: n.size, combine: on(n, t.greatest), slides: t == neon})
 	}
 	for _, n := range numbers(4, float) {
 		kinds := []string{fmt.Sprint("Complex", 16*n.size)}
@@ -44,13 +44,16 @@ func (t target) operators() (all []operator) {
 			combine: on(n, t.argMin), guard: func(carry, v vec, body func()) { t.skipIfAllGreater(n, carry, v, body) }})
 	}
 	for _, n := range numbers(4, signed) {
-		all = append(all, operator{target: t, name: "Affine", on: n, kinds: n.kinds(true), size: 2 * n.size, combine: on(n, t.compose), ordered: true, slides: t == avx512})
+		if !t.multiplies(n) {
+			continue
+		}
+		all = append(all, operator{target: t, name: "Affine", on: n, kinds: n.kinds(true), size: 2 * n.size, combine: on(n, t.compose), ordered: true, slides: t != avx2})
 	}
 	return all
 }
 
 func (t target) sum(n number) operator {
-	return operator{target: t, name: "Sum", on: n, kinds: n.kinds(true), size: n.size, slides: n.kind != float && n.size >= 4,
+	return operator{target: t, name: "Sum", on: n, kinds: n.kinds(true), size: n.size, slides: n.kind != float && (n.size >= 4 || t == neon),
 		combine: func(a, b vec) vec { return t.add(n, a, b) }}
 }
 

@@ -36,7 +36,7 @@ func encode(t target, size int) string {
 // whereLess returns all ones in each quadword of a that is less than b's, and elsewhere 0.
 func (t target) whereLess(a, b vec) vec {
 	m := t.greater(8, b, a)
-	if t == avx2 {
+	if t != avx512 {
 		return m.(vec)
 	}
 	v := t.vec()

@@ -13,6 +13,11 @@ func sorters(t target) {
 	for _, size := range []int{4, 8} {
 		lanes := t.bytes / size
 		var networks []string // by the number of vectors that the keys fill
+		if t == neon {
+			// It has no masks, so its networks need more keys than one vector holds.
+			plain := fmt.Sprintf("portableNetwork[int%d]", 8*size)
+			networks = []string{plain, plain}
+		}
 		for _, rows := range t.networkRows() {
 			name := network{t, size, rows}.emit(max(len(networks)-1, 0))
 			for len(networks) <= rows {
@@ -36,10 +41,11 @@ type partitioner struct {
 	left, gap   word // the gap's address and its length in bytes
 	table       word
 	reversal    vec
+	count       func(set word) word
 }
 
 func newPartitioner(t target, size int, left, gap word) *partitioner {
-	p := &partitioner{target: t, size: size, left: left, gap: gap}
+	p := &partitioner{target: t, size: size, left: left, gap: gap, count: t.counter()}
 	p.pivot, p.flip = t.broadcast(size, asm.Parameter("pivot")), t.broadcast(size, asm.Parameter("flip"))
 	if p.compresses() {
 		p.reversal = t.load(t.lanes(4, func(i int) int { return 15 - i }))
@@ -72,7 +78,7 @@ func (p *partitioner) store(vectors ...vec) {
 		both := p.arrange(v, m, set)
 		p.move(both, at(p.left, 0))
 		p.move(both, indexed(p.left, p.gap, 1, -(i+1)*p.bytes))
-		asm.LEAQ(indexed(p.left, count(set), p.size, 0), p.left)
+		asm.LEAQ(indexed(p.left, p.count(set), p.size, 0), p.left)
 	}
 	asm.SUBQ(imm(len(vectors)*p.bytes), p.gap)
 }
@@ -87,7 +93,7 @@ func (p *partitioner) storeFirst(v vec, n word) {
 	set := p.bitsOf(p.size, low)
 	p.move(p.arrange(v, low, set), at(p.left, 0))
 	p.move(p.arrange(v, lowOrInvalid, p.bitsOf(p.size, lowOrInvalid)), indexed(p.left, p.gap, 1, -p.bytes))
-	asm.LEAQ(indexed(p.left, count(set), p.size, 0), p.left)
+	asm.LEAQ(indexed(p.left, p.count(set), p.size, 0), p.left)
 	asm.ANDQ(imm(-p.bytes), p.gap)
 }
 

@@ -48,8 +48,12 @@ func (o operator) scan(kind string, step func(s scanState, v vec) vec) string {
 			return o.load(indexed(src, offset, 1, i*o.bytes))
 		}
 		o.writeAfter(func(dst, offset, end word) {
-			if o.slides && kind != "segmented" {
+			switch {
+			case kind == "segmented":
+			case o.slides:
 				o.slide(s, kind == "exclusive", read, dst, offset, end)
+			case o.target == neon && o.guard == nil:
+				o.byLines(s, kind == "exclusive", read, dst, offset, end)
 			}
 		}, func(offset word) vec { return step(s, read(offset, 0)) })
 		resultElement(s.carry)
@@ -62,6 +66,9 @@ func (o operator) scan(kind string, step func(s scanState, v vec) vec) string {
 // the group, so that few instructions wait in the processor's queues.
 func (o operator) slide(s scanState, exclusive bool, read func(offset word, i int) vec, dst, offset, end word) {
 	group := make([]vec, o.bytes/8)
+	if o.target == neon {
+		group = make([]vec, 2*cacheLine/o.bytes)
+	}
 	before := make([]vec, log2(o.bytes/o.size)) // the last vector that entered each step
 	for step := range before {
 		before[step] = o.load(s.identity)
@@ -81,19 +88,56 @@ func (o operator) slide(s scanState, exclusive bool, read func(offset word, i in
 			o.move(previous, kept)
 		}
 		previous := s.carry
+		var start vec
 		for i, window := range group {
-			result := o.combine(previous, window)
-			to := indexed(dst, offset, 1, i*o.bytes)
-			if exclusive {
-				o.move(o.shiftUp(result, o.size, previous), to)
+			// NEON takes two cycles for any step, so there a chain takes two windows at a time.
+			if o.target == neon && i%2 == 1 {
+				window = o.combine(group[i-1], window)
 			} else {
-				o.move(result, to)
+				start = previous
 			}
+			result := o.combine(start, window)
+			o.storeResult(exclusive, result, previous, indexed(dst, offset, 1, i*o.bytes))
 			previous = result
 		}
 		o.move(previous, s.carry)
 	})
 	o.move(o.last(o.size, s.carry), s.carry)
+}
+
+// storeResult stores a vector of inclusive prefixes, or the exclusive ones that it makes
+// with the vector before it.
+func (o operator) storeResult(exclusive bool, result, previous vec, to mem) {
+	if exclusive {
+		result = o.shiftUp(result, o.size, previous)
+	}
+	o.move(result, to)
+}
+
+// byLines scans whole cache lines. It scans each by itself before it takes in the carry,
+// so that with narrow vectors the chain through the carry does not set the pace.
+func (o operator) byLines(s scanState, exclusive bool, read func(offset word, i int) vec, dst, offset, end word) {
+	line := make([]vec, cacheLine/o.bytes)
+	whole := asm.Copy(end)
+	asm.ANDQ(imm(-cacheLine), whole)
+	asm.CountUp(offset, whole, cacheLine, func() {
+		for i := range line {
+			line[i] = read(offset, i)
+		}
+		for i := range line {
+			line[i] = o.prefixes(line[i], s.identity)
+			if i > 0 {
+				line[i] = o.combine(o.last(o.size, line[i-1]), line[i])
+			}
+		}
+		previous := s.carry
+		for i, prefixes := range line {
+			result := o.combine(s.carry, prefixes)
+			o.storeResult(exclusive, result, previous, indexed(dst, offset, 1, i*o.bytes))
+			previous = result
+		}
+		o.move(o.last(o.size, previous), s.carry)
+	})
 }
 
 func (o operator) inclusive(s scanState, v vec) vec {
@@ -157,7 +201,7 @@ func (o operator) loadHeads(heads, ahead word) (flags vec) {
 	case 1:
 		flags = o.load(from)
 	case 16:
-		few := o.do(sized(n, nil, asm.VPBROADCASTW, asm.VPBROADCASTD), from)
+		few := o.do(sized(n, asm.VPBROADCASTB, asm.VPBROADCASTW, asm.VPBROADCASTD), from)
 		flags = o.do(asm.VPSHUFB, o.lanes(1, func(i int) int { return i / 16 }), few)
 	default:
 		flags = o.do(sized(o.size, nil, asm.VPMOVZXBW, asm.VPMOVZXBD, asm.VPMOVZXBQ), from)

@@ -1,6 +1,10 @@
 package main
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hpcbench/hpcbench/tools/gen/internal/arm64"
+)
 
 // dwords spells a choice of lanes of any size from 4 bytes up as one of dwords.
 func (t target) dwords(size int, source func(lane int) int) []int {
@@ -34,6 +38,9 @@ func (t target) permute(size int, v vec, source func(lane int) int) vec {
 	if slices.Equal(from, t.dwords(4, func(i int) int { return i })) {
 		return v
 	}
+	if t == neon {
+		return t.shuffle(size, v, v, source)
+	}
 	if s, ok := selector(from, 1, func(i int) int { return i &^ 3 }); ok {
 		return t.do(asm.VPSHUFD, s, v)
 	}
@@ -46,6 +53,11 @@ func (t target) permute(size int, v vec, source func(lane int) int) vec {
 // shuffle is permute for the lanes of a followed by those of b. It needs no
 // register for an index if some instruction makes the choice by an immediate.
 func (t target) shuffle(size int, a, b vec, source func(lane int) int) vec {
+	if t == neon {
+		v := t.vec()
+		arm64.Shuffle(asm, size, source, a, b, v)
+		return v
+	}
 	from := t.dwords(size, source)
 	n := t.bytes / 4
 	if s, ok := selector(from, 1, func(i int) int { return i&^3 + i/2%2*n }); ok {
@@ -89,6 +101,8 @@ func (t target) shuffle(size int, a, b vec, source func(lane int) int) vec {
 // shiftUp moves v to higher lanes by some bytes, and the end of fill in below.
 func (t target) shiftUp(v vec, bytes int, fill vec) vec {
 	switch {
+	case bytes == t.bytes:
+		return fill
 	case t == avx512 && bytes%4 == 0:
 		return t.do(asm.VALIGND, imm8(16-bytes/4), fill, v)
 	case bytes == 16:
@@ -99,6 +113,9 @@ func (t target) shiftUp(v vec, bytes int, fill vec) vec {
 
 // last broadcasts the last lane.
 func (t target) last(size int, v vec) vec {
+	if t == neon && size < 4 {
+		return t.shuffle(size, v, v, func(int) int { return t.bytes/size - 1 })
+	}
 	if size < 4 {
 		v = t.do(asm.VPSHUFB, t.lanes(1, func(i int) int { return 16 - size + i%size }), v)
 		size = 4
@@ -108,6 +125,9 @@ func (t target) last(size int, v vec) vec {
 
 // reverse turns the order of the lanes round.
 func (t target) reverse(size int, v vec) vec {
+	if t == neon {
+		return t.shuffle(size, v, v, func(i int) int { return t.bytes/size - 1 - i })
+	}
 	if size < 4 {
 		v = t.do(asm.VPSHUFB, t.lanes(1, func(i int) int { return i%16 ^ (4 - size) }), v)
 		size = 4
@@ -118,6 +138,9 @@ func (t target) reverse(size int, v vec) vec {
 // separate moves the masked lanes of 4 or 8 bytes to the front, in order, and
 // the others behind them. set is the mask's bits, and table is [target.separations].
 func (t target) separate(v vec, set, table word) vec {
+	if t == neon {
+		return t.do(asm.VPSHUFB, indexed(table, set, t.bytes, 0), v)
+	}
 	entry := indexed(table, set, 8, 0)
 	if t == avx512 {
 		return t.do(asm.VPERMQ, v, t.do(asm.VPMOVZXBQ, entry))
@@ -127,14 +150,18 @@ func (t target) separate(v vec, set, table word) vec {
 
 // separations returns the address of a table with a permutation for each mask
 // of at most 8 lanes. An entry has 8 bytes, each the index of a lane on AVX-512
-// and of a dword on AVX2.
+// and of a dword on AVX2. On NEON it has 16, each the index of a byte.
 func (t target) separations(size int) word {
 	lanes := t.bytes / size
+	entryBytes := 8
+	if t == neon {
+		entryBytes = t.bytes
+	}
 	var data []byte
 	for set := range 1 << lanes {
 		for _, want := range []int{1, 0} {
-			for i := range 8 {
-				if set>>(i*lanes/8)&1 == want {
+			for i := range entryBytes {
+				if set>>(i*lanes/entryBytes)&1 == want {
 					data = append(data, byte(i))
 				}
 			}

@@ -12,7 +12,11 @@ type target struct {
 	bytes int    // in a vector
 }
 
-var avx2, avx512 = target{"AVX2", 32}, target{"AVX512", 64}
+var (
+	avx2   = target{"AVX2", 32}
+	avx512 = target{"AVX512", 64}
+	neon   = target{"NEON", 16}
+)
 
 // A number is the type of a vector's lanes.
 type number struct {
@@ -55,7 +59,10 @@ func log2(n int) int { return bits.Len(uint(n)) - 1 }
 func sized(size int, forms ...instruction) instruction { return forms[log2(size)] }
 
 func (t target) vec() vec {
-	if t == avx2 {
+	switch t {
+	case neon:
+		return asm.XMM()
+	case avx2:
 		return asm.YMM()
 	}
 	return asm.ZMM()
@@ -69,7 +76,7 @@ func (t target) do(i instruction, sources ...op) vec {
 }
 
 func (t target) move(from, to op) {
-	if t == avx2 {
+	if t != avx512 {
 		asm.VMOVDQU(from, to)
 	} else {
 		asm.VMOVDQU64(from, to)
@@ -135,23 +142,32 @@ func (t target) writeAfter(lead func(dst, offset, end word), next func(offset wo
 	loop := func(store func(from, to op)) {
 		asm.CountUp(offset, end, t.bytes, func() { store(next(offset), indexed(dst, offset, 1, 0)) })
 	}
-	asm.Load(asm.Param("stream"), stream)
-	asm.TESTB(stream, stream)
-	asm.Either(asm.JNZ, func() { loop(asm.VMOVNTDQ) }, func() {
+	cached := func() {
 		lead(dst, offset, end)
 		loop(t.move)
-	})
+	}
+	if !t.streams() {
+		cached()
+		return
+	}
+	asm.Load(asm.Param("stream"), stream)
+	asm.TESTB(stream, stream)
+	asm.Either(asm.JNZ, func() { loop(asm.VMOVNTDQ) }, cached)
 }
+
+// streams reports whether the target has streaming stores. Arm's cores notice
+// by themselves that a loop writes whole cache lines.
+func (t target) streams() bool { return t != neon }
 
 func (t target) xor(a vec, b op) vec { return t.do(asm.VXORPS, b, a) }
 func (t target) and(a vec, b op) vec { return t.do(asm.VANDPS, b, a) }
 
 // A mask says which lanes meet a condition. It is a mask register on AVX-512,
-// and on AVX2 a vector whose lanes are all ones or all zeros.
+// and elsewhere a vector whose lanes are all ones or all zeros.
 type mask = op
 
 func (t target) compare(i instruction, sources ...op) mask {
-	if t == avx2 {
+	if t != avx512 {
 		return t.do(i, sources...)
 	}
 	k := asm.K()
@@ -188,10 +204,25 @@ func (t target) bitsOf(size int, m mask) word {
 	return w
 }
 
-func count(w word) word {
-	n := asm.GP64()
-	asm.POPCNTQ(w, n)
-	return n
+// counter returns the function that counts the bits from [target.bitsOf]. NEON looks them up.
+func (t target) counter() func(set word) word {
+	var counts word
+	if t == neon {
+		table := make([]byte, 1<<(t.bytes/4))
+		for set := range table {
+			table[set] = byte(bits.OnesCount(uint(set)))
+		}
+		counts = asm.Address(constant(table))
+	}
+	return func(set word) word {
+		n := asm.GP64()
+		if t == neon {
+			asm.MOVBQZX(indexed(counts, set, 1, 0), n)
+		} else {
+			asm.POPCNTQ(set, n)
+		}
+		return n
+	}
 }
 
 // loadSome reads the masked lanes of 4 or 8 bytes, touches no other memory, and
@@ -215,7 +246,7 @@ func (t target) storeSome(size int, m mask, v vec, to mem) {
 }
 
 func (t target) logic(onVectors instruction, onMasks func(a, b, to op), a, b mask) mask {
-	if t == avx2 {
+	if t != avx512 {
 		return t.do(onVectors, a, b)
 	}
 	k := asm.K()
@@ -229,7 +260,7 @@ func (t target) differ(a, b mask) mask { return t.logic(asm.VXORPS, asm.KXORW, a
 // not inverts a mask of at most 16 lanes. In a mask register it sets the bits
 // past the last lane too.
 func (t target) not(m mask) mask {
-	if t == avx2 {
+	if t != avx512 {
 		return t.do(asm.VXORPS, t.splat(1, -1), m)
 	}
 	k := asm.K()

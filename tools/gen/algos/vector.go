@@ -4,11 +4,16 @@ import "fmt"
 
 // vectorLoops emits the kernels of each kernel.Mover and kernel.Arithmetic.
 func vectorLoops(t target) {
-	enter("streamers[isa.%s] = &streamer{%s, %s}", t.name, t.stream(), t.function("fence", "func()", asm.SFENCE))
+	if t.streams() {
+		enter("streamers[isa.%s] = &streamer{%s, %s}", t.name, t.stream(), t.function("fence", "func()", asm.SFENCE))
+	}
 	for size := 1; size <= 16; size *= 2 {
 		enter("movers[isa.%s][%d] = &Mover{%d, %s, %s}", t.name, log2(size), t.bytes, t.fill(size), t.reverseCopy(size))
 	}
 	for _, n := range numbers(1, signed, float) {
+		if !t.multiplies(n) {
+			continue
+		}
 		unique := "nil"
 		if n.size >= 4 {
 			unique = t.unique(n)
@@ -131,8 +136,9 @@ func (t target) unique(n number) string {
 		dst := asm.Parameter("dst")
 		src := asm.Parameter("src")
 		kept := asm.Copy(imm(0))
+		count := t.counter()
 		var table word
-		if t == avx2 {
+		if t != avx512 {
 			table = t.separations(n.size)
 		}
 		asm.CountDown(asm.Parameter("bytes"), t.bytes, func() {
@@ -140,7 +146,7 @@ func (t target) unique(n number) string {
 			v := t.load(at(src, 0))
 			changed := t.not(t.equal(n, v, at(src, -n.size)))
 			set := t.bitsOf(n.size, changed)
-			if t == avx2 {
+			if t != avx512 {
 				v = t.separate(v, set, table)
 			} else {
 				v = t.compress(n.size, v, changed)

@@ -63,7 +63,11 @@ func (f *function) loop(body, next func()) {
 }
 
 // makeMask prepares the mask of a group's last vector, in units of 8 bytes.
+// NEON needs none, since its partial vector is always one element.
 func (f *function) makeMask() {
+	if f.neon() {
+		return
+	}
 	rest := asm.Parameter("lanes")
 	asm.ANDQ(operand.U8(f.width()-1), rest)
 	if f.size == 16 {
@@ -90,16 +94,26 @@ type access func(m operand.Mem, r int)
 // either emits moves twice, for a whole vector and for a group's last lanes,
 // and the branch between the two.
 func (f *function) either(moves func(load, store access)) {
+	whole := func() {
+		moves(func(m operand.Mem, r int) { asm.VMOVUPD(m, f.vector(r)) }, func(m operand.Mem, r int) { asm.VMOVUPD(f.vector(r), m) })
+	}
+	if f.width() == 1 {
+		whole()
+		return
+	}
 	partial, done := asm.NewLabel("partial"), asm.NewLabel("moved")
 	asm.CMPQ(f.left, operand.U8(f.width()))
 	asm.JL(partial)
-	moves(func(m operand.Mem, r int) { asm.VMOVUPD(m, f.vector(r)) }, func(m operand.Mem, r int) { asm.VMOVUPD(f.vector(r), m) })
+	whole()
 	asm.JMP(done)
 	asm.Place(partial)
-	if f.wide() {
+	switch {
+	case f.neon():
+		moves(func(m operand.Mem, r int) { asm.VMOVSD(m, f.vector(r)) }, func(m operand.Mem, r int) { asm.VMOVSD(f.vector(r), m) })
+	case f.wide():
 		moves(func(m operand.Mem, r int) { asm.VMOVUPD_Z(m, reg.K1, f.vector(r)) },
 			func(m operand.Mem, r int) { asm.VMOVUPD(f.vector(r), reg.K1, m) })
-	} else {
+	default:
 		spare := f.take()
 		mask := f.vector(spare)
 		asm.VMOVUPD(amd64.At(f.mask), mask)

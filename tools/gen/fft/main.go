@@ -11,8 +11,11 @@ import (
 	"log"
 	"strings"
 
+	"github.com/mmcloughlin/avo/ir"
+
 	"github.com/hpcbench/hpcbench/internal/kernel/abi"
 	"github.com/hpcbench/hpcbench/tools/gen/internal/amd64"
+	"github.com/hpcbench/hpcbench/tools/gen/internal/arm64"
 )
 
 const imports = `import (
@@ -33,27 +36,37 @@ func main() {
 	// AVX2 has 16 registers, and so only the smaller radices.
 	few := []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12}
 	many := []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16}
-	masks = asm.MaskTable("window")
-	constants.data = asm.ReadOnly("constants")
-	constants.offsets = map[[3]float64]int{}
+	writeGo("butterflies.go", portableButterflies(many))
 
-	var choices, sets, stubs strings.Builder
-	for _, t := range []*target{
+	masks = asm.MaskTable("window")
+	writeSets("amd64", (*amd64.File).Write, []*target{
 		{isa: "AVX2", bytes: 32, size: 8, radices: few}, {isa: "AVX2", bytes: 32, size: 16, radices: few},
 		{isa: "AVX512", bytes: 64, size: 8, radices: many}, {isa: "AVX512", bytes: 64, size: 16, radices: many},
-	} {
+	})
+	asm.Clear()
+	writeSets("arm64", arm64.Write, []*target{
+		{isa: "NEON", bytes: 16, size: 8, radices: many}, {isa: "NEON", bytes: 16, size: 16, radices: many},
+	})
+}
+
+// writeSets writes the assembly of an architecture, and the Go file that declares it.
+func writeSets(architecture string, write func(*amd64.File, string) ([]*ir.Function, error), targets []*target) {
+	constants.data = asm.ReadOnly("constants")
+	constants.offsets = map[[3]float64]int{}
+	constants.words = nil
+
+	var choices, sets, stubs strings.Builder
+	for _, t := range targets {
 		fmt.Fprintf(&choices, "case level == isa.%s && size == %d:\nreturn &set%s\n", t.isa, t.size, t.name())
 		fmt.Fprintf(&sets, "\nvar set%s = Set{\n%s}\n", t.name(), t.kernels(&stubs))
 	}
 	for _, word := range constants.words {
 		asm.AppendDatum(word)
 	}
-	if _, err := asm.Write("kernels_amd64.s"); err != nil {
+	if _, err := write(asm, "kernels_"+architecture+".s"); err != nil {
 		log.Fatal(err)
 	}
-
-	writeGo("butterflies.go", portableButterflies(many))
-	writeGo("sets_amd64.go", imports+
+	writeGo("sets_"+architecture+".go", imports+
 		"func vectorSet(level isa.Level, size int) *Set {\nswitch {\n"+choices.String()+"}\nreturn nil\n}\n"+sets.String()+"\n"+stubs.String())
 }
 
@@ -81,9 +94,11 @@ func (t *target) kernels(stubs io.Writer) string {
 		fmt.Fprintf(&b, "abi.%s: %s, ", kindNames[kind], emit("odd"+kindNames[kind], func(f *function) { f.odd(kind) }))
 	}
 	fmt.Fprintf(&b, "},\nPrime: %s,\n", emit("prime", (*function).prime))
-	fmt.Fprintf(&b, "Transpose: %s,\n", emit("transpose", func(f *function) {
-		f.legs(t.width(), abi.FirstOfRow, func(_ *graph, legs []*node) []*node { return legs })
-	}))
+	if t.width() > 1 {
+		fmt.Fprintf(&b, "Transpose: %s,\n", emit("transpose", func(f *function) {
+			f.legs(t.width(), abi.FirstOfRow, func(_ *graph, legs []*node) []*node { return legs })
+		}))
+	}
 	fmt.Fprintf(&b, "Multiply: %s,\n", emit("multiply", func(f *function) { f.multiply(false) }))
 	fmt.Fprintf(&b, "MultiplyConjugate: %s,\n", emit("multiplyConjugate", func(f *function) { f.multiply(true) }))
 	fmt.Fprintf(&b, "Twist: %s,\n", emit("twist", (*function).twist))

@@ -8,6 +8,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/hpcbench/hpcbench/tools/gen/internal/amd64"
+	"github.com/hpcbench/hpcbench/tools/gen/internal/arm64"
 )
 
 // A target is an instruction set and a precision. It hands out the vector
@@ -25,6 +26,7 @@ type target struct {
 
 func (t *target) width() int { return t.bytes / t.size }
 func (t *target) wide() bool { return t.bytes == 64 }
+func (t *target) neon() bool { return t.isa == "NEON" }
 
 func (t *target) name() string { return fmt.Sprintf("%sC%d", t.isa, 8*t.size) }
 
@@ -61,6 +63,9 @@ func (t *target) vector(r int) reg.Register { return amd64.Vector(r, t.bytes) }
 // reset frees all registers, for a new function.
 func (t *target) reset() {
 	t.taken = make([]bool, t.bytes/2)
+	if t.neon() {
+		t.taken = make([]bool, arm64.Vectors)
+	}
 	t.hoisted = map[[2]float64]int{}
 }
 
@@ -198,6 +203,8 @@ func (t *target) compute(n *node, args []int) int {
 func (t *target) fused(stem string, a, b, c int) int {
 	switch {
 	case !t.taken[c]:
+	case t.neon(): // It only adds to its destination.
+		c = t.copyBeside(c, a, b)
 	case !t.taken[a] || !t.taken[b]:
 		if t.taken[a] {
 			a, b = b, a
@@ -206,23 +213,36 @@ func (t *target) fused(stem string, a, b, c int) int {
 		t.emit(stem+"213", t.vector(c), t.vector(b), t.vector(a))
 		return a
 	default:
-		kept := c
-		c = t.take()
-		asm.VMOVAPS(t.vector(kept), t.vector(c))
+		c = t.copyBeside(c, a, b)
 	}
 	t.taken[c] = true
 	t.emit(stem+"231", t.vector(b), t.vector(a), t.vector(c))
 	return c
 }
 
+// copyBeside copies a register to a new one that is neither a nor b, even if those are free.
+func (t *target) copyBeside(r, a, b int) int {
+	before := slices.Clone(t.taken)
+	t.taken[a] = true
+	t.taken[b] = true
+	copied := t.take()
+	t.taken[a] = before[a]
+	t.taken[b] = before[b]
+	asm.VMOVAPS(t.vector(r), t.vector(copied))
+	return copied
+}
+
 func (t *target) reverse(a, to reg.Register) {
-	if !t.wide() {
+	switch {
+	case t.neon():
+		arm64.Shuffle(asm, t.size, func(lane int) int { return t.width() - 1 - lane }, a, a, to)
+	case t.wide():
+		asm.VSHUFF64X2(operand.U8(0x1b), a, a, to)
+		if t.size == 8 {
+			asm.VPERMILPD(operand.U8(0x55), to, to)
+		}
+	default:
 		asm.VPERMPD(pick[operand.U8](t, 0x1b, 0x4e), a, to)
-		return
-	}
-	asm.VSHUFF64X2(operand.U8(0x1b), a, a, to)
-	if t.size == 8 {
-		asm.VPERMILPD(operand.U8(0x55), to, to)
 	}
 }
 
@@ -242,16 +262,27 @@ func (t *target) parts(second bool, a, b, to reg.Register) {
 // broadcast loads one element into every lane.
 func (t *target) broadcast(from operand.Mem, r int) {
 	if t.size == 8 {
-		asm.VBROADCASTSD(from, t.vector(r))
+		t.broadcast8(from, r)
 	} else {
 		t.broadcast16(from, r)
 	}
 }
 
-func (t *target) broadcast16(from operand.Mem, r int) {
-	if t.wide() {
-		asm.VBROADCASTF32X4(from, t.vector(r))
+func (t *target) broadcast8(from operand.Mem, r int) {
+	if t.neon() {
+		asm.VMOVDDUP(from, t.vector(r))
 	} else {
+		asm.VBROADCASTSD(from, t.vector(r))
+	}
+}
+
+func (t *target) broadcast16(from operand.Mem, r int) {
+	switch {
+	case t.neon():
+		asm.VMOVUPD(from, t.vector(r))
+	case t.wide():
+		asm.VBROADCASTF32X4(from, t.vector(r))
+	default:
 		asm.VBROADCASTF128(from, t.vector(r))
 	}
 }
@@ -312,6 +343,10 @@ func (t *target) allLanes(from operand.Mem) factor {
 		if imaginary {
 			part = from.Offset(t.size / 2)
 		}
-		pick(t, asm.VBROADCASTSS, asm.VBROADCASTSD)(part, t.vector(r))
+		if t.size == 8 {
+			asm.VBROADCASTSS(part, t.vector(r))
+		} else {
+			t.broadcast8(part, r)
+		}
 	}
 }

@@ -98,7 +98,7 @@ func (d dotTile) emit() {
 func (d dotTile) accumulate(masked bool) {
 	for x, run := range xRuns {
 		d.load(amd64.At(run).Idx(offset, 1), d.vector(x), masked)
-		if !masked {
+		if !masked && !d.neon { // NEON would ask for each line four times.
 			asm.PREFETCHT0(amd64.At(run).Idx(offset, 1).Offset(512))
 		}
 	}
@@ -141,5 +141,5 @@ func (d dotTile) reduce(x, y int, to operand.Mem) {
 		}
 		d.add(upper, amd64.Vector(sum, max(bytes, 16)), amd64.Vector(total, max(bytes, 16)))
 	}
-	map[int]func(...operand.Op){4: asm.VMOVSS, 8: asm.VMOVSD, 16: asm.VMOVUPS}[d.size()](amd64.Vector(total, 16), to)
+	map[int]func(...operand.Op){4: asm.VMOVSS, 8: asm.VMOVSD, 16: asm.VMOVUPS}[d.size()](amd64.Vector(sum, 16), to)
 }

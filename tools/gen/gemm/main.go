@@ -11,6 +11,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/internal/kernel/tile"
 	"github.com/hpcbench/hpcbench/tools/gen/internal/amd64"
+	"github.com/hpcbench/hpcbench/tools/gen/internal/arm64"
 )
 
 // asm is the file that is being generated.
@@ -18,24 +19,33 @@ var asm = amd64.NewFile("tools/gen/gemm")
 
 func main() {
 	masks := asm.MaskTable("masks")
-	for _, geometry := range []tile.Geometry{tile.AVX2, tile.AVX512} {
-		for _, e := range []element{{"F32", 4, 1}, {"F64", 8, 1}, {"C64", 4, 2}, {"C128", 8, 2}} {
-			t := target{geometry, e, geometry == tile.AVX512, masks}
-			t.multiply()
-			t.dots()
-			if t.avx512 && e.parts == 1 {
-				t.low()
-			}
-			if e.name == "F32" {
-				t.gather()
-			}
-			if e.name != "C64" { // C64 is transposed by the kernel of F64, which has its size.
-				t.transpose()
-			}
-		}
-	}
+	kernels(tile.AVX2, masks)
+	kernels(tile.AVX512, masks)
 	if _, err := asm.Write("kernels_amd64.s"); err != nil {
 		log.Fatal(err)
+	}
+	asm.Clear()
+	kernels(tile.NEON, operand.Mem{})
+	if _, err := arm64.Write(asm, "kernels_arm64.s"); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// kernels emits those of one instruction set.
+func kernels(geometry tile.Geometry, masks operand.Mem) {
+	for _, e := range []element{{"F32", 4, 1}, {"F64", 8, 1}, {"C64", 4, 2}, {"C128", 8, 2}} {
+		t := target{geometry, e, geometry == tile.AVX512, geometry == tile.NEON, masks}
+		t.multiply()
+		t.dots()
+		if t.avx512 && e.parts == 1 {
+			t.low()
+		}
+		if e.name == "F32" {
+			t.gather()
+		}
+		if e.name != "C64" { // C64 is transposed by the kernel of F64, which has its size.
+			t.transpose()
+		}
 	}
 }
 
@@ -44,10 +54,7 @@ var args = reg.RAX
 
 // begin starts a kernel, whose name ends in that of the instruction set.
 func (t target) begin(name string) {
-	set := "AVX2"
-	if t.avx512 {
-		set = "AVX512"
-	}
+	set := map[tile.Geometry]string{tile.AVX2: "AVX2", tile.AVX512: "AVX512", tile.NEON: "NEON"}[t.Geometry]
 	asm.Begin(name+set, attr.NOSPLIT, "func(args *byte)")
 	asm.Load(asm.Param("args"), args)
 }

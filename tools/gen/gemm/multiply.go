@@ -137,18 +137,22 @@ func (r registerTile) start() {
 // and with the last one partial.
 func (r registerTile) emit(next operand.LabelRef) {
 	r.start()
-	partial := asm.NewLabel("partial")
-	asm.CMPQ(bytesLeft, imm(r.vectors*r.VectorBytes))
-	asm.JLT(partial)
-	for _, masked := range []bool{false, true} {
-		if masked {
-			asm.Place(partial)
-		}
+	finish := func(masked bool) {
 		r.fastLoop(masked)
 		r.accumulate(masked)
 		r.update(masked)
 		asm.JMP(next)
 	}
+	if !r.hasPartialVectors() {
+		finish(false)
+		return
+	}
+	partial := asm.NewLabel("partial")
+	asm.CMPQ(bytesLeft, imm(r.vectors*r.VectorBytes))
+	asm.JLT(partial)
+	finish(false)
+	asm.Place(partial)
+	finish(true)
 }
 
 func (r registerTile) sums() int { return r.vectors * r.columns * r.parts }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/internal/kernel/tile"
 	"github.com/hpcbench/hpcbench/tools/gen/internal/amd64"
+	"github.com/hpcbench/hpcbench/tools/gen/internal/arm64"
 )
 
 // An element is one number, or two if it is complex.
@@ -21,8 +22,8 @@ func (e element) size() int { return e.width * e.parts }
 type target struct {
 	tile.Geometry
 	element
-	avx512 bool
-	masks  operand.Mem
+	avx512, neon bool
+	masks        operand.Mem
 }
 
 // vector returns vector register i.
@@ -64,6 +65,10 @@ func (t target) broadcastElement(from operand.Mem, dst reg.Register) {
 	switch {
 	case t.parts == 1:
 		t.broadcast(from, dst)
+	case t.size() == t.VectorBytes:
+		asm.VMOVUPS(from, dst)
+	case t.neon:
+		asm.VMOVDDUP(from, dst)
 	case t.size() == 8:
 		asm.VBROADCASTSD(from, dst)
 	case t.avx512:
@@ -82,11 +87,18 @@ func (t target) swap(src, dst reg.Register) {
 var (
 	opmask     = reg.K1
 	vectorMask = reg.Y15
+	runBytes   = reg.RBP // NEON has no masks, and keeps the length of a run of float32.
 )
 
 // setMask makes the mask of the last vector of a run of bytes. It overwrites
 // that register, and the spare one.
 func (t target) setMask(bytes, spare reg.GPPhysical) {
+	if t.neon {
+		if t.size() == 4 {
+			asm.MOVQ(bytes, runBytes)
+		}
+		return
+	}
 	asm.NEGQ(bytes)
 	asm.ANDQ(imm(t.VectorBytes-1), bytes) // those that the vector lacks
 	if t.avx512 {
@@ -100,11 +112,18 @@ func (t target) setMask(bytes, spare reg.GPPhysical) {
 	asm.VMOVUPS(amd64.At(spare).Idx(bytes, 1), vectorMask)
 }
 
+// hasPartialVectors reports whether a run of elements can end within a vector.
+func (t target) hasPartialVectors() bool { return t.size() < t.VectorBytes }
+
 // load reads a vector. A masked one touches no memory past the mask, and has zeros there.
 func (t target) load(from operand.Mem, dst reg.Register, masked bool) {
 	switch {
-	case !masked:
+	case !masked || !t.hasPartialVectors():
 		asm.VMOVUPS(from, dst)
+	case t.neon && t.size() == 8:
+		asm.VMOVSD(from, dst)
+	case t.neon:
+		arm64.LoadFirst(asm, runBytes, from, dst)
 	case t.avx512:
 		asm.VMOVUPS_Z(from, opmask, dst)
 	default:
@@ -114,8 +133,12 @@ func (t target) load(from operand.Mem, dst reg.Register, masked bool) {
 
 func (t target) store(src reg.Register, to operand.Mem, masked bool) {
 	switch {
-	case !masked:
+	case !masked || !t.hasPartialVectors():
 		asm.VMOVUPS(src, to)
+	case t.neon && t.size() == 8:
+		asm.VMOVSD(src, to)
+	case t.neon:
+		arm64.StoreFirst(asm, runBytes, src, to)
 	case t.avx512:
 		asm.VMOVUPS(src, opmask, to)
 	default:

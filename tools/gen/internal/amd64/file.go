@@ -1,5 +1,6 @@
 // Package amd64 is the ground that the generators of assembly share. It adds to avo
 // what each of them needs: labels, loops, operands, and the writing of files.
+// Package arm64 writes the same files for NEON.
 package amd64
 
 import (
@@ -83,13 +84,25 @@ func (f *File) MaskTable(name string) operand.Mem {
 	return table.Offset(32)
 }
 
-// Write allocates the registers and writes the assembly. It returns the functions.
-func (f *File) Write(path string) ([]*ir.Function, error) {
+// Clear empties the file, for another architecture. Its method values stay valid.
+func (f *File) Clear() { *f.Context = *build.NewContext() }
+
+// Compile checks the instructions, and allocates their registers.
+func (f *File) Compile() (*ir.File, error) {
 	file, err := f.Result()
 	if err != nil {
 		return nil, err
 	}
-	if err := pass.Compile.Execute(file); err != nil {
+	return file, pass.Compile.Execute(file)
+}
+
+// Heading returns the first paragraph of a generated file.
+func (f *File) Heading() string { return "// " + f.config.GeneratedWarning() + "\n\n" }
+
+// Write allocates the registers and writes the assembly. It returns the functions.
+func (f *File) Write(path string) ([]*ir.Function, error) {
+	file, err := f.Compile()
+	if err != nil {
 		return nil, err
 	}
 	code, err := printer.NewGoAsm(f.config).Print(file)
@@ -104,7 +117,7 @@ func (f *File) Write(path string) ([]*ir.Function, error) {
 
 // WriteGo formats and writes Go source that goes with the assembly.
 func (f *File) WriteGo(path, source string) error {
-	formatted, err := format.Source([]byte("// " + f.config.GeneratedWarning() + "\n\n" + source))
+	formatted, err := format.Source([]byte(f.Heading() + source))
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
