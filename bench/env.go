@@ -18,6 +18,8 @@ type Env struct {
 	Threads int
 	// Timed is set when the trial will be timed, not only verified.
 	Timed bool
+	// Assumed is empty unless the harness asks whether known faults explain a failure.
+	Assumed Assumptions
 	// Preparing tells the user of slow work that later runs find in a cache,
 	// and stops the case's time-out until done is called.
 	Preparing func(what string) (done func())

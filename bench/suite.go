@@ -91,6 +91,9 @@ type Suite struct {
 	// memory-bound, as a sweep with its suite: "Vector/op=copy/type=u32/n=1024".
 	// It may be nil, and returns "" for a case without one.
 	Ceiling func(Case) string
+	// HasTrait reports whether a case has a property that no pattern on its name can tell.
+	// It may be nil, unless the catalogue of faults names such a trait for the suite.
+	HasTrait func(c Case, trait string) bool
 }
 
 // An Adapter runs a suite's cases on one implementation.

@@ -18,6 +18,7 @@ type checkFlags struct {
 	cases     selectionFlags
 	libraries libraryFlags
 	known     []string
+	newOnly   bool
 	format    string
 	eachNode  eachNodeFlags
 }
@@ -28,9 +29,10 @@ func checkCommand(all []*bench.Suite) *cobra.Command {
 		Use:   "check",
 		Short: "Hunt for wrong results",
 		Long: `Check runs worked examples, designed edges and seeded random cases on every implementation
-that is present, untimed. It groups the failures by cause and shrinks one of each.`,
+that is present, untimed. It groups the failures by cause, names the known faults among them
+(see list --faults), and shrinks a failure of each new one.`,
 		Example: `  hpcbench check
-  hpcbench check --suite reduce,datatype --mpi /opt/mpich/lib/libmpi.so --known known.txt
+  hpcbench check --suite reduce,datatype --mpi /opt/mpich/lib/libmpi.so --new-only
   hpcbench check --each-node
   hpcbench check --format json >last.json; hpcbench check --cases last.json
   hpcbench check --preset full --seed 7 --format junit >report.xml`,
@@ -39,6 +41,7 @@ that is present, untimed. It groups the failures by cause and shrinks one of eac
 	}
 	f.cases.add(cmd, all)
 	f.libraries.add(cmd, all)
+	cmd.Flags().BoolVar(&f.newOnly, "new-only", false, "let the faults of the catalogue pass, and fail only for new ones")
 	cmd.Flags().StringArrayVar(&f.known, "known", nil, "`FILE` of expected failures: PATTERN | VERSION | reason (repeatable)")
 	f.eachNode.add(cmd)
 	choiceFlag(cmd, &f.format, "format", "of standard output", "table", "json", "junit")
@@ -53,6 +56,7 @@ func (f *checkFlags) check(cmd *cobra.Command) error {
 	if err != nil {
 		return onceInJob(err)
 	}
+	s.NewOnly = f.newOnly
 	ctx, cancel := context.WithCancelCause(interruptible())
 	defer cancel(nil)
 	if f.eachNode.needsTasks(s) {
@@ -134,13 +138,18 @@ func (s resultsStream) Write(text []byte) (int, error) { return s.stdout.Write(t
 // announceFailures names the first case of each cause as it fails, so that the log
 // of a check that is killed before its report still has them.
 func announceFailures(progress harness.Progress) func(*harness.Outcome, *harness.Result) {
-	type cause struct{ suite, impl, property string }
+	type cause struct{ suite, impl, property, fault string }
 	announced := map[cause]bool{}
 	return func(_ *harness.Outcome, r *harness.Result) {
-		key := cause{r.Item.Suite(), r.Item.Impl(), r.Property}
+		key := cause{suite: r.Item.Suite(), impl: r.Item.Impl(), property: r.Property}
+		message := "failed: " + r.Name
+		if r.Fault != "" {
+			key = cause{impl: r.Item.Impl(), fault: r.Fault}
+			message = r.Item.Impl() + " has the known fault " + r.Fault
+		}
 		if r.Status.Failed() && !announced[key] {
 			announced[key] = true
-			progress.Say("failed: " + r.Name)
+			progress.Say(message)
 		}
 	}
 }

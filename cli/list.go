@@ -17,18 +17,24 @@ import (
 func listCommand(all []*bench.Suite) *cobra.Command {
 	var cases selectionFlags
 	var libraries libraryFlags
-	var check bool
+	var check, catalogue bool
 	cmd := &cobra.Command{
 		Use:   "list [SUITE...]",
-		Short: "List suites and axes, or the cases of a selection",
+		Short: "List suites and axes, the cases of a selection, or the known faults",
 		Long: `With no flag, list describes the suites, their axes and their values. With a selection, it
 prints the cases that run would time, a name on each line, as --cases reads them. It
-loads no library, so it also lists the cases of those that are absent.`,
+loads no library, so it also lists the cases of those that are absent. With --faults it
+prints the faults that check recognises: all, those of some suites, or some by name.`,
 		Example: `  hpcbench list
   hpcbench list gemm
   hpcbench list --suite fft --impl go,fftw --preset quick
-  hpcbench list --check --suite sort --impl go --seed 3`,
+  hpcbench list --check --suite sort --impl go --seed 3
+  hpcbench list --faults
+  hpcbench list --faults struct-padding`,
 		RunE: func(cmd *cobra.Command, names []string) error {
+			if catalogue {
+				return listFaults(cmd, all, slices.Concat(names, cases.suites))
+			}
 			selecting := false
 			cmd.Flags().Visit(func(*pflag.Flag) { selecting = true })
 			if !selecting {
@@ -54,6 +60,7 @@ loads no library, so it also lists the cases of those that are absent.`,
 	cases.add(cmd, all)
 	libraries.add(cmd, all)
 	cmd.Flags().BoolVar(&check, "check", false, "list the cases of check, not those of run")
+	cmd.Flags().BoolVar(&catalogue, "faults", false, "list the known faults of libraries")
 	return cmd
 }
 

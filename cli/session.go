@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
@@ -65,6 +66,9 @@ func newSession(cmd *cobra.Command, cases *selectionFlags, libraries *libraryFla
 		return nil, err
 	}
 	s.selection.Check = p.check
+	if p.check {
+		s.Faults = faults.All()
+	}
 	s.selection.Machine = s.Machine
 	s.Seed = cases.seed
 	if cases.file != nil && cases.file.record != nil && !cmd.Flags().Changed("seed") {

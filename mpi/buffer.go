@@ -15,6 +15,8 @@ type Buffer struct {
 	count   int
 	typ     *Datatype
 	inPlace bool
+	// unchecked is set if calls take the elements to lie within memory.
+	unchecked bool
 }
 
 // InPlace is MPI_IN_PLACE.
@@ -36,6 +38,13 @@ func Typed[T any](s []T, count int, t *Datatype) Buffer {
 // slice. It makes room for negative displacements.
 func (b Buffer) At(origin int) Buffer {
 	b.origin = origin
+	return b
+}
+
+// Unchecked returns the buffer without the check that its elements lie in its slice. It
+// is for a library that is known to place them otherwise than their datatype says.
+func (b Buffer) Unchecked() Buffer {
+	b.unchecked = true
 	return b
 }
 
@@ -84,7 +93,7 @@ func (k *call) within(b Buffer, first, count int) *call {
 		return k.require(count == 0, "a buffer has elements but no datatype")
 	}
 	element := b.typ.span
-	if count == 0 || element.low == element.high {
+	if count == 0 || element.low == element.high || b.unchecked {
 		return k
 	}
 	low, high := element.reach(float64(b.origin)+float64(first)*float64(element.extent), count)

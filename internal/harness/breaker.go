@@ -16,7 +16,9 @@ type breaker struct {
 	hangs, deaths int
 	lost          time.Duration // in starting workers again
 	common        map[string]string
-	// trialsOnly is set while cases are only tried, to shrink a failure. Their hang accuses no one.
+	// hasHung is set once the library has lost its claim to a long time-out.
+	hasHung bool
+	// trialsOnly is set for a case that is only tried, to explain a failure. Its hang accuses no one.
 	trialsOnly bool
 }
 
@@ -25,6 +27,43 @@ const (
 	fewestDeaths = 5
 	mostLost     = 10 * time.Second
 )
+
+// A faultBreaker is the breaker of the deaths that one known fault may have caused. They
+// are counted apart, since two faults have so little in common that most cases would be stopped.
+type faultBreaker struct {
+	breaker
+	binding *sweep.Binding
+	trigger *trigger
+}
+
+// breakerOfDeath returns the breaker that counts the verdict on a case whose worker is gone.
+func (run *runner) breakerOfDeath(r *Result, v worker.Verdict) *breaker {
+	suspects := run.suspects(r.Item, v)
+	if r.trial != nil || suspects == nil {
+		return run.breaker(r)
+	}
+	for _, b := range run.faultBreakers {
+		if b.binding == r.Item.Binding && b.trigger == suspects[0] {
+			return &b.breaker
+		}
+	}
+	b := &faultBreaker{binding: r.Item.Binding, trigger: suspects[0]}
+	run.faultBreakers = append(run.faultBreakers, b)
+	return &b.breaker
+}
+
+// stoppedByBreaker returns the verdict on a case that some breaker stops.
+func (run *runner) stoppedByBreaker(r *Result) (worker.Verdict, bool) {
+	for _, b := range run.faultBreakers {
+		if r.trial != nil || b.binding != r.Item.Binding {
+			continue
+		}
+		if verdict, stopped := b.stops(r.Item); stopped && b.trigger.isIn(r.Item) {
+			return verdict, true
+		}
+	}
+	return run.breaker(r).stops(r.Item)
+}
 
 // BreakerProperty is that of a case which a breaker has stopped.
 const BreakerProperty = "like cases that hung or crashed"

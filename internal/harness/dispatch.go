@@ -25,13 +25,21 @@ type runner struct {
 	// tainted is set once the present worker has run a case that may have damaged it.
 	tainted  bool
 	breakers map[*sweep.Binding]*breaker
+
+	// The rest is for a check, which recognises known faults.
+	admission     *admission
+	triggers      []*trigger
+	faultBreakers []*faultBreaker
+	samples       map[sampleKey]*Result
+	// held lists the failures that nobody is told of until it is known whether they are new.
+	held []*Result
 }
 
 func (h *Harness) newRunner(o *Outcome, l layout) *runner {
 	return &runner{
 		Harness: h, layout: l, pool: h.newPool(o), outcome: o, forecast: newForecast(),
 		method: worker.Method{Seed: h.Seed}, calls: func(*Result) int { return 0 },
-		breakers: map[*sweep.Binding]*breaker{},
+		breakers: map[*sweep.Binding]*breaker{}, samples: map[sampleKey]*Result{},
 	}
 }
 
@@ -90,7 +98,7 @@ func (b *batch) add(r *Result, task worker.Task) bool {
 // withhold returns the verdict on a case that is too dangerous to run.
 func (run *runner) withhold(r *Result) (worker.Verdict, bool) {
 	// A case that passed in an earlier round is not like those that hung or crashed.
-	if verdict, stopped := run.breaker(r).stops(r.Item); stopped && r.Status != worker.Pass {
+	if verdict, stopped := run.stoppedByBreaker(r); stopped && r.Status != worker.Pass {
 		return verdict, true
 	}
 	if run.Job == nil {
@@ -98,6 +106,11 @@ func (run *runner) withhold(r *Result) (worker.Verdict, bool) {
 	}
 	if known := run.expects(run.outcome, r); known != nil {
 		return worker.Verdict{Status: worker.Skip, Property: "known to fail, which could end this job", Detail: known.Reason}, true
+	}
+	for _, t := range run.triggers {
+		if (run.NewOnly || r.trial != nil) && t.Fatal() && t.isIn(r.Item) {
+			return worker.Verdict{Status: worker.Skip, Property: "a known fault could end this job", Detail: t.fault.Name}, true
+		}
 	}
 	return worker.Verdict{}, false
 }
@@ -110,6 +123,7 @@ func (run *runner) taskFor(key workerKey, r *Result) worker.Task {
 	// The time of sampling is the user's choice, and no sign of a hang.
 	task.Limit = run.timeout(r, key.job) + run.method.Sampling()
 	task.Calls = run.calls(r)
+	task.Assumed = r.assumed
 	return task
 }
 
@@ -153,6 +167,7 @@ func (run *runner) send(ctx context.Context, key workerKey, b batch, done replyF
 // counts reports whether a reply stands. If it does not, the worker has died, and
 // the case is to run again in a fresh one. That took startup to start.
 func (run *runner) counts(r *Result, reply *worker.Reply, from *worker.Hello, startup time.Duration) bool {
+	r.fatal = reply.Last
 	r.Known = run.expects(run.outcome, r)
 	if r.Known != nil {
 		run.tainted = true
@@ -174,7 +189,8 @@ func (run *runner) counts(r *Result, reply *worker.Reply, from *worker.Hello, st
 		run.tainted = true
 	}
 	if reply.Last {
-		b.record(r.Item, reply.Status, startup)
+		b.hasHung = b.hasHung || reply.Status == worker.Timeout
+		run.breakerOfDeath(r, reply.Verdict).record(r.Item, reply.Status, startup)
 	}
 	return true
 }
@@ -191,6 +207,9 @@ func (run *runner) place(r *Result, team *worker.Team) {
 }
 
 func (run *runner) breaker(r *Result) *breaker {
+	if r.trial != nil {
+		return r.trial
+	}
 	if run.breakers[r.Item.Binding] == nil {
 		run.breakers[r.Item.Binding] = &breaker{}
 	}
@@ -210,7 +229,7 @@ func (run *runner) timeout(r *Result, job bench.Placement) time.Duration {
 	allowance := time.Duration(min(seconds, month)) * time.Second
 	limit := cmp.Or(run.Timeout, 30*time.Second+allowance)
 	b := run.breaker(r)
-	if b.trialsOnly || b.hangs > 0 && run.Timeout == 0 {
+	if b.hasHung && (b.trialsOnly || run.Timeout == 0) {
 		return min(limit, 3*time.Second+allowance)
 	}
 	return limit

@@ -110,7 +110,7 @@ type merger struct {
 }
 
 func (h *Harness) merge(reports []hostReport, selected *sweep.Selected) (*Outcome, error) {
-	m := merger{Harness: h, outcome: &Outcome{}, items: map[string]sweep.Item{}, order: map[string]int{}}
+	m := merger{Harness: h, outcome: &Outcome{Faults: h.Faults}, items: map[string]sweep.Item{}, order: map[string]int{}}
 	if !selected.Streamed() {
 		for item := range selected.All() {
 			m.remember(item)
@@ -140,7 +140,8 @@ func (h *Harness) merge(reports []hostReport, selected *sweep.Selected) (*Outcom
 	for _, g := range o.Groups {
 		form, found := byHost[g.Example.Host].Shrunk[g.Example.Name]
 		g.Unrepeatable = form.Unrepeatable
-		if found && form.Result.Name != g.Example.Name && m.restore(form.Result, g.Example.Host) == nil {
+		differs := found && (form.Result.Name != g.Example.Name || g.Fault != nil)
+		if differs && m.restore(form.Result, g.Example.Host) == nil {
 			g.Shrunk = form.Result
 		}
 	}

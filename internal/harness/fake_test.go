@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
@@ -17,9 +18,13 @@ type fakePool struct {
 	verdict func(bench.Case) worker.Verdict
 	// endsBadly reports whether a worker fails in its shutdown after some cases.
 	endsBadly func(served []bench.Case) bool
+	// faults and newOnly are for the harness.
+	faults  []*faults.Fault
+	newOnly bool
 
-	served []bench.Case // by the present worker; nil if there is none
-	starts int
+	assumed bench.Assumptions // by the present case
+	served  []bench.Case      // by the present worker; nil if there is none
+	starts  int
 }
 
 func (p *fakePool) get(context.Context, workerKey) (server, bool, error) {
@@ -48,6 +53,7 @@ func (p *fakePool) Do(_ context.Context, request worker.Request, listener worker
 			return err
 		}
 		p.served = append(p.served, items[0].Case)
+		p.assumed = task.Assumed
 		reply := worker.Reply{Verdict: worker.Verdict{Status: worker.Pass}}
 		if p.verdict != nil && p.verdict(items[0].Case).Status != "" {
 			reply.Verdict = p.verdict(items[0].Case)
@@ -100,11 +106,17 @@ func resultsOf(t *testing.T, b *sweep.Binding, sweeps ...bench.Sweep) (results [
 func check(t *testing.T, pool *fakePool, sweeps ...bench.Sweep) *Outcome {
 	t.Helper()
 	pool.catalog = toyCatalog(t)
-	o := &Outcome{Results: resultsOf(t, pool.catalog.Bindings[0], sweeps...)}
-	h := &Harness{Catalog: pool.catalog, Progress: silence{}}
+	o := &Outcome{Results: resultsOf(t, pool.catalog.Bindings[0], sweeps...), Faults: pool.faults}
+	h := &Harness{Catalog: pool.catalog, Progress: silence{}, NewOnly: pool.newOnly}
 	run := h.newRunner(o, layout{machine: bench.Machine{Cores: 1, Hosts: 1, Ranks: 1}})
 	run.pool = pool
 	run.forecast.model = run.checkTime
+	run.admission = h.newAdmission(run.layout, nil, &sweep.Selected{})
+	var err error
+	run.triggers, err = compileTriggers(pool.faults)
+	if err != nil {
+		t.Fatal(err)
+	}
 	if err := run.round(t.Context(), &sweep.Selected{}, o.Results, ""); err != nil {
 		t.Fatal(err)
 	}

@@ -1,22 +1,26 @@
 package harness
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
-// A Group is the cases that fail for one cause, as far as can be told: one
-// property, in one suite, on one version of a library.
+// A Group is the cases that fail for one cause, on one version of a library. The cause
+// is a known fault, or else, as far as can be told, one property in one suite.
 type Group struct {
+	// Fault is nil unless the catalogue explains the failures.
+	Fault   *faults.Fault
 	Results []*Result
 	// Example is the smallest of them.
 	Example *Result
 	// Shrunk is the simplest case that was found to fail in the same way. It is
-	// Example if none was.
+	// Example if none was, and the witness of a known fault.
 	Shrunk *Result
 	// Unrepeatable is set if the example passed when it was run again alone.
 	Unrepeatable bool
@@ -27,17 +31,23 @@ func (o *Outcome) group() []*Group {
 	type cause struct {
 		suite, impl, version, property string
 		status                         worker.Status
+		fault                          string
 	}
 	var groups []*Group
 	index := map[cause]*Group{}
 	for _, r := range o.Results {
-		if !r.Status.Failed() {
+		key := cause{version: o.Library(r).Version, fault: r.Fault}
+		if r.isNewFailure() {
+			key = cause{r.Item.Suite(), r.Item.Impl(), key.version, r.Property, r.Status, ""}
+		} else if r.Fault == "" {
 			continue
 		}
-		key := cause{r.Item.Suite(), r.Item.Impl(), o.Library(r).Version, r.Property, r.Status}
 		g := index[key]
 		if g == nil {
 			g = &Group{Example: r}
+			if i := slices.IndexFunc(o.Faults, func(f *faults.Fault) bool { return f.Name == r.Fault }); i >= 0 {
+				g.Fault = o.Faults[i]
+			}
 			index[key] = g
 			groups = append(groups, g)
 		}
@@ -45,8 +55,10 @@ func (o *Outcome) group() []*Group {
 		if weight(r) < weight(g.Example) {
 			g.Example = r
 		}
-		g.Shrunk = g.Example
+		g.Shrunk = cmp.Or(g.Example.witness, g.Example)
 	}
+	// The catalogue is in the order of harm, and the index of a new fault is -1.
+	slices.SortStableFunc(groups, func(a, b *Group) int { return slices.Index(o.Faults, a.Fault) - slices.Index(o.Faults, b.Fault) })
 	return groups
 }
 

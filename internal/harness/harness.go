@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
@@ -33,6 +34,10 @@ type Harness struct {
 	Job *worker.Rank
 	// Known lists the expected failures.
 	Known []*Known
+	// Faults is the catalogue in which a check looks for the causes of other failures.
+	// With NewOnly, a failure that it explains counts as expected.
+	Faults  []*faults.Fault
+	NewOnly bool
 	// Decided, if set, gets each result as a reply changes it.
 	Decided func(*Outcome, *Result)
 	// Checkpoint, if set, gets what a run has found so far: after each round, and

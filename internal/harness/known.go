@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hpcbench/hpcbench/internal/harness/pattern"
+	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
@@ -37,17 +38,22 @@ func ParseKnown(where, line string) (*Known, error) {
 }
 
 // covers reports whether the entry is about a case on a version of its library.
-// Its impl matches a label, and also the implementation behind that.
 func (k *Known) covers(r *Result, version string) bool {
-	return slices.ContainsFunc([]string{r.Item.Impl(), r.Item.Target.Impl.Name}, func(impl string) bool {
-		return k.Cases.Match(r.Item.Suite(), func(axis string) string {
+	return matches(k.Cases, r.Item) && k.Versions.MatchString(version)
+}
+
+// matches reports whether a pattern holds a case. Its impl matches a label, and also
+// the implementation behind that.
+func matches(p *pattern.Pattern, item sweep.Item) bool {
+	return slices.ContainsFunc([]string{item.Impl(), item.Target.Impl.Name}, func(impl string) bool {
+		return p.Match(item.Suite(), func(axis string) string {
 			if axis == "impl" {
 				return impl
 			}
-			value, _ := r.Item.Lookup(axis)
+			value, _ := item.Lookup(axis)
 			return value
 		})
-	}) && k.Versions.MatchString(version)
+	})
 }
 
 // expects returns the first expected failure that covers a case, or nil.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/internal/harness/links"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
@@ -25,12 +26,26 @@ type Result struct {
 	Oversubscribed bool
 	// Known is the expected failure that covers the case, if one does.
 	Known *Known `json:"-"`
+	// Fault names the entry of the catalogue that explains the failure, if one does.
+	Fault string `json:",omitempty"`
+	// Residue says what a known fault leaves unexplained, in a new failure that meets one.
+	Residue string `json:",omitempty"`
 
 	doubt doubt
+	// fatal is set if the case has ended its worker.
+	fatal bool
+	// witness is the small case by which the library was seen to have the Fault.
+	witness *Result
+	// The rest is for a case that is only tried, and is no part of an outcome.
+	trial   *breaker
+	assumed bench.Assumptions
 }
 
 // isOpen reports whether a case is yet to fail or be skipped.
 func (r *Result) isOpen() bool { return r.Status == "" || r.Status == worker.Pass }
+
+// isNewFailure reports whether a case has failed, and no known fault explains that.
+func (r *Result) isNewFailure() bool { return r.Status.Failed() && r.Fault == "" }
 
 // take adds one reply to a result. A case that fails loses all its samples.
 func (r *Result) take(reply worker.Reply) {
@@ -93,8 +108,10 @@ type Outcome struct {
 	Unlisted  int
 	Libraries []Library
 	Absent    []Absence
-	// Groups holds the failures, by cause.
+	// Groups holds the failures by cause: the new ones, and then the known ones by harm.
 	Groups []*Group `json:"-"`
+	// Faults is the catalogue that the failures were compared with, if they were.
+	Faults []*faults.Fault `json:"-"`
 	// Stale lists the expected failures that no longer fail.
 	Stale []*Known `json:"-"`
 	// Unexplained lists the bad endings of workers that no case could be blamed for.

@@ -49,7 +49,8 @@ func (h *Harness) Run(ctx context.Context, selected *sweep.Selected, schedule Sc
 	return o, err
 }
 
-// Check verifies each case once, untimed, and shrinks a failure of each cause.
+// Check verifies each case once, untimed. It names the known faults among the failures,
+// and shrinks a failure of each other cause.
 // With an error comes what was found up to it, if anything was.
 func (h *Harness) Check(ctx context.Context, selected *sweep.Selected) (*Outcome, error) {
 	start := time.Now()
@@ -58,8 +59,15 @@ func (h *Harness) Check(ctx context.Context, selected *sweep.Selected) (*Outcome
 		return nil, err
 	}
 	o := run.outcome
+	o.Faults = h.Faults
 	run.forecast.model = run.checkTime
+	run.admission = admission
+	run.triggers, err = compileTriggers(h.Faults)
+	if err != nil {
+		return nil, err
+	}
 	err = run.checkBatches(ctx, selected, admission)
+	run.release()
 	if o.Results == nil {
 		return nil, err
 	}
@@ -181,7 +189,11 @@ func (run *runner) judge(r *Result, reply worker.Reply) {
 	if reply.Sample.Iterations == 0 { // no later round can confirm a doubt
 		r.settleDoubt()
 	}
-	run.decided(r)
+	if run.suspects(r.Item, r.Verdict) != nil {
+		run.held = append(run.held, r)
+	} else {
+		run.decided(r)
+	}
 	if hadSamples && len(r.Samples) == 0 {
 		run.checkpoint()
 	}

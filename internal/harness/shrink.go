@@ -19,7 +19,8 @@ const (
 // shrinkAll looks for the simplest case of each group of failures.
 func (run *runner) shrinkAll(ctx context.Context) error {
 	defer run.stopWorker(ctx)
-	groups := run.outcome.Groups
+	// The witness of a known fault is small already.
+	groups := slices.DeleteFunc(slices.Clone(run.outcome.Groups), func(g *Group) bool { return g.Fault != nil })
 	end := time.Now().Add(totalBudget)
 	for i, g := range groups {
 		// Each step of shrinking a hang would cost a time-out, and a bad ending has been bisected.
@@ -78,7 +79,14 @@ func (s *shrinker) step(ctx context.Context) (found bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		if r.Status == s.group.Example.Status && r.Property == s.group.Example.Property {
+		if r.Status != s.group.Example.Status || r.Property != s.group.Example.Property || r.Known != nil {
+			continue
+		}
+		// A new fault must not shrink into a known one.
+		if err := s.recognise(ctx, s.first, r); err != nil {
+			return false, err
+		}
+		if r.Fault == "" {
 			s.group.Shrunk = r
 			return true, nil
 		}
@@ -87,14 +95,9 @@ func (s *shrinker) step(ctx context.Context) (found bool, err error) {
 }
 
 func (s *shrinker) try(ctx context.Context, item sweep.Item) (*Result, error) {
-	r := &Result{Item: item, Name: item.Name()}
-	s.tried[r.Name] = true
-	s.breakers[item.Binding] = &breaker{trialsOnly: true}
-	key := s.first
-	if !key.shared {
-		key = s.queues([]*Result{r})[0].workerKey
-	}
-	return r, s.serve(ctx, key, []*Result{r}, (*Result).take)
+	r := &Result{Item: item}
+	s.tried[item.Name()] = true
+	return r, s.runner.try(ctx, s.first, r, false)
 }
 
 // simpler yields the cases that differ from one in a single axis: first with a

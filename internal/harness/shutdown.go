@@ -15,17 +15,21 @@ const (
 	endlessProperty = "the process did not end"
 )
 
-// shutDown ends the worker that has served a queue. A library may crash or hang in
-// its shutdown. If that recurs, bisection finds the case that causes it, and otherwise
-// the ending is unexplained. A library that has failed already is not bisected, so a
-// library that always ends badly loses one case.
+// shutDown ends the worker that has served a queue, and recognises its failures. A library
+// may crash or hang in its shutdown. If that recurs, bisection finds the case that causes it,
+// and otherwise the ending is unexplained. A library that has a new failure already is not
+// bisected, so a library that always ends badly loses one case.
 func (run *runner) shutDown(ctx context.Context, q *queue) error {
 	first := run.pool.stop(ctx)
-	if first == nil || slices.ContainsFunc(run.outcome.Results, func(r *Result) bool { return r.Item.Target == q.target && r.Status.Failed() }) {
+	tainted := run.tainted
+	if err := run.recogniseAll(ctx, q.workerKey); err != nil {
+		return err
+	}
+	if first == nil || slices.ContainsFunc(run.outcome.Results, func(r *Result) bool { return r.Item.Target == q.target && r.isNewFailure() }) {
 		return nil
 	}
-	// A failure that the user expects may have damaged the worker.
-	expected := run.tainted && slices.ContainsFunc(q.results, func(r *Result) bool { return r.Status == worker.Known })
+	// A failure that is known may have damaged the worker.
+	expected := tainted && slices.ContainsFunc(q.results, func(r *Result) bool { return r.Status == worker.Known || r.Fault != "" })
 	passed := slices.DeleteFunc(slices.Clone(q.results), func(r *Result) bool { return r.Status != worker.Pass })
 	suspects, ending, err := run.bisect(ctx, q.workerKey, passed)
 	switch {
@@ -33,6 +37,7 @@ func (run *runner) shutDown(ctx context.Context, q *queue) error {
 		return err
 	case ending != nil:
 		run.blame(suspects, ending)
+		return run.recogniseAll(ctx, q.workerKey)
 	case !expected:
 		run.outcome.Unexplained = append(run.outcome.Unexplained,
 			fmt.Sprintf("%s: %v\nIt did not recur after the same cases, so none is blamed.", q.target.Label, first))

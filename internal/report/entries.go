@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/internal/harness"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
@@ -21,9 +22,12 @@ type Entry struct {
 	Library  string `json:"library,omitempty"`
 	Host     string `json:"host,omitempty"`
 	Again    string `json:"again,omitempty"`
+	// Fault names the entry of the catalogue that explains a failure.
+	Fault string `json:"fault,omitempty"`
 	// Shrunk is a simpler case that fails in the same way.
 	Shrunk *Entry `json:"shrunk,omitempty"`
-	// Reason says why a failure is expected. Note says if such a case no longer fails.
+	// Reason says why a failure is expected. Note says if such a case no longer fails,
+	// or what a known fault leaves unexplained.
 	Reason string `json:"reason,omitempty"`
 	Note   string `json:"note,omitempty"`
 
@@ -71,7 +75,7 @@ func Omitted(o *harness.Outcome) (entries []Entry) {
 func Entries(o *harness.Outcome, again Again) []Entry {
 	shrunk := map[*harness.Result]*harness.Result{}
 	for _, g := range o.Groups {
-		if g.Shrunk != g.Example {
+		if g.Shrunk.Name != g.Example.Name {
 			shrunk[g.Example] = g.Shrunk
 		}
 	}
@@ -80,6 +84,7 @@ func Entries(o *harness.Outcome, again Again) []Entry {
 		entries[i] = entry(o, r, again)
 		if simpler := shrunk[r]; simpler != nil {
 			entries[i].Shrunk = new(entry(o, simpler, again))
+			entries[i].Shrunk.Fault = r.Fault
 		}
 	}
 	return entries
@@ -93,6 +98,8 @@ func entry(o *harness.Outcome, r *harness.Result, again Again) Entry {
 		Property: r.Property,
 		Library:  o.Library(r).Version,
 		Host:     r.Host,
+		Fault:    r.Fault,
+		Note:     r.Residue,
 	}
 	switch {
 	case r.Status == "":
@@ -101,6 +108,8 @@ func entry(o *harness.Outcome, r *harness.Result, again Again) Entry {
 		e.Detail = "the run was cut short before this case"
 	case r.Status.Failed(), r.Status == worker.Error:
 		e.Again = again(r)
+	case r.Status == worker.Known && r.Fault != "":
+		e.Reason = faults.Named(r.Fault).Summary
 	case r.Status == worker.Known:
 		e.Reason = r.Known.Reason
 	case slices.Contains(o.Stale, r.Known):

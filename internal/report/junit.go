@@ -91,6 +91,9 @@ func JUnit(w io.Writer, title string, entries []Entry) error {
 
 func (e Entry) text() string {
 	lines := []string{e.Library, e.Detail}
+	if e.Fault != "" {
+		lines = append(lines, "known fault: "+e.Fault)
+	}
 	if e.Again != "" {
 		lines = append(lines, "again: "+e.Again)
 	}

@@ -15,10 +15,9 @@ import (
 type Again func(*harness.Result) string
 
 // Summary prints each cause of failure, what was left out, the notes and the totals.
+// That of a check ends with a line for each library.
 func Summary(w io.Writer, o *harness.Outcome, again Again, notes ...string) {
-	for _, g := range o.Groups {
-		printFailure(w, o, g, again)
-	}
+	printCauses(w, o, again)
 	fmt.Fprintln(w)
 	printGrouped(w, "ERROR  ", o, noVerdictRemark)
 	for _, ending := range o.Unexplained {
@@ -41,34 +40,12 @@ func Summary(w io.Writer, o *harness.Outcome, again Again, notes ...string) {
 		Paragraph(w, "NOTE   ", note)
 	}
 	fmt.Fprintln(w, totals(o))
+	printLibraries(w, o)
 }
 
 // Stale says that an expected failure did not come.
 func Stale(k *harness.Known) string {
 	return fmt.Sprintf("%s: %s is listed as failing, and now passes", k.Where, k.Cases)
-}
-
-func printFailure(w io.Writer, o *harness.Outcome, g *harness.Group, again Again) {
-	const margin = "      "
-	r := g.Shrunk
-	fmt.Fprintf(w, "\nFAIL  %s   %s\n", Name(r), Printable(o.Library(r).Version))
-	Paragraph(w, margin, detail(r))
-	if g.Unrepeatable {
-		Paragraph(w, margin, "It passed when run again alone: the fault comes and goes, or follows from earlier cases.")
-	}
-	if hosts := g.Hosts(); len(hosts) > 1 {
-		Paragraph(w, margin, fmt.Sprintf("It fails on %d of %d hosts: %s.", len(hosts), len(o.Hosts), abridged(hosts)))
-	}
-	if len(g.Results) > 1 {
-		text := Count(len(g.Results), "case") + " fail in this way"
-		if common := g.Common(o.Results); common != nil {
-			text += ", all with " + strings.Join(common, " and ")
-		}
-		Paragraph(w, margin, text+", such as "+g.Example.Name)
-	} else if r != g.Example {
-		fmt.Fprintln(w, margin+"shrunk from "+g.Example.Name)
-	}
-	fmt.Fprintln(w, margin+"again: "+again(r))
 }
 
 // abridged lists the first few of some names.
@@ -117,7 +94,7 @@ func noVerdictRemark(r *harness.Result) string {
 }
 
 func knownRemark(r *harness.Result) string {
-	if r.Status != worker.Known {
+	if r.Status != worker.Known || r.Fault != "" {
 		return ""
 	}
 	return r.Item.Impl() + ": " + r.Known.Reason

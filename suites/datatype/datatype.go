@@ -25,6 +25,7 @@ var Suite = &bench.Suite{
 	Validate: validate,
 	Work:     work,
 	Memory:   memory,
+	HasTrait: func(c bench.Case, trait string) bool { return layout.HasTrait(parse(c).view().Element, trait) },
 }
 
 // maxAlive bounds the axis alive.

@@ -72,6 +72,7 @@ func (commit committer) trial(env *bench.Env, p params) (*bench.Trial, error) {
 	if err != nil {
 		return nil, err
 	}
+	v = v.Modelled(env.Assumed)
 	from := layout.NewSource(env, v, p.example.fill)
 	var trial bench.Trial
 	if p.method == methodPack {
@@ -99,7 +100,7 @@ type commitLoop struct {
 }
 
 func (commit committer) commitTrial(env *bench.Env, v layout.View, e example) *bench.Trial {
-	loop := &commitLoop{env: env, commit: commit, view: v, want: reference.Measure(v.Element)}
+	loop := &commitLoop{env: env, commit: commit, view: v, want: layout.ModelledMeasures(v.Element, env.Assumed)}
 	if e.measures != nil {
 		loop.want = *e.measures
 	}

@@ -20,7 +20,10 @@ import (
 // the time is that of all the calls.
 type message struct {
 	params
-	env              *bench.Env
+	env *bench.Env
+	// sent and received are the views that the case gives to the two sides. Those of from
+	// and to differ from them only if a known fault is assumed.
+	sent, received   layout.View
 	from             layout.Source
 	to               layout.Destination
 	sender, receiver layout.MPIType
@@ -43,9 +46,9 @@ func prepareMessage(env *bench.Env, p params) (*bench.Trial, error) {
 		v = layout.Bytes(v.Size())
 		p.example = example{}
 	}
-	m := &message{params: p, env: env}
-	m.from = layout.NewSource(env, v.Without(p.missing), p.example.fill)
-	m.to = layout.NewDestination(env, v.Receiver(p.receive), m.arrives(impl.World(env)))
+	m := &message{params: p, env: env, sent: v.Without(p.missing), received: v.Receiver(p.receive)}
+	m.from = layout.NewSource(env, m.sent.Modelled(env.Assumed), p.example.fill)
+	m.to = layout.NewDestination(env, m.received.Modelled(env.Assumed), m.arrives(impl.World(env)))
 	describe := m.commitTypes
 	if p.method == methodManual {
 		describe = m.newPacker
@@ -85,19 +88,20 @@ func (m *message) newPacker() (time.Duration, error) {
 func (m *message) commitTypes() (time.Duration, error) {
 	m.elements = m.from.Whole().Elements()
 	if m.source == sourcePacked {
-		m.from.View = layout.Bytes(m.from.Size())
+		m.sent = layout.Bytes(m.from.Size())
+		m.from.View = m.sent
 		m.from.Memory = m.from.Packed
 	}
 	var err error
-	m.sender, err = m.commit(m.from.View)
+	m.sender, err = m.commit(m.sent)
 	if err != nil {
 		return 0, err
 	}
-	m.receiver, err = m.commit(m.to.View)
+	m.receiver, err = m.commit(m.received)
 	if err != nil {
 		return 0, err
 	}
-	if _, isExchange := exchanges[m.mode]; isExchange && m.from.View == m.to.View {
+	if _, isExchange := exchanges[m.mode]; isExchange && m.sent == m.received {
 		m.receiver = m.sender // A library has a short cut for one handle on both sides.
 	}
 	if m.source == sourcePacked {
@@ -126,7 +130,7 @@ func (m *message) commitTypes() (time.Duration, error) {
 
 // commit makes a type that lasts as long as the trial.
 func (m *message) commit(v layout.View) (layout.MPIType, error) {
-	t, err := m.children.Commit(impl.World(m.env).Library(), v)
+	t, err := m.children.CommitAssuming(impl.World(m.env).Library(), v, m.env.Assumed)
 	if err == nil {
 		m.env.Defer(t.Free)
 	}

@@ -23,7 +23,7 @@ type mpiType struct {
 // commitMPI returns the committer of the types of a case.
 func commitMPI(p params) committer {
 	return func(env *bench.Env, v layout.View) (committed, error) {
-		t, err := p.children.Commit(impl.World(env).Library(), v)
+		t, err := p.children.CommitAssuming(impl.World(env).Library(), v, env.Assumed)
 		if err != nil {
 			return nil, err
 		}

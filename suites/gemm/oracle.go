@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/cmplx"
 
+	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/reference"
 )
 
@@ -51,7 +52,7 @@ func (o *oracle) sample(i, j int) sample {
 	s := sample{i: i, j: j, want: o.gemm.At(i, j)}
 	// That α = 0 leaves A and B unread is a rule of the BLAS, which has no tensor
 	// types. For those the formula itself may hold, in which 0·∞ and 0·NaN are NaN.
-	if isTensorType(p.typ) && p.alpha == 0 {
+	if p.alpha == 0 && (isTensorType(p.typ) || p.env.Assumed.Has(faults.ModelZeroTimesNaN)) {
 		s.orNaN = o.hasSpecialFactor(i, j)
 	}
 	if !p.data.isExact() && !cmplx.IsInf(s.want) {

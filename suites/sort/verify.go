@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
 )
 
@@ -52,6 +53,9 @@ func joinSummaries[K array.Key](lower, higher summary[K]) summary[K] {
 // verify checks this rank's part of a slot's output, which need not be as long as
 // its part of the input. All ranks call verify, and all get the same verdict.
 func (p *problem[K]) verify(slot int, output list[K]) error {
+	if p.env.Assumed.Has(faults.ModelOrderedZeros) {
+		output = withZerosMerged(output)
+	}
 	mine := summary[K]{
 		order:       output.order(),
 		inputLength: len(p.work[slot].keys),

@@ -2,6 +2,7 @@ package transfer
 
 import (
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/mpi"
 )
 
@@ -138,7 +139,11 @@ func (c collective) gather() mpi.Operation {
 			}
 			return nil
 		}
-		recv = c.newOutput("recvbuf", inArray(t, parts), before, after).array()
+		blocks := inArray(t, parts)
+		if c.env.Assumed.Has(faults.ModelNoDisplacement) {
+			blocks.blocks[0].origin = blocks.origin
+		}
+		recv = c.newOutput("recvbuf", blocks, before, after).array()
 	}
 	switch c.call {
 	case gather:

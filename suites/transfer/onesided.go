@@ -5,9 +5,11 @@ import (
 	"errors"
 	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/datatype"
+	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
@@ -176,6 +178,9 @@ func (o *oneSided) openWindow() error {
 	}
 	o.env.Defer(o.window.Free)
 	o.exposed.memory = o.window.Memory()
+	if o.env.Assumed.Has(faults.ModelRoundedWindow) {
+		o.expectRoundedBase()
+	}
 	if o.large {
 		if err := o.window.UseLargeCounts(); err != nil {
 			return err
@@ -187,6 +192,15 @@ func (o *oneSided) openWindow() error {
 	// The lock outlasts the verification, so that only the flush can have completed a call.
 	o.env.Defer(o.window.UnlockAll)
 	return o.window.LockAll(true)
+}
+
+// expectRoundedBase moves the blocks of the window to where a library finds them that
+// rounds the window's address down to a multiple of 16. The margin has room for that.
+func (o *oneSided) expectRoundedBase() {
+	excess := int(uintptr(unsafe.Pointer(unsafe.SliceData(o.exposed.memory))) % 16)
+	for i := range o.exposed.blocks {
+		o.exposed.blocks[i].origin -= excess
+	}
 }
 
 // transferred returns the data that a block of this rank's window gives or gets.

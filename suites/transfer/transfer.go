@@ -10,6 +10,7 @@ package transfer
 import (
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
+	"github.com/hpcbench/hpcbench/suites/internal/layout"
 )
 
 // Suite is the Transfer suite.
@@ -22,6 +23,7 @@ var Suite = &bench.Suite{
 	Validate: func(c bench.Case) error { return parse(c).validate() },
 	Work:     func(c bench.Case) bench.Work { return parse(c).work() },
 	Memory:   func(c bench.Case) float64 { return parse(c).memory() },
+	HasTrait: func(c bench.Case, trait string) bool { return layout.HasTrait(parse(c).view.Element, trait) },
 }
 
 // work counts the bytes of all pairs, of all origins, or of one rank's peers in a collective.

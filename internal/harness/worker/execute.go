@@ -42,7 +42,7 @@ func (r *Rank) execute(o order, announce func(string)) (reply Reply) {
 		return Reply{Verdict: r.agree(&bench.Obstacle{Err: err})}
 	}
 	item := items[0]
-	a := attempt{Rank: r, seed: o.Seed, announce: announce}
+	a := attempt{Rank: r, seed: o.Seed, assumed: o.Task.Assumed, announce: announce}
 	if o.Sample == 0 {
 		return Reply{Verdict: a.check(item)}
 	}
@@ -67,6 +67,7 @@ func (r *Rank) execute(o order, announce func(string)) (reply Reply) {
 type attempt struct {
 	*Rank
 	seed     uint64
+	assumed  bench.Assumptions
 	announce func(string)
 }
 
@@ -74,6 +75,7 @@ func (a attempt) env(item sweep.Item) *bench.Env {
 	env := bench.NewEnv(item.Case, a.seed, &a.arena)
 	env.Library = a.library
 	env.Group = a.group
+	env.Assumed = a.assumed
 	env.Threads = cmp.Or(item.Threads(), a.threads)
 	env.Preparing = a.preparing(a.announce)
 	return env

@@ -109,6 +109,8 @@ type Task struct {
 	Calls int `json:",omitempty"`
 	// Pairs, if there are any, run the case at once, each by itself. They have no rank in common.
 	Pairs []Pair `json:",omitempty"`
+	// Assumed lists the known faults that the case is to allow for.
+	Assumed bench.Assumptions `json:",omitempty"`
 }
 
 // Size returns the bytes that the task adds to a request.

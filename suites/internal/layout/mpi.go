@@ -52,6 +52,7 @@ type MPIType struct {
 	Cost time.Duration
 
 	library  *mpi.Library
+	given    datatype.Type // to the library; it is the view's element unless a known fault is assumed
 	children Children
 	kept     []*mpi.Datatype // other datatypes that are freed with this one
 	absolute bool            // The displacements are addresses.
@@ -63,17 +64,27 @@ func Commit(library *mpi.Library, v View) (MPIType, error) { return Uncommitted.
 
 // Commit is the function [Commit] for a type with such children.
 func (c Children) Commit(library *mpi.Library, v View) (MPIType, error) {
-	t := MPIType{View: v, library: library, children: c}
+	return c.commit(library, v, v.Element)
+}
+
+// CommitAssuming is [Children.Commit] on a library with some known faults. The library gets
+// the type with their detours taken, and the result has the view that their models give.
+func (c Children) CommitAssuming(library *mpi.Library, v View, assumed bench.Assumptions) (MPIType, error) {
+	return c.commit(library, v.Modelled(assumed), detoured(v.Element, assumed))
+}
+
+func (c Children) commit(library *mpi.Library, v View, given datatype.Type) (MPIType, error) {
+	t := MPIType{View: v, given: given, library: library, children: c}
 	for _, pair := range pairs {
-		if v.Element == pair.equivalent {
+		if given == pair.equivalent {
 			t.Handle = pair.predefined
 			return t, nil
 		}
 	}
-	handle, err := t.build(v.Element)
+	handle, err := t.build(given)
 	t.Handle = handle
 	if refusal, ok := errors.AsType[*mpi.Error](err); ok {
-		err = bench.Wrongf("valid types accepted", "%v, for %s", refusal, v.Element)
+		err = bench.Wrongf("valid types accepted", "%v, for %s", refusal, given)
 	}
 	return t, err
 }
@@ -135,7 +146,7 @@ func (t MPIType) Again() (MPIType, error) {
 	if t.Handle == mpi.Packed {
 		return t, nil
 	}
-	again, err := t.children.Commit(t.library, t.View)
+	again, err := t.children.commit(t.library, t.View, t.given)
 	again.absolute = t.absolute
 	return again, err
 }
@@ -147,7 +158,12 @@ func (t MPIType) Absolute(memory []byte) (MPIType, error) {
 	if err != nil {
 		return MPIType{}, err
 	}
-	moved, err := t.children.Commit(t.library, View{displaced(t.Element, address), t.Count})
+	view := View{displaced(t.Element, address), t.Count}
+	given := view.Element
+	if t.given != t.Element {
+		given = displaced(t.given, address)
+	}
+	moved, err := t.children.commit(t.library, view, given)
 	moved.absolute = true
 	return moved, err
 }
@@ -191,11 +207,15 @@ func (t MPIType) Buffer(memory []byte) mpi.Buffer { return t.Part(memory, 0, t.C
 // Part is [MPIType.Buffer] for the elements from lo up to hi. With absolute addresses,
 // lo must be 0.
 func (t MPIType) Part(memory []byte, lo, hi int) mpi.Buffer {
-	if t.absolute {
-		return mpi.Bottom(memory, hi, t.Handle)
-	}
 	origin, _ := t.Bounds()
-	return mpi.Typed(memory, hi-lo, t.Handle).At(origin + lo*t.Element.Extent())
+	part := mpi.Typed(memory, hi-lo, t.Handle).At(origin + lo*t.Element.Extent())
+	if t.absolute {
+		part = mpi.Bottom(memory, hi, t.Handle)
+	}
+	if t.given != t.Element {
+		return part.Unchecked() // The memory fits the model, which the binding knows nothing of.
+	}
+	return part
 }
 
 // Blame explains why the binding has refused a buffer that fits the type map. It

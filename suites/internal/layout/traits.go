@@ -106,8 +106,7 @@ func anyEntry(t datatype.Type, test func(reference.Entry) bool) (found bool) {
 func isMisaligned(e reference.Entry) bool { return e.Offset%e.Type.Alignment() != 0 }
 
 func isComplexOffItsSize(e reference.Entry) bool {
-	isComplex := e.Type.Size() > e.Type.Alignment()
-	return isComplex && e.Offset%e.Type.Size() != 0
+	return isComplex(e.Type) && e.Offset%e.Type.Size() != 0
 }
 
 func isEmpty(t datatype.Type) bool { return t.Size() == 0 }
@@ -122,7 +121,7 @@ func placesEmptyType(t datatype.Type) bool {
 // lacksWholeCyclicBlock reports whether a cyclic distributed array has less than a
 // whole block in some dimension.
 func lacksWholeCyclicBlock(t datatype.Type) bool {
-	if t.Kind() != datatype.KindDarray || !slices.Contains(t.Spec().Distributions, datatype.Cyclic) {
+	if !isCyclicDarray(t) {
 		return false
 	}
 	// The array's group has a part for the whole blocks of each dimension.

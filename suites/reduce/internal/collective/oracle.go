@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/suites/internal/element"
 )
@@ -14,6 +15,8 @@ import (
 type oracle struct {
 	generator
 	userDefined bool
+	// maySaturate is set if the library is assumed to have that known fault.
+	maySaturate bool
 }
 
 // newOracle returns the oracle of one turn of a case. Each turn has other operands.
@@ -21,7 +24,7 @@ func newOracle(env *bench.Env, p *params, ranks, turn int) *oracle {
 	return &oracle{
 		generator: generator{
 			format:  formatOf(p.op, p.typ),
-			op:      p.op,
+			op:      p.op.modelled(env.Assumed),
 			example: p.example,
 			dist:    p.dist,
 			ranks:   ranks,
@@ -29,6 +32,7 @@ func newOracle(env *bench.Env, p *params, ranks, turn int) *oracle {
 			stream:  bench.Stream(env.Stream("operands").At(turn)),
 		},
 		userDefined: p.isUserDefined(),
+		maySaturate: env.Assumed.Has(faults.ModelSaturation),
 	}
 }
 

@@ -101,8 +101,11 @@ func (o *oracle) compare(v *vector, lo, hi int, s share, want []partial) (t tall
 		got := v.get(i)
 		right := &want[i-lo]
 		slack := o.slack(right, s.first+i, tolerance)
-		if !o.agrees(got, right.value, slack) {
-			t.add(tally{1, mismatch{s.first + i, got, right.value, slack, o.saturated(got, right)}})
+		if o.agrees(got, right.value, slack) {
+			continue
+		}
+		if saturated := o.saturated(got, right); !saturated || !o.maySaturate {
+			t.add(tally{1, mismatch{s.first + i, got, right.value, slack, saturated}})
 		}
 	}
 	return t

@@ -1,0 +1,149 @@
+package faults
+
+const startedModes = "mode=nonblocking,persistent,overlapped"
+
+// misplaced are the symptoms of data that has not come, or has come to the wrong place.
+var misplaced = []string{"bytes of ", "gaps untouched", "guard zones"}
+
+// restarting returns the trigger of a persistent collective that is right only at its first start.
+func restarting(call string) Trigger {
+	return Trigger{
+		Cases: "Transfer/call=" + call + "/mode=persistent", When: atLeast("repeat", 2),
+		Symptoms:  []string{`[^:]*: call \d+ on one plan or handle`, freedSchedule, crash},
+		Witnesses: []string{"Transfer/call=" + call + "/n=8/mode=persistent/repeat=2/ranks=2"}, Controls: []string{"mode=nonblocking"},
+	}
+}
+
+// freedSchedule is the error of a persistent request whose buffers are gone.
+const freedSchedule = refusal + ": .*Invalid communicator"
+
+var transferFaults = []*Fault{
+	{
+		Name:       "persistent-collectives",
+		Summary:    "Persistent gathers, scatters and allgathers lose their data.",
+		Meets:      Ordinary,
+		Silent:     true,
+		Workaround: "Call the nonblocking forms.",
+		With:       []string{mpich402, mvapich41, intel2021},
+		Proof:      "mpich-persistent-collectives.c",
+		Note:       "MVAPICH has it only in scatters, from the second start.",
+		Triggers: []Trigger{{
+			Cases: "Transfer/call=gather/mode=persistent", Symptoms: append([]string{freedSchedule, crash}, misplaced...),
+			Witnesses: []string{"Transfer/call=gather/n=8/mode=persistent/ranks=2"}, Controls: []string{"mode=nonblocking"},
+		}, restarting("scatter"), restarting("allgather")},
+	},
+	{
+		Name:       "unaligned-window",
+		Summary:    "One-sided calls miss their place in a window that is not aligned to 16 bytes.",
+		Meets:      Ordinary,
+		Silent:     true,
+		Workaround: "Give each rank's window a size and an address that are multiples of 16.",
+		With:       []string{mpich402},
+		Proof:      "mpich-unaligned-window.c",
+		Triggers: []Trigger{{
+			Cases: "Transfer/call=put,get,accumulate", Symptoms: misplaced,
+			Witnesses: []string{"Transfer/call=put/n=1/layout=u64/flavor=create/align=element/ranks=2"}, Model: ModelRoundedWindow,
+		}},
+	},
+	{
+		Name:       "ialltoallv-in-place",
+		Summary:    "MPI_Ialltoallv and MPI_Ialltoallw in place send the wrong part if another is empty.",
+		Meets:      Unusual,
+		Silent:     true,
+		Workaround: "Use a separate send buffer, or the blocking call.",
+		With:       []string{openMPI414, openMPI5011},
+		Proof:      "openmpi-ialltoallv-in-place.c",
+		Triggers: []Trigger{{
+			Cases: "Transfer/call=alltoallv,alltoallw/" + startedModes + "/parts=ragged,single,idle/place=in", When: atLeast("ranks", 4), Symptoms: []string{"bytes of "}, Erratic: true,
+			Witnesses: []string{"Transfer/call=alltoallv/n=3000/mode=nonblocking/layout=resized_0_24:f64/parts=ragged/place=in/pending=16/ranks=5"},
+			Controls:  []string{"parts=even"},
+		}},
+	},
+	{
+		Name:       "ialltoallw-idle-rank",
+		Summary:    "MPI_Ialltoallw in place hangs if one rank has no data.",
+		Meets:      Unusual,
+		Workaround: "Use a separate send buffer, or the blocking call.",
+		With:       []string{openMPI414, openMPI5011},
+		Proof:      "openmpi-ialltoallw-idle-rank.c",
+		Note:       "Only the full preset has such a case, since it costs time-outs.",
+		Triggers: []Trigger{{
+			Cases: "Transfer/call=alltoallw/" + startedModes + "/parts=idle/place=in", Symptoms: []string{hang},
+			Witnesses: []string{"Transfer/call=alltoallw/n=3/mode=nonblocking/parts=idle/place=in/ranks=2"}, Controls: []string{"parts=even"},
+		}},
+	},
+	{
+		Name:       "ialltoallw-types",
+		Summary:    "MPI_Ialltoallw in place mixes up the types of its parts.",
+		Meets:      Unusual,
+		Silent:     true,
+		Workaround: "Use a separate send buffer, or the blocking call.",
+		With:       []string{mpich402, intel2021},
+		Proof:      "intelmpi-ialltoallw-types.c",
+		Triggers: []Trigger{{
+			Cases: "Transfer/call=alltoallw/" + startedModes + "/types=mixed/place=in", When: atLeast("ranks", 3), Symptoms: misplaced,
+			Witnesses: []string{"Transfer/call=alltoallw/n=5/mode=nonblocking/layout=vector_3_2_4:u32/types=mixed/place=in/ranks=3"}, Controls: []string{"types=same"},
+		}},
+	},
+	{
+		Name:       "allgatherv-types",
+		Summary:    "MPI_Allgatherv hangs if ranks count in types of different sizes.",
+		Meets:      Unusual,
+		Workaround: "Send with types of one size on all ranks.",
+		With:       []string{openMPI414, openMPI5011},
+		Proof:      "openmpi-allgatherv-types.c",
+		Note:       "Only the full preset has such a case, since it costs time-outs.",
+		Triggers: []Trigger{{
+			Cases: "Transfer/call=allgatherv/mode=blocking/types=mixed/place=out", When: atLeast("ranks", 3), Symptoms: []string{hang},
+			Witnesses: []string{"Transfer/call=allgatherv/n=600/layout=vector_3_2_4:u32/types=mixed/ranks=4"}, Controls: []string{"types=same"},
+		}},
+	},
+	{
+		Name:       "scatter-of-structs",
+		Summary:    "A long MPI_Scatter of a struct of several sizes fails with a truncated message.",
+		Meets:      Ordinary,
+		Workaround: "Call MPI_Scatterv.",
+		With:       []string{mpich402},
+		Proof:      "mpich-scatter-records.c",
+		Triggers: []Trigger{{
+			Cases: "Transfer/call=scatter", When: atLeast("ranks", 4), Trait: "mixed", Symptoms: append(truncation, "bytes of scatter"),
+			Witnesses: []string{"Transfer/call=scatter/n=600/layout=record/ranks=4"}, Controls: []string{"layout=resized_0_64:contiguous_7:f64"},
+		}},
+	},
+	{
+		Name:       "alltoall-of-structs",
+		Summary:    "A long all-to-all in place of a struct of several sizes fails, or gives wrong data.",
+		Meets:      Ordinary,
+		Silent:     true,
+		Workaround: "Use a separate send buffer.",
+		With:       []string{mpich402},
+		Proof:      "mpich-alltoall-records.c",
+		Note:       "The blocking calls return an error, and the nonblocking ones are silent.",
+		Triggers: []Trigger{{
+			Cases: "Transfer/call=alltoall,alltoallv,alltoallw/place=in", When: severalRanks, Trait: "mixed", Symptoms: append(truncation, "bytes of alltoall"),
+			Witnesses: []string{"Transfer/call=alltoall/n=600/layout=record/place=in/ranks=2"}, Controls: []string{"layout=resized_0_64:contiguous_7:f64"},
+		}},
+	},
+	{
+		Name:       "lone-allgatherv",
+		Summary:    "MPI_Allgatherv on one rank ignores the displacement.",
+		Meets:      Unusual,
+		Silent:     true,
+		Workaround: "Add the displacement to the buffer's address.",
+		With:       []string{mpich402},
+		Proof:      "mpich-lone-allgatherv.c",
+		Triggers: []Trigger{{
+			Cases: "Transfer/call=allgatherv/parts=ragged/place=out/ranks=1", Symptoms: misplaced,
+			Witnesses: []string{"Transfer/call=allgatherv/n=30/parts=ragged/pending=16/ranks=1"}, Model: ModelNoDisplacement,
+		}},
+	},
+	{
+		Name:       "waitall-after-error",
+		Summary:    "MPI_Waitall hangs on a request that has failed, at a thread level above MPI_THREAD_SINGLE.",
+		Meets:      Unusual,
+		Workaround: "Wait for each request with MPI_Wait.",
+		With:       []string{openMPI414},
+		Proof:      "openmpi-waitall-error.c",
+		Note:       "No case of hpcbench meets it.",
+	},
+}

@@ -1,0 +1,83 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/hpcbench/hpcbench/internal/harness"
+	"github.com/hpcbench/hpcbench/internal/harness/worker"
+)
+
+// margin indents the lines of an entry.
+const margin = "      "
+
+// mostDetailed is the most known faults that a report shows with their values.
+const mostDetailed = 4
+
+// printCauses prints an entry for each cause of failure: the new ones in full, and then the known ones.
+func printCauses(w io.Writer, o *harness.Outcome, again Again) {
+	known := slices.DeleteFunc(slices.Clone(o.Groups), func(g *harness.Group) bool { return g.Fault == nil })
+	unknown := o.Groups[:len(o.Groups)-len(known)]
+	if len(unknown) > 0 && o.Faults != nil {
+		fmt.Fprintln(w, "\nNew faults, which the catalogue does not explain:")
+	}
+	for _, g := range unknown {
+		fmt.Fprintf(w, "\nFAIL  %s   %s\n", Name(g.Shrunk), Printable(o.Library(g.Shrunk).Version))
+		printEvidence(w, o, g, again)
+	}
+	if len(known) == 0 {
+		return
+	}
+	fmt.Fprintln(w, "\nKnown faults, the most harmful first; hpcbench list --faults NAME tells more:")
+	for _, g := range known {
+		printKnown(w, o, g)
+		if len(known) <= mostDetailed {
+			printEvidence(w, o, g, again)
+		} else {
+			printHosts(w, o, g)
+		}
+	}
+}
+
+// printKnown says what a known fault is, who meets it and what to do.
+func printKnown(w io.Writer, o *harness.Outcome, g *harness.Group) {
+	lead := "FAIL "
+	if g.Example.Status == worker.Known {
+		lead = "KNOWN"
+	}
+	f := g.Fault
+	fmt.Fprintf(w, "%s %s (%s)   %s, %s\n", lead, f.Name, f.Harm(), short(o.Library(g.Example).Version), Count(len(g.Results), "case"))
+	Paragraph(w, margin, f.Summary)
+	if f.Workaround != "" {
+		Paragraph(w, margin, "workaround: "+f.Workaround)
+	}
+}
+
+// printEvidence prints the values of a group's simplest case, and the command that repeats it.
+func printEvidence(w io.Writer, o *harness.Outcome, g *harness.Group, again Again) {
+	r := g.Shrunk
+	Paragraph(w, margin, detail(r))
+	Paragraph(w, margin, r.Residue)
+	if g.Unrepeatable {
+		Paragraph(w, margin, "It passed when run again alone: the fault comes and goes, or follows from earlier cases.")
+	}
+	printHosts(w, o, g)
+	if len(g.Results) > 1 {
+		text := Count(len(g.Results), "case") + " fail in this way"
+		if common := g.Common(o.Results); common != nil {
+			text += ", all with " + strings.Join(common, " and ")
+		}
+		Paragraph(w, margin, text+", such as "+g.Example.Name)
+	} else if r.Name != g.Example.Name {
+		fmt.Fprintln(w, margin+"shrunk from "+g.Example.Name)
+	}
+	fmt.Fprintln(w, margin+"again: "+again(r))
+}
+
+func printHosts(w io.Writer, o *harness.Outcome, g *harness.Group) {
+	if hosts := g.Hosts(); len(hosts) > 1 {
+		Paragraph(w, margin, fmt.Sprintf("It fails on %d of %d hosts: %s.", len(hosts), len(o.Hosts), abridged(hosts)))
+	}
+}
