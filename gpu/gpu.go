@@ -17,8 +17,9 @@ type (
 	// A Device is one GPU, with its primary context and one stream.
 	//
 	// The fields Name, Capability (90 for compute capability 9.0), Multiprocessors,
-	// Memory and L2 (in bytes), Clock and MemoryClock (in MHz), Driver and Stream
-	// describe it. These are its methods:
+	// Memory and L2 (in bytes), Clock and MemoryClock (in MHz), Ordinal and Visible
+	// (its number, and how many there are), BusID, UUID, Driver and Stream describe it.
+	// These are its methods:
 	//
 	//	Alloc(size int) (Ptr, error)             Free(Ptr) error
 	//	AllocPinned(size int) ([]byte, error)    FreePinned([]byte) error

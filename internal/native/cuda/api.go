@@ -23,14 +23,13 @@ type API struct {
 	// Statuses spells each status as the library's header does. The driver has
 	// no such list, since it has a function that tells.
 	Statuses map[int32]string
-	// OutOfMemory is the name of the status that means no device memory.
+	// StatusName, if set, asks the library for the name of a status.
+	StatusName func(status int32) string
+	// OutOfMemory is the name of the status that means no device memory, if there is one.
 	OutOfMemory string
 	// Functions and Constants are those declared so far.
 	Functions []*Function
 	Constants map[string]int32
-
-	// statusName, if set, asks the library for the name of a status.
-	statusName func(status int32) string
 }
 
 // Constant adds a constant of the library's header to the API, and returns it.
@@ -44,16 +43,18 @@ func (a *API) Constant(name string, value int32) int32 {
 
 func (a *API) failure(function string, status int32) error {
 	name := a.Statuses[status]
-	if a.statusName != nil {
-		name = a.statusName(status)
+	if a.StatusName != nil {
+		name = a.StatusName(status)
 	}
-	return &Error{Function: function, Name: cmp.Or(name, "an unknown status"), Status: status, outOfMemory: name == a.OutOfMemory}
+	name = cmp.Or(name, "an unknown status")
+	return &Error{Function: function, Name: name, Status: status, outOfMemory: name == a.OutOfMemory}
 }
 
 // A Function is a declared C function. It can be called once its API is bound.
 type Function struct {
 	Name       string // the symbol, with the suffix that the header's macro adds
 	Parameters string // C types, separated by commas
+	Result     string // the C type, unless it is the status
 
 	api    *API
 	symbol native.Symbol
@@ -66,6 +67,16 @@ func (a *API) Declare(name, parameters string) *Function {
 	return f
 }
 
+// DeclareText adds a function that returns a string of the library's own.
+func (a *API) DeclareText(name, parameters string) *Function {
+	f := a.Declare(name, parameters)
+	f.Result = "const char *"
+	return f
+}
+
+// Text calls a function from [API.DeclareText].
+func (f *Function) Text(args ...native.Arg) string { return native.GoString(f.symbol.Call(args...)) }
+
 // Bind looks up every declared function.
 func (a *API) Bind(library *native.Library) error {
 	symbols := map[string]*native.Symbol{}
@@ -77,10 +88,19 @@ func (a *API) Bind(library *native.Library) error {
 
 // Record returns a call whose status is checked.
 func (f *Function) Record(args ...native.Arg) native.Call {
-	if len(args) != strings.Count(f.Parameters, ",")+1 {
+	parameters := strings.Count(f.Parameters, ",") + 1
+	if f.Parameters == "void" {
+		parameters = 0
+	}
+	if len(args) != parameters {
 		panic(fmt.Sprintf("cuda: %d arguments for %s(%s)", len(args), f.Name, f.Parameters))
 	}
-	return f.symbol.Record(args...).Checked(func(status int32) error { return f.api.failure(f.Name, status) })
+	return f.RecordWords(args...)
+}
+
+// RecordWords is Record for a function that takes a structure, whose words the caller has laid out.
+func (f *Function) RecordWords(words ...native.Arg) native.Call {
+	return f.symbol.Record(words...).Checked(func(status int32) error { return f.api.failure(f.Name, status) })
 }
 
 // Do makes the call at once.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hpcbench/hpcbench/native"
@@ -63,10 +64,10 @@ func (c *Component) open(d Driver) (*native.Library, error) {
 			newer = append(newer, c.Sonames[major])
 		}
 	}
-	if library, err := find(usable); !errors.Is(err, native.ErrNotFound) {
+	if library, err := Find(usable); !errors.Is(err, native.ErrNotFound) {
 		return library, err
 	}
-	if _, err := find(newer); err == nil {
+	if _, err := Find(newer); err == nil {
 		return nil, d.TooOld("the installed "+c.Name, d.CUDA.Major()+1)
 	}
 	return nil, &Absent{
@@ -75,12 +76,14 @@ func (c *Component) open(d Driver) (*native.Library, error) {
 	}
 }
 
-func find(sonames []string) (*native.Library, error) {
+// Find opens the first of some libraries that the dynamic loader finds, or else one under a
+// root that is not empty, or else that of a toolkit.
+func Find(sonames []string, roots ...string) (*native.Library, error) {
 	library, err := native.Open("", native.Local, sonames...)
 	if !errors.Is(err, native.ErrNotFound) {
 		return library, err
 	}
-	for _, root := range toolkits() {
+	for _, root := range slices.Concat(slices.DeleteFunc(roots, isRelative), toolkits()) {
 		for _, dir := range []string{"lib64", "lib"} {
 			for _, soname := range sonames {
 				if library, err := native.Open(filepath.Join(root, dir, soname), native.Local); !errors.Is(err, native.ErrNotFound) {

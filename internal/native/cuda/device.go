@@ -17,6 +17,13 @@ type Stream uintptr
 // opened it.
 type Device struct {
 	Driver Driver
+	// Visible counts the GPUs that the driver shows to this process.
+	Visible int
+	// Ordinal is its number among those.
+	Ordinal int
+	BusID   string // 0000:3B:00.0
+	// UUID tells it from every other GPU, and from the other MIG instances of its own.
+	UUID [16]byte
 
 	Name            string
 	Capability      int // 90 for compute capability 9.0
@@ -29,33 +36,47 @@ type Device struct {
 	// which libraries use while they plan.
 	Stream Stream
 
+	handle   int32
+	context  uintptr
 	timing   timingResources
 	staging  []byte
 	releases []native.Call
 }
 
-// Open loads the driver and opens a GPU, numbered among those that
-// CUDA_VISIBLE_DEVICES leaves. It returns an *[Absent] if there is no driver,
-// one that is too old, or no GPU.
-func Open(ordinal int) (*Device, error) {
+// Count loads the driver, and counts the GPUs that CUDA_VISIBLE_DEVICES leaves. It returns
+// an *[Absent] if there is no driver, one that is too old, or no GPU.
+func Count() (int, error) {
+	_, count, err := findDevices()
+	return count, err
+}
+
+func findDevices() (Driver, int, error) {
 	loaded, err := loadDriver()
+	if err != nil {
+		return loaded, 0, err
+	}
+	var count int32
+	err = cuDeviceGetCount.Do(native.Ptr(&count))
+	if err == nil && count == 0 {
+		err = errNoDevice
+	}
+	return loaded, int(count), err
+}
+
+// Open opens one of the GPUs that [Count] counts, and fails as that does.
+func Open(ordinal int) (*Device, error) {
+	loaded, count, err := findDevices()
 	if err != nil {
 		return nil, err
 	}
-	var count, handle int32
-	if err := cuDeviceGetCount.Do(native.Ptr(&count)); err != nil {
-		return nil, err
-	}
-	if count == 0 {
-		return nil, errNoDevice
-	}
-	if ordinal < 0 || ordinal >= int(count) {
+	if ordinal < 0 || ordinal >= count {
 		return nil, fmt.Errorf("there is no GPU %d: the driver sees %d, numbered from 0", ordinal, count)
 	}
+	var handle int32
 	if err := cuDeviceGet.Do(native.Ptr(&handle), native.Int(ordinal)); err != nil {
 		return nil, err
 	}
-	d := &Device{Driver: loaded}
+	d := &Device{Driver: loaded, Visible: count, Ordinal: ordinal, handle: handle}
 	if err := d.describe(handle); err != nil {
 		return nil, err
 	}
@@ -72,6 +93,13 @@ func (d *Device) describe(handle int32) error {
 		return err
 	}
 	d.Name = unix.ByteSliceToString(name)
+	if err := cuDeviceGetPCIBusID.Do(native.Slice(name), native.Int(len(name)), native.Int(handle)); err != nil {
+		return err
+	}
+	d.BusID = unix.ByteSliceToString(name)
+	if err := cuDeviceGetUUID.Do(native.Ptr(&d.UUID), native.Int(handle)); err != nil {
+		return err
+	}
 	values := map[int32]int{}
 	for _, attribute := range []int32{attributeMajor, attributeMinor, attributeMultiprocessors, attributeL2Size, attributeClock, attributeMemoryClock} {
 		var value int32
@@ -90,12 +118,15 @@ func (d *Device) describe(handle int32) error {
 
 // makeCurrent binds the device's primary context to this thread, and creates the stream.
 func (d *Device) makeCurrent(handle int32) error {
-	var context uintptr
-	if err := cuDevicePrimaryCtxRetain.Do(native.Ptr(&context), native.Int(handle)); err != nil {
+	err := cuDevicePrimaryCtxRetain.Do(native.Ptr(&d.context), native.Int(handle))
+	if statusOf(err) == statusUnavailable {
+		return fmt.Errorf("%w: %w", ErrTaken, err)
+	}
+	if err != nil {
 		return err
 	}
 	d.onClose(cuDevicePrimaryCtxRelease.Record(native.Int(handle)))
-	if err := cuCtxSetCurrent.Do(native.Int(context)); err != nil {
+	if err := Use(d); err != nil {
 		return err
 	}
 	if err := cuStreamCreate.Do(native.Ptr(&d.Stream), native.Int(streamDefault)); err != nil {

@@ -15,6 +15,8 @@ var (
 	statusStubLibrary  = driver.Constant("CUDA_ERROR_STUB_LIBRARY", 34)
 	statusNotSupported = driver.Constant("CUDA_ERROR_NOT_SUPPORTED", 801)
 	statusNoDevice     = driver.Constant("CUDA_ERROR_NO_DEVICE", 100)
+	statusUnavailable  = driver.Constant("CUDA_ERROR_DEVICE_UNAVAILABLE", 46)
+	statusTooManyPeers = driver.Constant("CUDA_ERROR_TOO_MANY_PEERS", 711)
 
 	attributeClock           = driver.Constant("CU_DEVICE_ATTRIBUTE_CLOCK_RATE", 13)
 	attributeMultiprocessors = driver.Constant("CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT", 16)
@@ -29,6 +31,8 @@ var (
 	waitAtLeast   = driver.Constant("CU_STREAM_WAIT_VALUE_GEQ", 0)
 )
 
+var _ = driver.Constant("sizeof(CUuuid)", int32(len(Device{}.UUID)))
+
 var (
 	cuGetErrorName     = driver.Declare("cuGetErrorName", "CUresult, const char **")
 	cuDriverGetVersion = driver.Declare("cuDriverGetVersion", "int *")
@@ -38,6 +42,12 @@ var (
 	cuDeviceGet          = driver.Declare("cuDeviceGet", "CUdevice *, int")
 	cuDeviceGetName      = driver.Declare("cuDeviceGetName", "char *, int, CUdevice")
 	cuDeviceGetAttribute = driver.Declare("cuDeviceGetAttribute", "int *, CUdevice_attribute, CUdevice")
+	cuDeviceGetPCIBusID  = driver.Declare("cuDeviceGetPCIBusId", "char *, int, CUdevice")
+	cuDeviceGetUUID      = driver.Declare("cuDeviceGetUuid_v2", "CUuuid *, CUdevice")
+
+	cuDeviceCanAccessPeer = driver.Declare("cuDeviceCanAccessPeer", "int *, CUdevice, CUdevice")
+	cuCtxEnablePeerAccess = driver.Declare("cuCtxEnablePeerAccess", "CUcontext, unsigned")
+	cuMemcpyPeerAsync     = driver.Declare("cuMemcpyPeerAsync", "CUdeviceptr, CUcontext, CUdeviceptr, CUcontext, size_t, CUstream")
 
 	cuDevicePrimaryCtxRetain  = driver.Declare("cuDevicePrimaryCtxRetain", "CUcontext *, CUdevice")
 	cuDevicePrimaryCtxRelease = driver.Declare("cuDevicePrimaryCtxRelease_v2", "CUdevice")
@@ -67,7 +77,7 @@ var (
 )
 
 func init() {
-	driver.statusName = func(status int32) string {
+	driver.StatusName = func(status int32) string {
 		var name uintptr
 		cuGetErrorName.symbol.Call(native.Int(status), native.Ptr(&name))
 		return native.GoString(name)

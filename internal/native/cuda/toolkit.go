@@ -15,8 +15,10 @@ func toolkits() []string {
 		beside = filepath.Dir(filepath.Dir(nvcc))
 	}
 	roots := []string{os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH"), beside, "/usr/local/cuda"}
-	return slices.DeleteFunc(roots, func(root string) bool { return !filepath.IsAbs(root) })
+	return slices.DeleteFunc(roots, isRelative)
 }
+
+func isRelative(root string) bool { return !filepath.IsAbs(root) }
 
 // Nvcc returns the path of CUDA's compiler: the one on PATH, or else that of a
 // toolkit. It returns an *[Absent] if there is none.

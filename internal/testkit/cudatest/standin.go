@@ -20,6 +20,8 @@ var sources embed.FS
 // The stand-in's parts, by the names of their files.
 const (
 	Driver = "libcuda.so.1"
+	NVML   = "libnvidia-ml.so.1"
+	NCCL   = "libnccl.so.2"
 	CuBLAS = "libcublas.so.13"
 	CuFFT  = "libcufft.so.12"
 	Nvcc   = "nvcc"
@@ -31,6 +33,18 @@ type StandIn map[string]string
 
 // Build compiles the stand-in against the headers of CUDA 13.
 func Build(t testing.TB) StandIn {
+	t.Helper()
+	s, build := buildLibraries(t)
+	build(NVML, "nvml.c", s[Driver], "-isystem", filepath.Join(Target(t, "nvml12"), "include"))
+	build(NCCL, "nccl.c", s[Driver], "-O0", "-isystem", filepath.Join(benchtest.Conda(t, "nccl"), "include"))
+	build("thrust.so", "shim.c", s[Driver])
+	build("cub.so", "shim.c", s[Driver], "-DHB_CUB")
+	return s
+}
+
+// buildLibraries compiles the parts that a test may load into its own process. It also
+// returns the function that adds another.
+func buildLibraries(t testing.TB) (StandIn, func(soname, source string, more ...string)) {
 	t.Helper()
 	include := filepath.Join(Toolkit(t, 13), "include")
 	dir := t.TempDir()
@@ -45,12 +59,10 @@ func Build(t testing.TB) StandIn {
 		args := []string{"-Wall", "-Wextra", "-Werror", "-isystem", include, "-Wl,-soname," + soname, filepath.Join(dir, "testdata", source), "-lm"}
 		s[soname] = benchtest.SharedLibrary(t, soname, append(args, more...)...)
 	}
-	build(Driver, "driver.c")
+	build(Driver, "driver.c", filepath.Join(dir, "testdata", "driver_mpi.c"))
 	build(CuBLAS, "cublas.c", s[Driver])
 	build(CuFFT, "cufft.c", s[Driver])
-	build("thrust.so", "shim.c", s[Driver])
-	build("cub.so", "shim.c", s[Driver], "-DHB_CUB")
-	return s
+	return s, build
 }
 
 // Env returns the variables with which a command finds the named parts of the
@@ -70,6 +82,7 @@ func (s StandIn) Env(t testing.TB, parts ...string) []string {
 	}
 	return []string{
 		"LD_LIBRARY_PATH=" + dir, "PATH=" + dir, "CUDA_HOME=", "CUDA_PATH=", cache.Variable + "=" + filepath.Join(dir, "cache"),
+		"STANDIN_MAILBOX=" + dir,
 		"OMPI_MCA_plm=isolated", // or Open MPI 4 looks for ssh
 	}
 }
@@ -81,7 +94,7 @@ func Load(t testing.TB) {
 	if loaded {
 		return
 	}
-	s := Build(t)
+	s, _ := buildLibraries(t)
 	for _, soname := range []string{Driver, CuBLAS, CuFFT} {
 		if _, err := native.Open(s[soname], native.Local); err != nil {
 			t.Fatal(err)

@@ -1,0 +1,4 @@
+package nvml
+
+// API is the declarations, for the test against the header.
+var API = &api
