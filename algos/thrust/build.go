@@ -36,6 +36,9 @@ func (t *Toolchain) Build(u Unit, onCompile OnCompile) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if t.command == nil {
+		return t.findKept(u, source)
+	}
 	key := slices.Concat([]string{source, shim, operators.Header, t.identity}, t.command, t.libraries)
 	for _, name := range compilerVariables {
 		key = append(key, os.Getenv(name))

@@ -1,7 +1,9 @@
 package thrust_test
 
 import (
+	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/hpcbench/hpcbench/algos/thrust"
@@ -49,13 +51,31 @@ func TestCompilesWithNvcc(t *testing.T) {
 					if err != nil {
 						t.Fatal(err)
 					}
-					_, err = toolchain.Build(u.Unit, func() func() { return func() { t.Error("the second use compiled again") } })
+					library, err := toolchain.Build(u.Unit, func() func() { return func() { t.Error("the second use compiled again") } })
 					if err != nil {
-						t.Error(err)
+						t.Fatal(err)
+					}
+					if u.Family == thrust.Fold {
+						passesOwnSum(t, library)
 					}
 				})
 			}
 		}
+	}
+}
+
+// passesOwnSum reads the operators off the mangled names of a library's kernels.
+func passesOwnSum(t *testing.T, library string) {
+	t.Helper()
+	code, err := os.ReadFile(library)
+	if err != nil {
+		t.Fatal(err)
+	}
+	kernel := func(operator string) bool {
+		return regexp.MustCompile(`Device(Reduce|Scan)\w*Kernel\w*` + operator).Match(code)
+	}
+	if !kernel("4plusI") || kernel("7sum_f32") || !kernel("10affine_u32") {
+		t.Error("want kernels with the library's plus and with our affine, and none with our sum")
 	}
 }
 

@@ -154,10 +154,45 @@ EXPORT void hb_threads(int n)
 }
 #endif
 
+// A GPU library chooses its tuning by the type of the operator. So the sum, the minimum
+// and the maximum of numbers reach it as its own, which is how its users write them.
+#if defined(HB_SCAN) || defined(HB_FOLD)
+#include <string_view>
+#include <thrust/functional.h>
+#ifdef HB_CUB
+#include <cub/thread/thread_operators.cuh>
+#endif
+
+namespace hb {
+#ifndef HB_CUB
+template <class E> struct own { using sum = thrust::plus<E>; using min = thrust::minimum<E>; using max = thrust::maximum<E>; };
+#elif THRUST_VERSION < 200800
+template <class E> struct own { using sum = cub::Sum; using min = cub::Min; using max = cub::Max; };
+#else
+template <class E> struct own { using sum = cuda::std::plus<>; using min = cuda::minimum<>; using max = cuda::maximum<>; };
+#endif
+
+// as_passed returns the function object that the library is given for an operator.
+template <class Op, class E = typename Op::type> auto as_passed()
+{
+	constexpr bool tuned = THRUST_DEVICE_SYSTEM == THRUST_DEVICE_SYSTEM_CUDA && std::is_arithmetic_v<E>;
+	if constexpr (tuned && Op::name == "sum")
+		return typename own<E>::sum();
+	else if constexpr (tuned && Op::name == "min")
+		return typename own<E>::min();
+	else if constexpr (tuned && Op::name == "max")
+		return typename own<E>::max();
+	else
+		return Op();
+}
+}
+#endif
+
 #define OPERATOR(OP, T) \
 	namespace hb { \
 	struct OP##_##T { \
 		using type = hb_##OP##_##T##_t; \
+		static constexpr std::string_view name = #OP; \
 		ANYWHERE type operator()(const type &first, const type &second) const { return hb_##OP##_##T(first, second); } \
 	}; \
 	}
@@ -218,17 +253,17 @@ struct continues {
 namespace hb {
 template <class Op, class E = typename Op::type> void inclusive(const args &a)
 {
-	CUB(space(a), DeviceScan::InclusiveScan, a.input<E>(), a.output<E>(), Op(), count(a));
+	CUB(space(a), DeviceScan::InclusiveScan, a.input<E>(), a.output<E>(), as_passed<Op>(), count(a));
 }
 
 template <class Op, class E = typename Op::type> void exclusive(const args &a)
 {
-	CUB(space(a), DeviceScan::ExclusiveScan, a.input<E>(), a.output<E>(), Op(), a.scalar<E>(0), count(a));
+	CUB(space(a), DeviceScan::ExclusiveScan, a.input<E>(), a.output<E>(), as_passed<Op>(), a.scalar<E>(0), count(a));
 }
 
 template <class Op, class E = typename Op::type> void segmented(const args &a)
 {
-	CUB(space(a), DeviceScan::InclusiveScanByKey, a.input2<uint8_t>(), a.input<E>(), a.output<E>(), Op(), count(a), continues());
+	CUB(space(a), DeviceScan::InclusiveScanByKey, a.input2<uint8_t>(), a.input<E>(), a.output<E>(), as_passed<Op>(), count(a), continues());
 }
 }
 #else
@@ -237,18 +272,18 @@ template <class Op, class E = typename Op::type> void segmented(const args &a)
 namespace hb {
 template <class Op, class E = typename Op::type> void inclusive(const args &a)
 {
-	thrust::inclusive_scan(POLICY, a.input<E>(), a.input<E>() + a.n, a.output<E>(), Op());
+	thrust::inclusive_scan(POLICY, a.input<E>(), a.input<E>() + a.n, a.output<E>(), as_passed<Op>());
 }
 
 template <class Op, class E = typename Op::type> void exclusive(const args &a)
 {
-	thrust::exclusive_scan(POLICY, a.input<E>(), a.input<E>() + a.n, a.output<E>(), a.scalar<E>(0), Op());
+	thrust::exclusive_scan(POLICY, a.input<E>(), a.input<E>() + a.n, a.output<E>(), a.scalar<E>(0), as_passed<Op>());
 }
 
 template <class Op, class E = typename Op::type> void segmented(const args &a)
 {
 	const uint8_t *heads = a.input2<uint8_t>();
-	thrust::inclusive_scan_by_key(POLICY, heads, heads + a.n, a.input<E>(), a.output<E>(), continues(), Op());
+	thrust::inclusive_scan_by_key(POLICY, heads, heads + a.n, a.input<E>(), a.output<E>(), continues(), as_passed<Op>());
 }
 }
 #endif
@@ -273,10 +308,10 @@ template <class Op, bool commutes, class E = typename Op::type> void fold(const 
 {
 	space s(a);
 	if (commutes || a.n == 0) {
-		CUB(s, DeviceReduce::Reduce, a.input<E>(), a.answer<E>(), count(a), Op(), a.scalar<E>(0));
+		CUB(s, DeviceReduce::Reduce, a.input<E>(), a.answer<E>(), count(a), as_passed<Op>(), a.scalar<E>(0));
 	} else if constexpr (!commutes) {
 		E *prefixes = s.array<E>(a.n);
-		CUB(s, DeviceScan::InclusiveScan, a.input<E>(), prefixes, Op(), count(a));
+		CUB(s, DeviceScan::InclusiveScan, a.input<E>(), prefixes, as_passed<Op>(), count(a));
 		copy_on_device(a, a.answer<E>(), prefixes + (a.scratch ? a.n - 1 : 0), 1);
 	}
 }
@@ -293,19 +328,18 @@ template <class Op, bool commutes, class E = typename Op::type> void fold(const 
 	if (!a.scratch) {
 		*a.scratch_size = commutes ? 0 : a.n * sizeof(E);
 	} else if constexpr (commutes) {
-		*a.answer<E>() = thrust::reduce(POLICY, in, in + a.n, a.scalar<E>(0), Op());
+		*a.answer<E>() = thrust::reduce(POLICY, in, in + a.n, a.scalar<E>(0), as_passed<Op>());
 	} else if (a.n == 0) {
 		*a.answer<E>() = a.scalar<E>(0);
 	} else {
-		E *end = thrust::inclusive_scan(POLICY, in, in + a.n, reinterpret_cast<E *>(a.scratch), Op());
+		E *end = thrust::inclusive_scan(POLICY, in, in + a.n, reinterpret_cast<E *>(a.scratch), as_passed<Op>());
 		*a.answer<E>() = *thrust::device_pointer_cast(end - 1);
 	}
 }
 }
 #endif
 
-#include <string_view>
-#define MEMBER(OP, T) OPERATOR(OP, T) ROUTINE(fold_##OP##_##T, true, fold<hb::OP##_##T, std::string_view(#OP) != "affine">)
+#define MEMBER(OP, T) OPERATOR(OP, T) ROUTINE(fold_##OP##_##T, true, fold<hb::OP##_##T, hb::OP##_##T::name != "affine">)
 #endif
 
 // -------------------------------------------------------------------- vector

@@ -52,6 +52,8 @@ type Toolchain struct {
 	// CUDA is the major release of nvcc's toolkit, or 0 on a CPU.
 	CUDA int
 
+	capability int // of the GPU
+	// command is nil for a toolchain from [Prebuilt].
 	command, libraries []string
 	// identity is all that the preprocessor says of the compiler, of the target's
 	// instruction sets and of the headers' places and versions.
@@ -104,7 +106,7 @@ func hostCompiler() ([]string, error) {
 // OnGPU returns the toolchain of [CUDA] or [CUB] for a GPU whose compute
 // capability is given as 90 is for 9.0. It needs no GPU until a routine runs.
 func OnGPU(backend Backend, nvcc string, capability int) (*Toolchain, error) {
-	t := &Toolchain{Backend: backend, command: []string{
+	t := &Toolchain{Backend: backend, capability: capability, command: []string{
 		nvcc, "-std=c++17", "-O3", fmt.Sprintf("-gencode=arch=compute_%d,code=sm_%[1]d", capability),
 		"-Xcompiler=-fPIC", "-Xcompiler=-fvisibility=hidden",
 	}}
@@ -163,7 +165,7 @@ func probeFile() (string, error) {
 	if text, _ := os.ReadFile(path); string(text) == probeSource {
 		return path, nil
 	}
-	return cache.Store(name, func(path string) error { return os.WriteFile(path, []byte(probeSource), 0o600) })
+	return store(name, []byte(probeSource))
 }
 
 // macro returns the definition of a macro in the probe, or "".

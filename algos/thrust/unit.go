@@ -80,8 +80,8 @@ func (t *Toolchain) open(u Unit, onCompile OnCompile) (*native.Library, error) {
 			return nil, err
 		}
 		library, err := native.Open(path, native.Local)
-		if err == nil {
-			return library, nil
+		if err == nil || t.command == nil { // Nothing here could build a kept one again.
+			return library, err
 		}
 		failure = errors.Join(err, os.Remove(path))
 	}
