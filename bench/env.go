@@ -13,6 +13,8 @@ type Env struct {
 	Library Library
 	// Group is [Alone] unless the implementation is distributed.
 	Group Group
+	// Device is the worker's GPU. It is nil unless the case uses one.
+	Device Device
 	// Threads is the case's threads as a number. For all, the ranks on a host
 	// share its CPUs.
 	Threads int

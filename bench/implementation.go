@@ -10,13 +10,21 @@ type Implementation struct {
 	// and in OMP_NUM_THREADS and each of ThreadVariables when the worker starts.
 	Threaded        bool
 	ThreadVariables []string
-	// GPU gives its cases the axis copies.
+	// GPU gives its cases the axis copies, and the axis device if they have no ranks.
 	GPU bool
+	// OpenDevice, if set, opens the worker's GPU: for every case if GPU is set, and otherwise
+	// for those with memory=device. It takes the one that comes some places later than a
+	// number, counting round. It returns a *[Missing] if there is no driver or no GPU.
+	OpenDevice func(number, later int) (Device, error)
 	// PathFlag gives the command line the flag --NAME [LABEL=]PATH.
 	PathFlag bool
 	// Launch, if set, gives its cases the axis ranks, and its [Library] must be
 	// a [Joiner]. It runs in the coordinator and must load no native code.
 	Launch func(Job) (Launch, error)
+	// Over, if set, is the implementation in whose job this one runs, and which gives it
+	// [Env.Group]. Its cases have the axis ranks too. Its library is closed on all ranks
+	// whenever that group changes.
+	Over *Implementation
 
 	// Open loads the library, in a worker, on the locked thread that will run
 	// its cases. It must be quick, and must not join an MPI job. It returns a
@@ -25,12 +33,25 @@ type Implementation struct {
 }
 
 // Distributed reports whether the implementation runs on several ranks.
-func (i *Implementation) Distributed() bool { return i.Launch != nil }
+func (i *Implementation) Distributed() bool { return i.Launch != nil || i.Over != nil }
+
+// OnOneDevice reports whether its cases have the axis device.
+func (i *Implementation) OnOneDevice() bool { return i.GPU && i.OpenDevice != nil && !i.Distributed() }
 
 // Config is what the user said about a library.
 type Config struct {
 	Path   string // empty for the one that the dynamic loader finds
 	Device int    // the GPU
+	// OnDevice is set in a job that was started for cases on its ranks' GPUs.
+	OnDevice bool `json:",omitempty"`
+	// GPU is the open device of an implementation that has GPU and OpenDevice.
+	GPU Device `json:"-"`
+}
+
+// On returns the configuration with an open GPU.
+func (c Config) On(d Device) Config {
+	c.GPU = d
+	return c
 }
 
 // A Library is a loaded implementation. An adapter finds it in [Env.Library]
@@ -47,6 +68,10 @@ type Info struct {
 	Path     string            // for doctor only: a results file never holds it
 	Facts    map[string]string // more provenance, such as gpu; no path, user or host
 	Warnings []string          // what looks suspect, and the fix
+	Devices  int               // the GPUs that a GPU's library could have been opened on
+	// Method is set if cases are timed in another way than in the first release. It has a
+	// description, and after each " | " a pattern of the cases, unless it holds for all.
+	Method string `json:",omitempty"`
 }
 
 // Missing is the error of a library that is absent, as opposed to broken.

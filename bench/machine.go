@@ -16,6 +16,8 @@ type Machine struct {
 	Cache int `json:"cache"`
 	// Memory is the bytes that the job may use on one host.
 	Memory int `json:"memory"`
+	// GPUs counts those that the job may use on one host.
+	GPUs int `json:"gpus,omitempty"`
 	// Hosts and Ranks are the size of the job.
 	Hosts int `json:"hosts"`
 	Ranks int `json:"ranks"`

@@ -110,6 +110,9 @@ type Adapter struct {
 	// Slow marks the cases that take too long to time unless the user names
 	// both the implementation and the size. It may be nil.
 	Slow func(Case) bool
+	// BusBytes, if set, gives a collective a second rate, the bus bandwidth of nccl-tests. It
+	// returns the bytes that the best algorithm sends out of each rank.
+	BusBytes func(Case) float64
 	// Prepare allocates, fills and plans, all outside the timing.
 	Prepare func(*Env, Case) (*Trial, error)
 }
@@ -126,6 +129,9 @@ func (s *Suite) AxesOf(a *Adapter) []Axis {
 	}
 	if a.Impl.GPU {
 		axes = append(axes, copiesAxis)
+	}
+	if a.Impl.OnOneDevice() {
+		axes = append(axes, deviceAxis)
 	}
 	return axes
 }

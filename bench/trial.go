@@ -19,6 +19,8 @@ type Kernel struct {
 	Fetch func() error
 	// Plan is the time that making the plan or handle took. It is reported apart.
 	Plan time.Duration
+	// Sustained is for compute-bound work on a GPU, which is timed in its steady state.
+	Sustained bool
 }
 
 // A Trial is one prepared case. The harness calls Reset, Load, Run once or

@@ -121,6 +121,7 @@ Exit status: 0 all is well; 1 a wrong result, crash, hang or regression;
 		compareCommand(all),
 		listCommand(all),
 		doctorCommand(all),
+		buildShimCommand(),
 		versionCommand(),
 	)
 	return cmd

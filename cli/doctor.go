@@ -101,10 +101,13 @@ func (d doctor) examine(ctx context.Context, t *sweep.Target) error {
 	for _, key := range slices.Sorted(maps.Keys(info.Facts)) {
 		d.line("", key+": "+info.Facts[key])
 	}
+	if info.Devices > 1 {
+		d.line("", report.Count(info.Devices, "GPU")+" are visible; --device all runs on each")
+	}
 	for _, warning := range info.Warnings {
 		d.line("", "suspect: "+warning)
 	}
-	if !t.Impl.Distributed() || machine.ThisTask().Tasks > 1 {
+	if t.Impl.Launch == nil || machine.ThisTask().Tasks > 1 {
 		return nil
 	}
 	ranks := bench.Placement{Ranks: 2, Hosts: min(2, d.Machine.Hosts)}

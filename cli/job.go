@@ -54,7 +54,7 @@ func (s *session) fitToJob(selection *sweep.Selection) error {
 
 // jobTarget returns the one MPI of a job that spans the whole command.
 func (s *session) jobTarget() (*sweep.Target, error) {
-	targets := slices.DeleteFunc(slices.Clone(s.Catalog.Targets), func(t *sweep.Target) bool { return !t.Impl.Distributed() })
+	targets := slices.DeleteFunc(slices.Clone(s.Catalog.Targets), func(t *sweep.Target) bool { return t.Impl.Launch == nil })
 	if len(targets) != 1 {
 		return nil, errors.New("a job runs on one MPI; give --mpi once")
 	}

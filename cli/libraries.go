@@ -23,7 +23,7 @@ import (
 type libraryFlags struct {
 	suites   []*bench.Suite
 	paths    map[string]*[]string
-	device   int
+	device   deviceFlag
 	launcher string
 	timeout  time.Duration
 	verbose  bool
@@ -41,7 +41,7 @@ func (f *libraryFlags) add(cmd *cobra.Command, all []*bench.Suite) {
 		}
 	}
 	flags.StringVar(&f.launcher, "launcher", "", "`COMMAND` that starts MPI ranks, such as 'srun -n {ranks}'")
-	flags.IntVar(&f.device, "device", 0, "use GPU number `N` among the visible ones")
+	flags.Var(&f.device, "device", "use GPU number `N` among the visible ones; all runs on each, and then on all at once")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show all that libraries and launchers print")
 }
 
@@ -50,10 +50,7 @@ func (f *libraryFlags) harness(cmd *cobra.Command, progress harness.Progress) (*
 	if f.timeout < 0 || f.timeout == 0 && cmd.Flags().Changed("timeout") {
 		return nil, errors.New("--timeout must be positive, such as 30s or 5m")
 	}
-	if f.device < 0 {
-		return nil, errors.New("--device must be 0 or more")
-	}
-	libraries := sweep.Libraries{Paths: map[string][]string{}, Device: f.device}
+	libraries := sweep.Libraries{Paths: map[string][]string{}, Device: f.device.number}
 	for name, paths := range f.paths {
 		libraries.Paths[name] = *paths
 	}
@@ -88,17 +85,17 @@ func (f *libraryFlags) again(command string, seed uint64) report.Again {
 	return func(r *harness.Result) string {
 		t := r.Item.Target
 		words := []string{filepath.Base(os.Args[0]), command, "--case", r.Name, "--seed", strconv.FormatUint(seed, 10)}
-		if settings := machine.Settings(t.Impl.Distributed(), t.Impl.GPU); len(settings) > 0 {
+		if settings := machine.Settings(t.Impl.Distributed(), t.Impl.GPU || r.Item.NeedsDevice()); len(settings) > 0 {
 			words = slices.Concat([]string{"env"}, settings, words)
 		}
-		if t.Flag() != "" {
-			words = append(words, "--"+t.Impl.Name, t.Flag())
+		if carrier := t.Carrier(); carrier.Flag() != "" {
+			words = append(words, "--"+carrier.Impl.Name, carrier.Flag())
 		}
 		if t.Impl.Distributed() && f.launcher != "" {
 			words = append(words, "--launcher", f.launcher)
 		}
-		if t.Impl.GPU && f.device != 0 {
-			words = append(words, "--device", strconv.Itoa(f.device))
+		if (t.Impl.GPU || r.Item.NeedsDevice()) && f.device.number != 0 {
+			words = append(words, "--device", f.device.String())
 		}
 		if f.timeout != 0 {
 			words = append(words, "--timeout", f.timeout.String())

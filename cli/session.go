@@ -46,7 +46,7 @@ type purpose struct {
 	listing bool
 }
 
-// newSession checks the flags and selects the cases. It starts no process.
+// newSession checks the flags and selects the cases. Only --device all makes it start a process.
 func newSession(cmd *cobra.Command, cases *selectionFlags, libraries *libraryFlags, p purpose) (*session, error) {
 	s := &session{task: machine.ThisTask(), eachNode: p.eachNode, eachLink: p.eachLink, stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
 	s.progress = report.NewProgress(s.stderr)
@@ -64,6 +64,11 @@ func newSession(cmd *cobra.Command, cases *selectionFlags, libraries *libraryFla
 	s.selection, err = cases.selection()
 	if err != nil {
 		return nil, err
+	}
+	if libraries.device.all {
+		if err := s.useEveryDevice(cmd.Context()); err != nil {
+			return nil, err
+		}
 	}
 	s.selection.Check = p.check
 	if p.check {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"golang.org/x/perf/benchunit"
@@ -18,13 +19,19 @@ import (
 // libraries are present, of which there is at least one.
 func (h *Harness) findLibraries(ctx context.Context, selected *sweep.Selected) (*Outcome, error) {
 	o := &Outcome{}
-	used := selected.Targets()
+	used := maps.Clone(selected.Targets())
+	for _, t := range h.Catalog.Targets {
+		used[t.Carrier()] = used[t.Carrier()] || used[t]
+	}
 	for _, t := range h.Catalog.Targets {
 		named := selected.Named[t]
 		if !used[t] && (!named || t.Config.Path == "") {
 			continue
 		}
 		info, err := h.Probe(ctx, t)
+		if err == nil && t.Over != nil {
+			_, err = h.Probe(ctx, t.Over) // which starts its ranks
+		}
 		missing, absent := errors.AsType[*bench.Missing](err)
 		switch {
 		case absent && !named:
@@ -83,7 +90,7 @@ func (h *Harness) newAdmission(l layout, libraries []Library, selected *sweep.Se
 	a := &admission{layout: l, present: map[*sweep.Target]bool{}, spins: map[*sweep.Target]bool{}, mostGigaflops: map[*sweep.Target]float64{}}
 	for _, library := range libraries {
 		a.present[library.Target] = true
-		if library.Target.Impl.Distributed() && !selected.OwnRanks {
+		if library.Target.Impl.Launch != nil && !selected.OwnRanks {
 			a.spins[library.Target] = !h.yields(library)
 		}
 		if bench.IsSerial(library.Kernel) && l.timed && !selected.Sized {
@@ -114,13 +121,16 @@ func (h *Harness) yields(l Library) bool {
 
 // skip returns the verdict on a case that is not to run. It has no status for any other.
 func (a *admission) skip(item sweep.Item) worker.Verdict {
-	if a.spins[item.Target] && item.Ranks() > max(a.machine.Ranks, bench.FewRanks) {
+	if a.spins[item.Target.Carrier()] && item.Ranks() > max(a.machine.Ranks, bench.FewRanks) {
 		detail := fmt.Sprintf("the ranks would spin on shared CPUs; --ranks %d runs it all the same", item.Ranks())
 		return worker.Verdict{Status: worker.Skip, Property: crowdedProperty, Detail: detail}
 	}
 	if hosts := a.machine.Job().Hosts; a.ownsLaunch && item.Nodes() > hosts {
 		detail := fmt.Sprintf("needs %d hosts, and the job has %d; leave out nodes to run it on fewer", item.Nodes(), hosts)
 		return worker.Verdict{Status: worker.Skip, Property: worker.UnfitProperty, Detail: detail}
+	}
+	if verdict := a.crowdsDevices(item); verdict.Status != "" {
+		return verdict
 	}
 	need, gigaflops := demand(item)
 	if most, serial := a.mostGigaflops[item.Target]; serial && gigaflops > most {
@@ -129,6 +139,9 @@ func (a *admission) skip(item sweep.Item) worker.Verdict {
 	room := a.processMemory
 	if need <= room && item.Ranks() > 0 {
 		need = (need + rankBytes) * float64(a.ranksPerHost(item))
+		room = a.hostMemory
+	} else if need <= room && item.OnAllDevices() {
+		need *= float64(a.machine.GPUs)
 		room = a.hostMemory
 	}
 	if need <= room {

@@ -25,7 +25,7 @@ func OnLinks(s sweep.Selection, byDefault []string) sweep.Selection {
 	isPlacement := func(s sweep.Setting) bool { return s.Axis == "ranks" || s.Axis == "nodes" }
 	s.Settings = append(slices.DeleteFunc(slices.Clone(s.Settings), isPlacement),
 		sweep.Setting{Axis: "ranks", Values: []string{"2"}}, sweep.Setting{Axis: "nodes", Values: []string{"2"}})
-	s.Only = func(t *sweep.Target) bool { return t.Impl.Distributed() }
+	s.Only = func(t *sweep.Target) bool { return t.Impl.Launch != nil }
 	s.Why = "only MPI cases run on links"
 	return s
 }

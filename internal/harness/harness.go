@@ -47,8 +47,8 @@ type Harness struct {
 	Echo     io.Writer
 	Progress Progress
 
-	// failedLaunches counts, for each MPI, the ways to launch it that come before the one that works.
-	failedLaunches map[*sweep.Target]int
+	// failedLaunches counts, for the label of each MPI, the ways to launch it that come before the one that works.
+	failedLaunches map[string]int
 }
 
 // Progress is told what is going on.

@@ -17,6 +17,7 @@ import (
 type workerKey struct {
 	target  *sweep.Target
 	threads int
+	device  deviceKey
 	// job is the ranks to launch. It is zero for an implementation without ranks.
 	job bench.Placement
 	// shared is set if the job may be larger than a case.
@@ -81,7 +82,7 @@ func (l layout) queues(results []*Result) []*queue {
 	var queues []*queue
 	index := map[workerKey]*queue{}
 	for _, r := range results {
-		key := workerKey{target: r.Item.Target, threads: r.Item.Threads(), shared: l.shares(r.Item)}
+		key := workerKey{target: r.Item.Target.Carrier(), threads: r.Item.Threads(), device: deviceKeyOf(r.Item), shared: l.shares(r.Item)}
 		if !key.shared {
 			key.job = l.placement(r.Item)
 		}

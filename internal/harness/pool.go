@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"strconv"
+	"time"
 
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
@@ -31,12 +33,19 @@ func (j usersJob) get(context.Context, workerKey) (server, bool, error) { return
 
 func (usersJob) stop(context.Context) *worker.BadEnding { return nil }
 
+// A process is a server that the pool has started: a worker, or one for each GPU.
+type process interface {
+	server
+	Close(ctx context.Context, limit time.Duration) error
+	Printed() []string
+}
+
 // A processPool keeps one worker process alive at a time, since idle ranks and BLAS
 // threads spin.
 type processPool struct {
 	*Harness
 	outcome *Outcome
-	process *worker.Process
+	process process
 	key     workerKey
 	started map[workerKey]bool
 	relayed map[string]int // how many lines of each label's own output were shown
@@ -61,12 +70,12 @@ func (p *processPool) get(ctx context.Context, key workerKey) (server, bool, err
 	_ = p.stop(ctx) // only shrinking changes workers here, and it judges no shutdown
 	p.warnOfThreadVariables(key)
 	library := p.outcome.libraryOf(key.target)
-	process, err := p.Start(ctx, *library, key.job, key.threads)
+	process, err := p.start(ctx, *library, key)
 	switch {
 	case err == nil || ctx.Err() != nil:
 	case p.started[key]: // so this may be a passing fault, such as a killed rank
 		p.Progress.Say(fmt.Sprintf("starting again after: %v", err))
-		process, err = p.Start(ctx, *library, key.job, key.threads)
+		process, err = p.start(ctx, *library, key)
 	default:
 		err = startError{err}
 	}
@@ -80,6 +89,13 @@ func (p *processPool) get(ctx context.Context, key workerKey) (server, bool, err
 	p.key = key
 	p.started[key] = true
 	return process, true, nil
+}
+
+func (p *processPool) start(ctx context.Context, l Library, key workerKey) (process, error) {
+	if key.device.all {
+		return p.startTogether(ctx, l)
+	}
+	return p.Start(ctx, key.device.apply(l), key.job, key.threads)
 }
 
 // warnOfThreadVariables tells a user whose setting the worker is about to override.
@@ -100,7 +116,13 @@ func (p *processPool) adopt(l *Library, hello *worker.Hello) {
 	} else if hello.Hosts() < l.hosts {
 		return // the job on the most hosts shows the transport between them
 	}
+	earlier := l.Facts
 	l.Info = hello.Info
+	if hello.Info.Devices == 0 { // The facts of the GPUs come from the jobs that open them.
+		l.Facts = map[string]string{}
+		maps.Copy(l.Facts, earlier)
+		maps.Copy(l.Facts, hello.Info.Facts)
+	}
 	l.hosts = hello.Hosts()
 }
 

@@ -25,7 +25,7 @@ func (run *runner) shutDown(ctx context.Context, q *queue) error {
 	if err := run.recogniseAll(ctx, q.workerKey); err != nil {
 		return err
 	}
-	if first == nil || slices.ContainsFunc(run.outcome.Results, func(r *Result) bool { return r.Item.Target == q.target && r.isNewFailure() }) {
+	if first == nil || slices.ContainsFunc(run.outcome.Results, func(r *Result) bool { return r.Item.Target.Carrier() == q.target && r.isNewFailure() }) {
 		return nil
 	}
 	// A failure that is known may have damaged the worker.

@@ -43,7 +43,7 @@ func (h *Harness) Launch(l Library, p bench.Placement) (bench.Launch, error) {
 		job.Launcher = append(job.Launcher, strings.ReplaceAll(word, "{ranks}", strconv.Itoa(p.Ranks)))
 	}
 	launch, err := l.Target.Impl.Launch(job)
-	for passed := 0; passed < h.failedLaunches[l.Target] && launch.Fallback != nil; passed++ {
+	for passed := 0; passed < h.failedLaunches[l.Target.Label] && launch.Fallback != nil; passed++ {
 		launch = *launch.Fallback
 	}
 	return launch, err
@@ -99,9 +99,9 @@ func (h *Harness) Start(ctx context.Context, l Library, job bench.Placement, thr
 func (h *Harness) passOver(t *sweep.Target, failures []error) {
 	for _, failure := range failures {
 		if h.failedLaunches == nil {
-			h.failedLaunches = map[*sweep.Target]int{}
+			h.failedLaunches = map[string]int{}
 		}
-		h.failedLaunches[t]++
+		h.failedLaunches[t.Label]++
 		summary, _, _ := strings.Cut(failure.Error(), "\n")
 		h.Progress.Say("using another launcher after " + summary)
 	}
@@ -113,7 +113,7 @@ func (h *Harness) Probe(ctx context.Context, t *sweep.Target) (bench.Info, error
 	switch {
 	case t.Impl.Open == nil:
 		return bench.Info{}, nil
-	case h.Job != nil && t.Impl.Distributed():
+	case h.Job != nil && t.Impl.Launch != nil:
 		return h.Job.Hello().Info, nil
 	}
 	p, err := worker.Start(ctx, worker.SpecOf(t), launcher.ComputeNode(), h.startLimit(bench.Placement{}), h.Echo)

@@ -39,6 +39,9 @@ type Entry struct {
 	Oversubscribed bool      `json:"oversubscribed,omitempty"`
 	Serial         bool      `json:"serial,omitempty"`
 	Verified       int       `json:"verified_calls,omitempty"`
+	// BusRate is the bus bandwidth of a collective, and GPU the worst state of the case's GPUs.
+	BusRate float64       `json:"bus_rate,omitempty"`
+	GPU     bench.Reading `json:"gpu,omitzero"`
 
 	// Selection stands in the first entry of a check.
 	Selection *sweep.Record `json:"selection,omitempty"`
@@ -122,6 +125,8 @@ func entry(o *harness.Outcome, r *harness.Result, again Again) Entry {
 		e.Oversubscribed = r.Oversubscribed
 		e.Serial = bench.IsSerial(o.Library(r).Kernel)
 		e.Verified = r.Verified()
+		e.BusRate = busRate(r, e.Time)
+		e.GPU, _ = worstReading(r)
 	}
 	return e
 }

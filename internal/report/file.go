@@ -98,9 +98,15 @@ func fileBody(o *harness.Outcome, p Provenance) *results.Writer {
 		case len(r.Samples) > 0 && o.Links == nil: // For links, these lines would double a long file.
 			w.Comment(Name(r) + ": " + Count(r.Verified(), "call") + " verified")
 		}
+		for _, comment := range deviceComments(r) {
+			w.Comment(Name(r) + ": " + comment)
+		}
 		for _, s := range r.Samples {
 			value, unit := rate(r, s.Nanoseconds)
-			w.Sample(results.Sample{Name: Name(r), Iterations: s.Iterations, Nanoseconds: s.Nanoseconds, Rate: value, Unit: unit, Plan: s.Plan})
+			w.Sample(results.Sample{
+				Name: Name(r), Iterations: s.Iterations, Nanoseconds: s.Nanoseconds,
+				Rate: value, Unit: unit, BusRate: busRate(r, s.Nanoseconds), Plan: s.Plan,
+			})
 		}
 	}
 	return w
@@ -132,6 +138,9 @@ func writeLibraries(w *results.Writer, o *harness.Outcome) {
 	for _, l := range o.Libraries {
 		owner := cmp.Or(l.Host, l.Label)
 		facts.write(owner, l.Label, Describe(l))
+		if l.Method != "" {
+			facts.write(owner, results.MethodPrefix+l.Label, l.Method)
+		}
 		for _, key := range slices.Sorted(maps.Keys(l.Facts)) {
 			facts.write(owner, key, l.Facts[key])
 		}

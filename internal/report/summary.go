@@ -36,6 +36,7 @@ func Summary(w io.Writer, o *harness.Outcome, again Again, notes ...string) {
 	for _, h := range o.Hosts {
 		printHostNotes(w, h)
 	}
+	printDeviceNotes(w, o)
 	for _, note := range notes {
 		Paragraph(w, "NOTE   ", note)
 	}
@@ -127,13 +128,18 @@ func slowRanks(r *harness.Result) string {
 	return ""
 }
 
+// muchSlower says of a host or a GPU on which cases it is slow.
+func muchSlower(slow []harness.Slowdown) string {
+	return fmt.Sprintf("is much slower than the median of the others on %s; it takes %s the time on %s",
+		Count(len(slow), "case"), speedUp(slow[0].Ratio), slow[0].Name)
+}
+
 func printHostNotes(w io.Writer, h harness.Host) {
 	if h.Failed > 0 {
 		Paragraph(w, "WRONG  ", fmt.Sprintf("host %s failed %s", h.Name, Count(h.Failed, "case")))
 	}
 	if len(h.Slow) > 0 {
-		Paragraph(w, "SLOW   ", fmt.Sprintf("host %s is much slower than the median of the others on %s; it takes %s the time on %s",
-			h.Name, Count(len(h.Slow), "case"), speedUp(h.Slow[0].Ratio), h.Slow[0].Name))
+		Paragraph(w, "SLOW   ", "host "+h.Name+" "+muchSlower(h.Slow))
 	}
 	if h.Lacks != nil {
 		Paragraph(w, "LACKS  ", fmt.Sprintf("host %s lacks %s, which other hosts have", h.Name, strings.Join(h.Lacks, ", ")))

@@ -147,6 +147,7 @@ func (t *timings) cell(in *row, c column) string {
 	if base := in.base(); base != r {
 		lines[1] += " " + speedUp(median(base)/time)
 	}
+	lines = append(lines, deviceLines(r)...)
 	lines = append(lines, in.efficiency(c), in.overlap(r), t.ceilings.share(r))
 	if plan := planTime(r); plan > 0 {
 		lines = append(lines, "plan "+Time(plan))

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness"
 )
 
@@ -14,7 +15,7 @@ const oracle = "ref"
 // A device is where a case runs, and whether its time holds the transfers there and back.
 type device struct {
 	gpu    bool
-	number int
+	number string // as the axis device has it
 	copies bool
 }
 
@@ -23,7 +24,8 @@ func deviceOf(r *harness.Result) device {
 	if !target.Impl.GPU {
 		return device{}
 	}
-	return device{gpu: true, number: target.Config.Device, copies: r.Item.Copies()}
+	number, _ := r.Item.Lookup(bench.DeviceAxis)
+	return device{gpu: true, number: number, copies: r.Item.Copies()}
 }
 
 // A ceiling is the best copy of one size on one device.

@@ -71,7 +71,7 @@ func bindCuFFT(env *bench.Env, c bench.Case, j *job) (bench.Kernel, error) {
 		precision = cufft.Single
 	}
 	start := time.Now()
-	plan, err := env.Library.(*impl.GPU[*cufft.Library]).Library.Plan(j.Spec, precision)
+	plan, err := impl.LibraryOf[*cufft.Library](env).Plan(j.Spec, precision)
 	planning := time.Since(start)
 	if err != nil {
 		return bench.Kernel{}, device.Fit(err)

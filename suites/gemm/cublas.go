@@ -31,12 +31,12 @@ func openCuBLAS(d *cuda.Device) (impl.Loaded[*cublas.Handle], error) {
 	if err != nil {
 		return impl.Loaded[*cublas.Handle]{}, err
 	}
-	return impl.Loaded[*cublas.Handle]{Library: h, Version: h.Version, Path: h.Path, Close: h.Close}, nil
+	return impl.Loaded[*cublas.Handle]{Library: h, Version: h.Version, Path: h.Path, Method: "steady state", Close: h.Close}, nil
 }
 
 func prepareCuBLAS(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	params := parse(c)
-	handle := env.Library.(*impl.GPU[*cublas.Handle]).Library
+	handle := impl.LibraryOf[*cublas.Handle](env)
 	typ := cublas.Type(params.typ.String())
 	if err := handle.Has(typ); err != nil {
 		return nil, &bench.Unfit{Reason: err.Error()}
@@ -53,6 +53,7 @@ func prepareCuBLAS(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		return []native.Call{call}, err
 	})
 	kernel.Plan = handle.Creation
+	kernel.Sustained = true
 	return p.trial(kernel), err
 }
 

@@ -25,6 +25,7 @@ const (
 	opInnerProduct       operation = "innerproduct"       // Σ x·y
 	opUpload             operation = "upload"             // a copy from the host to a GPU
 	opDownload           operation = "download"           // a copy from a GPU to the host
+	opPeerCopy           operation = "peercopy"           // a copy from one GPU to another
 )
 
 var (
@@ -33,7 +34,7 @@ var (
 		opCopy, opReverse, opFill, opGenerate, opSequence, opCounting, opForEach, opTransform,
 		opAdjacentDifference, opGather, opScatter, opUnique, opFind, opMinElement, opMaxElement, opInnerProduct,
 	}
-	transfers     = []operation{opUpload, opDownload}
+	transfers     = []operation{opUpload, opDownload, opPeerCopy}
 	allOperations = slices.Concat(algorithms, transfers)
 )
 
@@ -47,7 +48,7 @@ type signature struct {
 	position bool // It returns an index or a length.
 	total    bool // It returns an element.
 	search   bool // The axis at applies.
-	transfer bool // One array is on the host, and the other on a GPU.
+	transfer bool // One array is on a GPU, and the other on the host or on another GPU.
 }
 
 var signatures = map[operation]signature{
@@ -68,5 +69,6 @@ var signatures = map[operation]signature{
 	opMaxElement:         {in: true, position: true, search: true},
 	opInnerProduct:       {in: true, factor: true, total: true},
 	opUpload:             {in: true, out: true, transfer: true},
+	opPeerCopy:           {in: true, out: true, transfer: true},
 	opDownload:           {in: true, out: true, transfer: true},
 }

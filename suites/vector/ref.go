@@ -29,7 +29,7 @@ func oracle[T array.Key](op operation, x Operands[T], grain int) func() {
 		return split(func(lo, hi int) { reference.Generate(x.Out[lo:hi], func(i int) T { return at(lo + i) }) })
 	}
 	switch op {
-	case opCopy, opUpload, opDownload:
+	case opCopy, opUpload, opDownload, opPeerCopy:
 		return each(func(i int) T { return x.In[i] })
 	case opReverse:
 		return each(func(i int) T { return x.In[x.N-1-i] })

@@ -25,30 +25,40 @@ const everyTransfer = "op=upload,download/memory=pinned,pageable"
 
 // transferAdapter needs only the driver, so it runs where there is no toolkit.
 var transferAdapter = bench.Adapter{
-	Impl: impl.OnGPU("cuda", "the CUDA driver's copies to and from the GPU", func(d *cuda.Device) (impl.Loaded[struct{}], error) {
-		return impl.Loaded[struct{}]{Version: "NVIDIA driver " + d.Driver.String(), Path: d.Driver.Path}, nil
+	Impl: impl.OnGPU("cuda", "the CUDA driver's copies to, from and between GPUs", func(d *cuda.Device) (impl.Loaded[*device.Peers], error) {
+		peers := device.NewPeers(d)
+		return impl.Loaded[*device.Peers]{Library: peers, Version: "NVIDIA driver " + d.Driver.String(), Path: d.Driver.Path, Close: peers.Close}, nil
 	}),
-	Axes: []bench.Axis{bench.Option("memory", "whether the host's array is page-locked", pinned, pageable).AsNeutral()},
+	Axes: []bench.Axis{bench.Option("memory", "whether the host's array is page-locked", pinned, pageable).AsNeutral(), shiftAxis},
 	Cases: bench.Cases{
-		Timed: func(p bench.Preset, _ *bench.Implementation, _ bench.Machine) []bench.Sweep {
-			return []bench.Sweep{bench.Sweepf("%s/type=u32/n=%s", everyTransfer, bench.Pick(p, "1M", "1K,32M", "1..256M"))}
+		Timed: func(p bench.Preset, _ *bench.Implementation, m bench.Machine) []bench.Sweep {
+			return append([]bench.Sweep{bench.Sweepf("%s/type=u32/n=%s", everyTransfer, bench.Pick(p, "1M", "1K,32M", "1..256M"))},
+				peerCopies(m, "type=u32/n="+bench.Pick(p, "1M", "16M", "1,1K,1M,16M,256M"))...)
 		},
-		Checked: func(p bench.Preset, _ *bench.Implementation, _ bench.Machine, _ *rand.Rand) []bench.Sweep {
+		Checked: func(p bench.Preset, _ *bench.Implementation, m bench.Machine, _ *rand.Rand) []bench.Sweep {
 			// The driver changes its method with the size, and stages pageable memory in pieces.
-			return []bench.Sweep{
+			return append([]bench.Sweep{
 				bench.Sweepf("%s/type=u32,f64/n=0,1,3,1000/align=line,element,fence/repeat=2", everyTransfer),
 				bench.Sweepf("%s/type=u32/n=%s", everyTransfer, array.Around(10, bench.Pick(p, 15, 23, 30))),
-			}
+			}, peerCopies(m, "type=u32/align=line,element/repeat=2/n=1,"+bench.Pick(p, "1000", "1000,4194305", "1000,4194305,268435457"))...)
 		},
 	},
 	Supports: func(c bench.Case) error {
-		return cmp.Or(array.CheckChoice("op", parse(c).op, transfers...), array.Only(c, "copies", "off"))
+		op := parse(c).op
+		unused := array.Only(c, shiftAxis.Name, shiftAxis.Default)
+		if op == opPeerCopy {
+			unused = array.Only(c, "memory", string(pinned))
+		}
+		return cmp.Or(array.CheckChoice("op", op, transfers...), array.Only(c, "copies", "off"), unused)
 	},
 	Prepare: array.PerKey(transfer[int32], transfer[uint32], transfer[int64], transfer[uint64], transfer[float32], transfer[float64]),
 }
 
 func transfer[T array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	p := newProblem[T](env, c)
+	if p.op == opPeerCopy {
+		return peerCopy(env, c, p)
+	}
 	d := device.Of(env)
 	x := p.slots[0]
 	// The host's side of the transfer is one of the trial's arrays, or a pinned copy of it.

@@ -20,6 +20,7 @@ type computeNode struct {
 	cpus     []int
 	quota    int // the CPUs' worth of time that the job may use, at most len(cpus)
 	memory   int
+	gpus     int
 	remote   bool // this process does not run there
 }
 
@@ -32,15 +33,19 @@ var compute = sync.OnceValue(func() computeNode {
 		if cpus := parseList(host.field("/proc/self/status", "Cpus_allowed_list")); len(cpus) > 0 {
 			node := newComputeNode(host, cpus, limit)
 			node.remote = true
+			node.gpus = countVisible(host(visibleVariable))
 			return node
 		}
 	}
 	limit = leastKnown(limit, memoryCap())
+	var node computeNode
 	if isOneOfSeveral(ThisTask()) {
-		return newComputeNode(local, allowedCPUs(), limit)
+		node = newComputeNode(local, allowedCPUs(), limit)
+	} else {
+		node = newComputeNode(local, Affinity(), limit)
+		node.quota = CPUs()
 	}
-	node := newComputeNode(local, Affinity(), limit)
-	node.quota = CPUs()
+	node.gpus = localGPUs()
 	return node
 })
 
@@ -65,11 +70,13 @@ var described = []string{
 	"/sys/devices/system/cpu/cpu*/cache/index*/size", "/sys/devices/system/cpu/cpu*/cache/index*/shared_cpu_list",
 }
 
-// readThrough returns the files of the host on which a launcher starts a program.
+// readThrough returns the files of the host on which a launcher starts a program. The
+// value of CUDA_VISIBLE_DEVICES there comes as a file of that name.
 func readThrough(launcher []string) files {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	defer cancel()
-	words := slices.Concat(launcher, []string{"sh", "-c", "grep -Hs '' " + strings.Join(described, " ") + "; true"})
+	script := "grep -Hs '' " + strings.Join(described, " ") + `; echo "` + visibleVariable + ":$" + visibleVariable + `"`
+	words := slices.Concat(launcher, []string{"sh", "-c", script})
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Env = EnvironOutsideJob()
 	listing, _ := cmd.Output() // The caller sees what is lacking.
@@ -87,6 +94,7 @@ func describe(node computeNode, a Allocation, task Task) bench.Machine {
 		Cores:     leastKnown(node.quota, a.cpus),
 		NUMANodes: len(node.topology.byNode(node.cpus)),
 		Memory:    node.memory,
+		GPUs:      node.gpus,
 		Hosts:     max(a.Hosts, 1),
 	}
 	for _, c := range readCaches(node.files, node.cpus) {

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,7 +18,13 @@ type Target struct {
 	Label  string
 	Impl   *bench.Implementation
 	Config bench.Config
+	// Over is the target in whose job this one runs, if its implementation has an Over.
+	// Of several libraries for that, it is the first.
+	Over *Target
 }
+
+// Carrier returns the target whose workers run this one's cases.
+func (t *Target) Carrier() *Target { return cmp.Or(t.Over, t) }
 
 // isCalled reports whether a name is the target's label or that of its implementation.
 func (t *Target) isCalled(name string) bool { return t.Label == name || t.Impl.Name == name }
@@ -26,6 +33,12 @@ func (t *Target) isCalled(name string) bool { return t.Label == name || t.Impl.N
 type Item struct {
 	bench.Case
 	*Binding
+}
+
+// NeedsDevice reports whether the case's worker opens a GPU for it.
+func (item Item) NeedsDevice() bool {
+	impl := item.Target.Impl
+	return impl.OpenDevice != nil && (impl.GPU || item.OnDevice())
 }
 
 // A Binding is one adapter of a suite, on one target.

@@ -83,6 +83,13 @@ func NewCatalog(suites []*bench.Suite, libraries Libraries) (*Catalog, error) {
 		if c.Target(t.Label) != t {
 			return nil, fmt.Errorf("two implementations are called %s; give each library its own LABEL=PATH", t.Label)
 		}
+		if over := t.Impl.Over; over != nil {
+			carriers, err := c.Called(over.Name)
+			if err != nil {
+				return nil, fmt.Errorf("%s runs over another implementation: %w", t.Label, err)
+			}
+			t.Over = carriers[0]
+		}
 	}
 	for _, suite := range suites {
 		for _, t := range c.Targets {

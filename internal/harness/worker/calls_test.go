@@ -90,7 +90,7 @@ func TestCallsThatDoNothingGetNoTiming(t *testing.T) {
 			if sound.Status != Pass || sound.Sample.Verified < 100 {
 				t.Errorf("a sound kernel: %+v", sound)
 			}
-			if r := sampleOn(t, name, time.Microsecond, func(call int) bool { return call%10 != 0 }); r.Status != Fail || r.Sample != (Sample{}) {
+			if r := sampleOn(t, name, time.Microsecond, func(call int) bool { return call%10 != 0 }); r.Status != Fail || r.Sample.Nanoseconds != 0 {
 				t.Errorf("a kernel that works in one call of ten: %+v", r)
 			}
 			// One poison in three may be the right answer, so it takes three such calls to be sure.

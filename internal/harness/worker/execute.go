@@ -42,6 +42,9 @@ func (r *Rank) execute(o order, announce func(string)) (reply Reply) {
 		return Reply{Verdict: r.agree(&bench.Obstacle{Err: err})}
 	}
 	item := items[0]
+	if v := r.equip(item); v.Status != Pass {
+		return Reply{Verdict: v}
+	}
 	a := attempt{Rank: r, seed: o.Seed, assumed: o.Task.Assumed, announce: announce}
 	if o.Sample == 0 {
 		return Reply{Verdict: a.check(item)}
@@ -73,7 +76,7 @@ type attempt struct {
 
 func (a attempt) env(item sweep.Item) *bench.Env {
 	env := bench.NewEnv(item.Case, a.seed, &a.arena)
-	env.Library = a.library
+	a.lend(env, item)
 	env.Group = a.group
 	env.Assumed = a.assumed
 	env.Threads = cmp.Or(item.Threads(), a.threads)
@@ -145,7 +148,7 @@ func (a attempt) with(env *bench.Env, item sweep.Item, use func(*bench.Trial) er
 	trial, err := prepare(env, item)
 	ready := a.agree(err)
 	if ready.Status == Pass {
-		err = use(a.watched(*trial))
+		err = onOwnDevice(env, use(a.watched(*trial)))
 		if !recoverable(err) {
 			return a.agree(err)
 		}

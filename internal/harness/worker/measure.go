@@ -50,6 +50,7 @@ type sampler struct {
 	spent time.Duration
 	// measured is the time that all counted batches took, even those that were later dropped.
 	measured time.Duration
+	reading  bench.Reading
 }
 
 // measure takes one sample. It warms up, finds how many iterations fill a
@@ -68,15 +69,25 @@ func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, o order
 		s.must(env.Verify(trial, 1))
 		verified++
 	}
+	if o.Together {
+		r.awaitOthers(env)
+	}
 	// For a long call the next batch is also the last. It takes two slow calls
 	// to show that, since one may have met an interrupt.
 	long := s.worst.Run >= s.length
 	s.batch(long)
-	if !long || s.worst.Run < s.length {
+	switch {
+	case trial.Sustained:
+		s.sustain()
+	case long && s.worst.Run >= s.length:
+		s.sense()
+		s.count()
+	default:
 		s.fill()
+		s.sense()
 		s.batch(true)
+		s.count()
 	}
-	s.count()
 	s.must(env.Verify(trial, s.n))
 
 	required := 0
@@ -91,6 +102,7 @@ func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, o order
 		Plan:        trial.Plan,
 		Measured:    s.measured,
 		Verified:    verified,
+		GPU:         s.reading,
 	}
 	sample.Laggard = s.slowRanks(time.Duration(sample.Nanoseconds)).spell(r.team)
 	if sample.Nanoseconds <= 0 && s.wrong == nil {

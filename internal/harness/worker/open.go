@@ -63,6 +63,9 @@ func (r *Rank) readCPUs() {
 
 // load sets the variables that tell a library its threads, and then opens it.
 func (r *Rank) load(target *sweep.Target, threads int) error {
+	if err := r.openDeviceFirst(target); err != nil {
+		return err
+	}
 	r.readCPUs() // An OpenMP runtime may bind this thread as it loads.
 	if threads == 0 {
 		threads = r.usable
@@ -79,12 +82,12 @@ func (r *Rank) load(target *sweep.Target, threads int) error {
 	if target.Impl.Open == nil {
 		return nil
 	}
-	library, err := target.Impl.Open(target.Config)
+	library, err := target.Impl.Open(target.Config.On(r.device))
 	if err != nil {
 		return err
 	}
 	r.library = library
-	r.hello.Info = library.Info()
+	r.hello.Info = r.describe()
 	return nil
 }
 
@@ -101,7 +104,7 @@ func (r *Rank) join(ranks int) error {
 	r.readCPUs() // MPI_Init may have bound this thread.
 	r.job = job
 	r.group = job
-	r.hello.Info = joiner.Info() // a library knows its transport only now
+	r.hello.Info = r.describe() // a library knows its transport only now
 	size := job.Size()
 	switch {
 	case size == ranks, ranks == machine.UnknownSize:

@@ -95,6 +95,8 @@ type role struct {
 	Oversubscribed bool
 	// Sharers counts the members that have this rank's CPUs, and Index is its place among them.
 	Sharers, Index int32
+	// PlaceOnHost is the rank's place among all those of its host.
+	PlaceOnHost int32
 }
 
 // roles returns the role of each rank of the job, for some of them as members.
@@ -106,6 +108,11 @@ func roles(places []Place, members []int) []role {
 		set := cpuSet{places[rank].Host, string(places[rank].CPUs)}
 		all[rank].Index = sharers[set]
 		sharers[set]++
+	}
+	for _, ranks := range ranksByHost(places) {
+		for place, rank := range ranks {
+			all[rank].PlaceOnHost = int32(place)
+		}
 	}
 	crowded := oversubscribed(pick(places, members))
 	for _, rank := range members {

@@ -43,7 +43,7 @@ func TestMembersAreSpreadOverTheHostsThatACaseAsksFor(t *testing.T) {
 func TestOnlyMembersShareTheCPUs(t *testing.T) {
 	places := placesOn("aaab")
 	got := roles(places, []int{0, 2, 3})
-	want := []role{{Member: true, Sharers: 2}, {}, {Member: true, Sharers: 2, Index: 1}, {Member: true, Sharers: 1}}
+	want := []role{{Member: true, Sharers: 2}, {PlaceOnHost: 1}, {Member: true, Sharers: 2, Index: 1, PlaceOnHost: 2}, {Member: true, Sharers: 1}}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %+v", got)
 	}

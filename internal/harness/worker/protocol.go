@@ -91,6 +91,8 @@ type Method struct {
 	Sample time.Duration `json:",omitempty"`
 	// Thorough also verifies a timed case's first call and its companions.
 	Thorough bool `json:",omitempty"`
+	// Together is set by [Together]. A sample then starts on the coordinator's word.
+	Together bool `json:",omitempty"`
 }
 
 // Sampling returns the whole seconds that a short call's sample may take: twice
@@ -161,6 +163,10 @@ type Sample struct {
 	Verified int
 	// Laggard names the ranks that took over twice as long as the median rank.
 	Laggard string `json:",omitempty"`
+	// GPU is the worst state of the case's GPUs at the end of the timed batches.
+	GPU bench.Reading `json:",omitzero"`
+	// EachGPU has the nanoseconds of an iteration on each GPU, if all were at work at once.
+	EachGPU []float64 `json:",omitempty"`
 }
 
 // A Reply is the outcome of one task.

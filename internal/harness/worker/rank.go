@@ -31,6 +31,9 @@ type Rank struct {
 	catalog *sweep.Catalog
 	library bench.Library
 	hello   Hello // which has the places on rank 0 alone
+	equipment
+	// requests are the coordinator's, in a process that [Serve] runs.
+	requests <-chan Request
 
 	// job is all the ranks that were launched, and group those that run the present
 	// case. A rank that sleeps through the case has a group of itself alone.
@@ -167,6 +170,9 @@ func (r *Rank) takeRole(roles []role) (quit bool, err error) {
 	if r.role.Quit {
 		return true, nil
 	}
+	if err := r.closeGuest(); err != nil {
+		return false, err
+	}
 	if joiner, distributed := r.library.(bench.Joiner); distributed && r.job.Size() > 1 {
 		r.group = r.job // by which a failure names this rank
 		group, err := joiner.Regroup(r.role.Member, r.role.WholeJob)
@@ -229,5 +235,5 @@ func (r *Rank) Leave() error {
 		}
 	}
 	r.watchdog.enter(leaving)
-	return r.library.Close()
+	return r.unload()
 }

@@ -70,7 +70,8 @@ func Serve(suites []*bench.Suite, word string) error {
 		},
 		Preparing: func(what string) { tell(frame{Preparing: &what}) },
 	}
-	for request := range requests() {
+	r.requests = requests()
+	for request := range r.requests {
 		if err := r.Do(context.Background(), request, listener); err != nil {
 			return err
 		}
@@ -91,6 +92,7 @@ func openSpec(suites []*bench.Suite, spec Spec) (*Rank, error) {
 	if target == nil {
 		return nil, fmt.Errorf("this hpcbench has no implementation %s; use one binary on every host", spec.Label)
 	}
+	target.Config.OnDevice = spec.Config.OnDevice
 	return Open(catalog, target, spec.Threads, spec.Ranks)
 }
 

@@ -21,6 +21,11 @@ func (g Gate) match(before, after *results.File) (*Report, error) {
 	for _, p := range pairCases(before, after) {
 		row := &Row{Name: name(p.id), id: p.id}
 		row.Verdict, row.Detail = presence(p.old, p.now)
+		if row.Verdict == Undecided && methodOf(before, p.id) != methodOf(after, p.id) {
+			row.Verdict = Added
+			row.Detail = retimedDetail
+			p.old = nil
+		}
 		if row.Verdict == "" {
 			continue
 		}
@@ -38,7 +43,7 @@ func (g Gate) match(before, after *results.File) (*Report, error) {
 	if hasAdded && before.HasFailure() {
 		r.Notes = append(r.Notes, "A benchmark failed on the old side. If that ended its run, the cases after it count as new, and are not judged.")
 	}
-	return r, cmp.Or(r.checkDirections(), r.checkJudged())
+	return r, cmp.Or(r.checkDirections(), r.askForBaseline(), r.checkJudged())
 }
 
 // A pair is one case on the two sides. Either may be nil.

@@ -112,6 +112,10 @@ func (f *File) addFact(key, value string) error {
 	return nil
 }
 
+// MethodPrefix and an implementation's label make the key of the fact that says how its cases
+// were timed. A file lacks that fact if they were timed as in the first release.
+const MethodPrefix = "method."
+
 // HardwareKeys are the facts that tell one kind of machine from another.
 var HardwareKeys = []string{"goarch", "cpu", "gpu"}
 

@@ -39,7 +39,8 @@ type Sample struct {
 	Iterations  int
 	Nanoseconds float64
 	Rate        float64
-	Unit        string // of the rate; empty for none
+	Unit        string  // of the rate; empty for none
+	BusRate     float64 // the bus bandwidth of a collective, in bytes a second; 0 for none
 	Plan        time.Duration
 }
 
@@ -48,6 +49,9 @@ func (w *Writer) Sample(s Sample) {
 	fmt.Fprintf(w, "Benchmark%s\t%d\t%s ns/op", s.Name, s.Iterations, number(s.Nanoseconds))
 	if s.Unit != "" && s.Rate > 0 {
 		fmt.Fprintf(w, "\t%s %s", number(s.Rate), s.Unit)
+	}
+	if s.BusRate > 0 {
+		fmt.Fprintf(w, "\t%s bus-B/s", number(s.BusRate))
 	}
 	if s.Plan > 0 {
 		fmt.Fprintf(w, "\t%d plan-ns", s.Plan.Nanoseconds())

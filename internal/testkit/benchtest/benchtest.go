@@ -72,15 +72,16 @@ func (s Subject) Fault(t testing.TB, sweeps ...bench.Sweep) error {
 	}
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
+	config := s.Config
+	if impl := s.Adapter.Impl; impl.OnOneDevice() {
+		config.GPU, err = impl.OpenDevice(config.Device, 0)
+		mustOpen(t, err)
+		defer mustClose(t, config.GPU.Close)
+	}
 	var library bench.Library
 	if open := s.Adapter.Impl.Open; open != nil {
-		library, err = open(s.Config)
-		if missing, ok := errors.AsType[*bench.Missing](err); ok {
-			Missing(t, missing.Error())
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
+		library, err = open(config)
+		mustOpen(t, err)
 		defer mustClose(t, library.Close)
 	}
 	var arena bench.Arena
@@ -88,6 +89,7 @@ func (s Subject) Fault(t testing.TB, sweeps ...bench.Sweep) error {
 	for _, item := range items {
 		env := bench.NewEnv(item.Case, 1, &arena)
 		env.Library = library
+		env.Device = config.GPU
 		if err := s.check(env, item.Case); err != nil {
 			return fmt.Errorf("%s: %w", item.Name(), err)
 		}
@@ -109,6 +111,17 @@ func (s Subject) check(env *bench.Env, c bench.Case) error {
 		if !again {
 			return err
 		}
+	}
+}
+
+// mustOpen ends the test for the error of a library or a device that did not open.
+func mustOpen(t testing.TB, err error) {
+	t.Helper()
+	if missing, ok := errors.AsType[*bench.Missing](err); ok {
+		Missing(t, missing.Error())
+	}
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 

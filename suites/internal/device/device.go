@@ -23,11 +23,6 @@ import (
 	"github.com/hpcbench/hpcbench/native"
 )
 
-// Of returns the device of a trial whose implementation is from impl.OnGPU.
-func Of(env *bench.Env) *cuda.Device {
-	return env.Library.(interface{ Device() *cuda.Device }).Device()
-}
-
 // Kernel returns the kernel whose iterations cycle through those that record
 // gives, for i from 0 up to max(slots, 1). The calls must queue their work on
 // the device's stream. With copies=on an iteration also uploads the inputs and
@@ -36,14 +31,8 @@ func Of(env *bench.Env) *cuda.Device {
 // If the device's memory is short, the error is a *[bench.Unfit].
 func Kernel(env *bench.Env, c bench.Case, mode cuda.Mode, slots int, record func(m *Mirror, i int) ([]native.Call, error)) (bench.Kernel, error) {
 	mode.Cold = mode.Cold && env.Timed
-	m := &Mirror{
-		Device:   Of(env),
-		shifted:  c.Align() == bench.AlignElement,
-		copies:   c.Copies(),
-		timed:    env.Timed,
-		restores: mode.Cold && restores(env, c),
-		index:    map[key]*buffer{},
-	}
+	m := newMirror(env, c, Of(env))
+	m.restores = mode.Cold && restores(env, c)
 	env.Defer(m.free)
 	iterations := make([]cuda.Iteration, max(slots, 1))
 	for i := range iterations {
@@ -60,6 +49,10 @@ func Kernel(env *bench.Env, c bench.Case, mode cuda.Mode, slots int, record func
 	mode.Blocking = mode.Blocking || m.copies
 	timer, err := cuda.NewTimer(m.Device, mode, iterations...)
 	return bench.Kernel{Run: timer.Run, Load: m.load, Store: m.store, Fetch: m.fetch}, Fit(err)
+}
+
+func newMirror(env *bench.Env, c bench.Case, d *cuda.Device) *Mirror {
+	return &Mirror{Device: d, shifted: c.Align() == bench.AlignElement, copies: c.Copies(), timed: env.Timed, index: map[key]*buffer{}}
 }
 
 // restores reports whether a cold kernel restores, before each iteration and on

@@ -91,12 +91,26 @@ func Consumed[T any](m *Mirror, name string, host []T) cuda.Ptr {
 	return mirror(m, name, host, reads|writes)
 }
 
+// Alike is [In] or else [InOut] for bytes of any type. The copy lies as far from the start
+// of a cache line as they do.
+func Alike(m *Mirror, name string, host []byte, onlyRead bool) cuda.Ptr {
+	const cacheLine = 64
+	shift := int(uintptr(unsafe.Pointer(unsafe.SliceData(host))) % cacheLine)
+	if onlyRead {
+		return m.copyOf(name, host, shift, reads)
+	}
+	return m.copyOf(name, host, shift, reads|writes|returns)
+}
+
 func mirror[T any](m *Mirror, name string, host []T, uses use) cuda.Ptr {
-	data := cast.Bytes(host)
 	shift := 0
 	if m.shifted {
 		shift = cmp.Or(m.Element, cast.Size[T]())
 	}
+	return m.copyOf(name, cast.Bytes(host), shift, uses)
+}
+
+func (m *Mirror) copyOf(name string, data []byte, shift int, uses use) cuda.Ptr {
 	b := m.buffer(key{host: unsafe.SliceData(data), size: len(data)}, name, shift)
 	b.host = data
 	b.uses |= uses
