@@ -1,11 +1,13 @@
 package datatype
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/suites/internal/device"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 	"github.com/hpcbench/hpcbench/suites/internal/layout"
 )
@@ -19,7 +21,7 @@ var mpiAdapter = bench.Adapter{
 		if p.method.isLocal() {
 			return commitMPI(p).prepare(env, c)
 		}
-		return prepareMessage(env, p)
+		return prepareMessage(env, p, device.MemoryOf(env, c))
 	},
 }
 
@@ -51,5 +53,5 @@ func mpiSupports(c bench.Case) error {
 	case countsBytes && v.Size() > math.MaxInt32:
 		return errors.New("MPI counts packed bytes in a C int, so the limit is 2^31-1")
 	}
-	return exchanges[p.mode].admits(p)
+	return cmp.Or(exchanges[p.mode].admits(p), p.checkMemory())
 }

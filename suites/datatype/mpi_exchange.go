@@ -90,7 +90,7 @@ func (m *message) posted(c *mpi.Comm) error {
 	if err != nil {
 		return err
 	}
-	request, err := c.Irecv(t.Buffer(m.to.Memory), previous, 0)
+	request, err := c.Irecv(t.Buffer(m.inMemory), previous, 0)
 	if err := cmp.Or(err, t.Free(), c.Barrier(), c.Send(m.out, next, 0)); err != nil {
 		return err
 	}
@@ -104,10 +104,10 @@ func (m *message) overlapped(c *mpi.Comm) error {
 	receiverHalf := half * (m.to.Count / max(m.from.Count, 1))
 	var requests [4]*mpi.Request
 	var errs [4]error
-	requests[0], errs[0] = c.Isend(m.sender.Part(m.from.Memory, 0, half), next, 0)
-	requests[1], errs[1] = c.Isend(m.sender.Part(m.from.Memory, half, m.from.Count), next, 1)
-	requests[2], errs[2] = c.Irecv(m.receiver.Part(m.to.Memory, receiverHalf, m.to.Count), previous, 1)
-	requests[3], errs[3] = c.Irecv(m.receiver.Part(m.to.Memory, 0, receiverHalf), previous, 0)
+	requests[0], errs[0] = c.Isend(m.sender.Part(m.outMemory, 0, half), next, 0)
+	requests[1], errs[1] = c.Isend(m.sender.Part(m.outMemory, half, m.from.Count), next, 1)
+	requests[2], errs[2] = c.Irecv(m.receiver.Part(m.inMemory, receiverHalf, m.to.Count), previous, 1)
+	requests[3], errs[3] = c.Irecv(m.receiver.Part(m.inMemory, 0, receiverHalf), previous, 0)
 	if err := errors.Join(errs[:]...); err != nil {
 		return err
 	}
@@ -143,11 +143,11 @@ func share(t layout.MPIType, memory []byte, rank, ranks int) mpi.Buffer {
 }
 
 func (m *message) gather(c *mpi.Comm) error {
-	return m.fromRoots(c, func(root int) error { return c.Gather(share(m.sender, m.from.Memory, c.Rank(), c.Size()), m.in, root) })
+	return m.fromRoots(c, func(root int) error { return c.Gather(share(m.sender, m.outMemory, c.Rank(), c.Size()), m.in, root) })
 }
 
 func (m *message) allgather(c *mpi.Comm) error {
-	return c.Allgather(share(m.sender, m.from.Memory, c.Rank(), c.Size()), m.in)
+	return c.Allgather(share(m.sender, m.outMemory, c.Rank(), c.Size()), m.in)
 }
 
 // scatter fills the first share of the destination from the first root, the second from
@@ -155,7 +155,7 @@ func (m *message) allgather(c *mpi.Comm) error {
 func (m *message) scatter(c *mpi.Comm) error {
 	filled := 0
 	return m.fromRoots(c, func(root int) error {
-		next := share(m.receiver, m.to.Memory, filled, c.Size())
+		next := share(m.receiver, m.inMemory, filled, c.Size())
 		filled++
 		return c.Scatter(m.out, next, root)
 	})

@@ -8,6 +8,7 @@ import (
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/mpi"
+	"github.com/hpcbench/hpcbench/suites/internal/device"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 	"github.com/hpcbench/hpcbench/suites/internal/layout"
 )
@@ -27,6 +28,9 @@ type message struct {
 	from             layout.Source
 	to               layout.Destination
 	sender, receiver layout.MPIType
+	// outMemory and inMemory are what MPI is given: the memory of from and to, or its copies on a GPU.
+	where               device.Memory
+	outMemory, inMemory []byte
 	// out and in are the two whole buffers, and outType and inType their types. Those
 	// differ from sender and receiver only with origin=bottom.
 	out, in         mpi.Buffer
@@ -40,13 +44,13 @@ type message struct {
 	miscount error // the first wrong count of a status
 }
 
-func prepareMessage(env *bench.Env, p params) (*bench.Trial, error) {
+func prepareMessage(env *bench.Env, p params, where device.Memory) (*bench.Trial, error) {
 	v := p.view()
 	if p.method == methodContiguous {
 		v = layout.Bytes(v.Size())
 		p.example = example{}
 	}
-	m := &message{params: p, env: env, sent: v.Without(p.missing), received: v.Receiver(p.receive)}
+	m := &message{params: p, env: env, where: where, sent: v.Without(p.missing), received: v.Receiver(p.receive)}
 	m.from = layout.NewSource(env, m.sent.Modelled(env.Assumed), p.example.fill)
 	m.to = layout.NewDestination(env, m.received.Modelled(env.Assumed), m.arrives(impl.World(env)))
 	describe := m.commitTypes
@@ -59,7 +63,8 @@ func prepareMessage(env *bench.Env, p params) (*bench.Trial, error) {
 	}
 	kernel, err := m.kernel()
 	kernel.Plan = plan
-	return &bench.Trial{Kernel: kernel, Reset: m.reset, Verify: m.verify}, err
+	trial := &bench.Trial{Kernel: kernel, Reset: m.reset, Verify: m.verify}
+	return trial, cmp.Or(err, where.Attach(trial))
 }
 
 // reset wipes all that the last message left, so that a lost one shows.
@@ -92,6 +97,8 @@ func (m *message) commitTypes() (time.Duration, error) {
 		m.from.View = m.sent
 		m.from.Memory = m.from.Packed
 	}
+	m.outMemory = m.where.Input("the source", m.from.Memory)
+	m.inMemory = m.where.Output("the destination", m.to.Memory)
 	var err error
 	m.sender, err = m.commit(m.sent)
 	if err != nil {
@@ -111,16 +118,16 @@ func (m *message) commitTypes() (time.Duration, error) {
 		m.receiver.Handle = mpi.Packed
 		m.elements = m.from.Size()
 	}
-	m.outType, err = m.fromOrigin(m.sender, m.from.Memory)
+	m.outType, err = m.fromOrigin(m.sender, m.outMemory)
 	if err != nil {
 		return 0, err
 	}
-	m.inType, err = m.fromOrigin(m.receiver, m.to.Memory)
+	m.inType, err = m.fromOrigin(m.receiver, m.inMemory)
 	if err != nil {
 		return 0, err
 	}
-	m.out = m.outType.Buffer(m.from.Memory)
-	m.in = m.inType.Buffer(m.to.Memory)
+	m.out = m.outType.Buffer(m.outMemory)
+	m.in = m.inType.Buffer(m.inMemory)
 	// Every rank has the same types, so all refuse them alike, before any rank waits.
 	if _, err := impl.World(m.env).Record(m.plainRoundTrips); err != nil {
 		return 0, m.inType.Blame(m.outType.Blame(err))
@@ -246,7 +253,7 @@ func (m *message) sendInMode(c *mpi.Comm, peer int) (*mpi.Request, error) {
 		if err != nil {
 			return nil, err
 		}
-		request, err := c.Isend(t.Buffer(m.from.Memory), peer, 0)
+		request, err := c.Isend(t.Buffer(m.outMemory), peer, 0)
 		return request, errors.Join(err, t.Free())
 	case m.mode == synchronous && peer == c.Rank():
 		return c.Issend(m.out, peer, 0)

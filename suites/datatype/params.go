@@ -84,6 +84,7 @@ var mpiAxes = []bench.Axis{
 	bench.Option("origin", "what displacements count from: the buffer, or MPI_BOTTOM, with absolute addresses", originBuffer, originBottom).AsNeutral(),
 	bench.Option("children", "the types that the layout is built on: not committed, committed first, or committed first and freed after use",
 		layout.Uncommitted, layout.Committed, layout.Freed).AsNeutral(),
+	bench.MemoryAxis,
 }
 
 // params is a parsed case.
@@ -105,6 +106,7 @@ type params struct {
 	root     int // or allRoots
 	origin   origin
 	children layout.Children
+	onDevice bool
 }
 
 func parse(c bench.Case) params {
@@ -132,6 +134,7 @@ func parse(c bench.Case) params {
 		p.missing = c.Int("missing")
 		p.origin = origin(c.Get("origin"))
 		p.children = layout.Children(c.Get("children"))
+		p.onDevice = c.OnDevice()
 		if c.Get("root") != "all" {
 			p.root = c.Int("root")
 		}

@@ -59,6 +59,9 @@ func timed(p bench.Preset, on *bench.Implementation, m bench.Machine) []bench.Sw
 			sweeps.addMethods("pack", "layout=xface/n=32", "layout=transpose/n=128", "layout=exchange/n=1000", "layout=lattice/n=16")
 		}
 	}
+	if on.Distributed() {
+		sweeps.add(timedOnDevices(p, m)...)
+	}
 	if p == bench.Quick || on.Name == "ref" {
 		return sweeps
 	}
@@ -134,6 +137,7 @@ func checked(p bench.Preset, on *bench.Implementation, m bench.Machine, r *rand.
 	if !onMPI {
 		return append(local, largeTypes(p)...)
 	}
+	local = append(local, checkedOnDevices(p, m)...)
 	return slices.Concat(
 		local,
 		namedMessages(p),

@@ -31,7 +31,7 @@ var Suite = &bench.Suite{
 		goLawsAdapter,
 		mpiFoldAdapter,
 		collective.Adapter,
-	}, thrustAdapters),
+	}, thrustAdapters, []bench.Adapter{collective.NCCLAdapter}),
 	Validate:   byCall(validateFold, collective.Validate),
 	Work:       func(c bench.Case) bench.Work { return bench.Bytes(inputBytes(c)) },
 	Memory:     byCall(foldMemory, collective.Memory),

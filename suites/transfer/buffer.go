@@ -25,6 +25,7 @@ type buffer struct {
 	arrangement
 	name   string
 	memory []byte
+	passed []byte // what MPI is given: the memory, or its copy on a GPU
 	before contents
 	// after is what the blocks must hold after the calls. It is nil for an input.
 	after contents
@@ -35,7 +36,7 @@ func (b *buffer) isInput() bool { return b.after == nil }
 // argument returns one block as MPI takes it.
 func (b *buffer) argument(index int) mpi.Buffer {
 	block := b.blocks[index]
-	return mpi.Typed(b.memory, block.count, block.typ.handle).At(block.origin)
+	return mpi.Typed(b.passed, block.count, block.typ.handle).At(block.origin)
 }
 
 // arguments returns each block as MPI takes it.
@@ -53,7 +54,7 @@ func (b *buffer) array() mpi.Buffer {
 	for _, block := range b.blocks {
 		count += block.count
 	}
-	return mpi.Typed(b.memory, count, b.blocks[0].typ.handle).At(b.origin)
+	return mpi.Typed(b.passed, count, b.blocks[0].typ.handle).At(b.origin)
 }
 
 // fill gives the buffer what it holds before the calls.

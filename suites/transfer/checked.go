@@ -46,6 +46,7 @@ var derivedLayouts = []string{tripleLayout, gappedLayout, paddedLayout, shiftedL
 func checked(p bench.Preset, _ *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
 	var l list
 	l.addEachCall()
+	l.addCheckedOnDevices(p, m)
 	if p != bench.Quick {
 		l.addMessages()
 		l.addCollectives(p)

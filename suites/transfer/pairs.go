@@ -104,10 +104,19 @@ func (p *pair) planWindow() error {
 	return err
 }
 
+func (p *pair) newSendBuffer(messages int) *buffer {
+	blocks := apart(p.typeOf(p.rank, sending), p.view.Count, messages)
+	return p.newInput("sendbuf", blocks, func(i int) content { return p.message(p.rank, p.other, i) })
+}
+
+func (p *pair) newReceiveBuffer(messages int) *buffer {
+	blocks := apart(p.typeOf(p.rank, receiving), p.view.Count, messages)
+	return p.newOutput("recvbuf", blocks, empty, func(i int) content { return p.message(p.other, p.rank, i) })
+}
+
 // sends returns the operations that send some messages, each from its own block.
 func (p *pair) sends(messages int) []mpi.Operation {
-	blocks := apart(p.typeOf(p.rank, sending), p.view.Count, messages)
-	out := p.newInput("sendbuf", blocks, func(i int) content { return p.message(p.rank, p.other, i) })
+	out := p.newSendBuffer(messages)
 	operations := make([]mpi.Operation, messages)
 	for i := range operations {
 		operations[i] = mpi.Send(out.argument(i), p.other, dataTag)
@@ -117,8 +126,7 @@ func (p *pair) sends(messages int) []mpi.Operation {
 
 // receives returns the operations that receive some messages, each into its own block.
 func (p *pair) receives(messages int) []mpi.Operation {
-	blocks := apart(p.typeOf(p.rank, receiving), p.view.Count, messages)
-	p.in = p.newOutput("recvbuf", blocks, empty, func(i int) content { return p.message(p.other, p.rank, i) })
+	p.in = p.newReceiveBuffer(messages)
 	operations := make([]mpi.Operation, messages)
 	for i := range operations {
 		operations[i] = mpi.Recv(p.in.argument(i), p.other, dataTag)

@@ -173,6 +173,7 @@ type params struct {
 	reversed bool
 	large    bool
 	garbage  bool
+	onDevice bool
 
 	// view is the data of one message. If viewErr is set, it is empty.
 	view    layout.View
@@ -198,6 +199,7 @@ func parse(c bench.Case) params {
 		reversed: c.Get("comm") == reversedComm,
 		large:    c.Get("counts") == largeCounts,
 		garbage:  c.Get("ignored") == garbageIgnored,
+		onDevice: c.OnDevice(),
 	}
 	switch {
 	case p.layout != defaultLayout:

@@ -13,6 +13,7 @@ const mostDenseRanks = 1024
 // timed lists the cases of hpcbench run.
 func timed(p bench.Preset, _ *bench.Implementation, m bench.Machine) []bench.Sweep {
 	var l list
+	l.addTimedOnDevices(p, m)
 	if p == bench.Quick {
 		l.add("call=pingpong/n=8")
 		l.add("call=stream/n=4K")

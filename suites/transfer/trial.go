@@ -8,6 +8,7 @@ import (
 	"github.com/hpcbench/hpcbench/internal/cast"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/native"
+	"github.com/hpcbench/hpcbench/suites/internal/device"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
 	"github.com/hpcbench/hpcbench/suites/internal/layout"
 )
@@ -21,6 +22,7 @@ type member struct {
 	types   [shapes]*elementType
 	data    bench.Stream
 	buffers []*buffer
+	where   device.Memory
 
 	// turn counts the resets of a check. Each has new data, so that a stale result shows.
 	turn int
@@ -29,7 +31,7 @@ type member struct {
 }
 
 func prepare(env *bench.Env, c bench.Case) (*bench.Trial, error) {
-	m := &member{params: parse(c), env: env, comm: impl.World(env), data: env.Stream("data")}
+	m := &member{params: parse(c), env: env, comm: impl.World(env), data: env.Stream("data"), where: device.MemoryOf(env, c)}
 	if err := m.checkLibrary(); err != nil {
 		return nil, err
 	}
@@ -39,6 +41,14 @@ func prepare(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	if err := m.commitTypes(); err != nil {
 		return nil, err
 	}
+	trial, err := m.prepareCalls()
+	if err != nil {
+		return nil, err
+	}
+	return trial, m.where.Attach(trial)
+}
+
+func (m *member) prepareCalls() (*bench.Trial, error) {
 	switch {
 	case m.call == barrier:
 		return prepareBarrier(m)
@@ -128,6 +138,11 @@ func (m *member) newInput(name string, a arrangement, data contents) *buffer {
 // newOutput returns a buffer that the calls write.
 func (m *member) newOutput(name string, a arrangement, before, after contents) *buffer {
 	b := &buffer{arrangement: a, name: name, memory: m.allocate(name, a.size), before: before, after: after}
+	if b.isInput() {
+		b.passed = m.where.Input(name, b.memory)
+	} else {
+		b.passed = m.where.Output(name, b.memory)
+	}
 	m.buffers = append(m.buffers, b)
 	if m.env.Timed && b.isInput() {
 		b.fill()

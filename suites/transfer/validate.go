@@ -15,7 +15,7 @@ import (
 const mostPending = 1 << 12
 
 func (p params) validate() error {
-	if err := cmp.Or(p.viewErr, p.validateCall(), p.validateMode()); err != nil {
+	if err := cmp.Or(p.viewErr, p.validateCall(), p.validateMode(), p.validateMemory()); err != nil {
 		return err
 	}
 	return p.validateLayout()

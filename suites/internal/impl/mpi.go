@@ -9,16 +9,18 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness/launcher"
 	"github.com/hpcbench/hpcbench/mpi"
+	"github.com/hpcbench/hpcbench/suites/internal/device"
 )
 
 // MPI is any library that package mpi binds. Its adapters start from [World].
 // It has no axis threads: a rank's local work uses [bench.Env.Threads], its
 // share of the host's CPUs.
 var MPI = &bench.Implementation{
-	Name:     "mpi",
-	Doc:      "Open MPI, MPICH and its relatives, or the standard ABI of MPI 5",
-	PathFlag: true,
-	Open:     openMPI,
+	Name:       "mpi",
+	Doc:        "Open MPI, MPICH and its relatives, or the standard ABI of MPI 5",
+	PathFlag:   true,
+	Open:       openMPI,
+	OpenDevice: device.Open,
 	Launch: func(job bench.Job) (bench.Launch, error) {
 		abi := job.Library.Facts[abiFact]
 		if abi == mpi.OpenMPI.String() || abi == mpi.Standard.String() && strings.HasPrefix(job.Library.Version, "Open MPI") {
@@ -68,8 +70,8 @@ func (l *mpiLibrary) Info() bench.Info {
 		facts[transportFact] = transport
 	}
 	info := bench.Info{Version: mpiVersion(l.Version()), Path: l.CorePath(), Facts: facts, Warnings: l.preloadWarnings()}
-	if device := mpichDevice.FindStringSubmatch(l.Version()); device != nil {
-		info.Kernel = device[1]
+	if match := mpichDevice.FindStringSubmatch(l.Version()); match != nil {
+		info.Kernel = match[1]
 	}
 	return info
 }

@@ -26,7 +26,11 @@ func (r *reduction) slots() int {
 	if !r.env.Timed || !r.overwritesInput() {
 		return 1
 	}
-	return min(max(cachedBytes/max(r.layout.bytes(r.n), 1), 1), maxSlots)
+	slots := min(max(cachedBytes/max(r.layout.bytes(r.n), 1), 1), maxSlots)
+	if r.onDevice {
+		return min(slots, mostDeviceSlots)
+	}
+	return slots
 }
 
 // allocate makes the buffers, fills the inputs, and freezes what must not change.
@@ -37,6 +41,7 @@ func (r *reduction) allocate() {
 	outLength := r.n
 	if !r.passesInPlace() {
 		r.in = r.layout.newVector(r.env, "sendbuf", r.n, inGap, r.skew == skewSend)
+		r.in.passed = r.memory.Input(r.in.label, r.in.memory)
 		outLength = r.share.count
 	}
 	if r.passesInPlace() || r.call == reduceLocal {
@@ -47,6 +52,7 @@ func (r *reduction) allocate() {
 		if r.share.operands == 0 {
 			fill(out.memory, outGap) // If the call writes zeros here, they then show.
 		}
+		out.passed = r.memory.Output(out.label, out.memory)
 		r.outs = append(r.outs, out)
 	}
 	r.load()

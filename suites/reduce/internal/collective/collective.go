@@ -58,12 +58,14 @@ func supports(c bench.Case) error {
 		return err
 	}
 	p := parse(c)
-	return cmp.Or(p.checkOperator(), p.checkCall(), p.checkPending())
+	return cmp.Or(p.checkOperator(), p.checkCall(), p.checkPending(), p.checkMemory())
 }
 
 // checkOperator refuses the axes of the operator and its datatype where they do not apply.
 func (p *params) checkOperator() error {
 	switch {
+	case p.op.averages || p.typ.datatype == nil:
+		return errors.New("op=avg and the types f16 and bf16 are for impl=nccl")
 	case p.inGo && p.foldOperator() == nil:
 		return errors.New("callback=go is for the operators and types of call=fold")
 	case !p.inGo && p.layout != dense:

@@ -43,6 +43,8 @@ type generator struct {
 	ranks   int
 	period  int
 	stream  bench.Stream
+	// normal keeps subnormal numbers out of sums, for a library that does not promise to keep them.
+	normal bool
 
 	// These describe the operand that is being made.
 	rank   int
@@ -143,7 +145,7 @@ func (g *generator) addend() (x operand) {
 		switch {
 		case number.Kind() == element.Floating:
 			x[p].Real = g.realAddend(number)
-		case number.Kind() == element.Signed || g.dist == distPositive:
+		case number.Kind() == element.Signed || g.dist == distPositive || g.op.averages:
 			x[p] = g.boundedAddend(number)
 		default:
 			x[p] = g.integer(number)
@@ -162,6 +164,9 @@ func (g *generator) boundedAddend(number element.Number) element.Value {
 		return element.Value{}
 	}
 	whole := max(int64(g.integer(number).Bits), -limit)
+	if number.Kind() == element.Unsigned {
+		whole &= limit
+	}
 	return element.Value{Bits: uint64(whole / int64(sharers))}
 }
 
@@ -178,7 +183,7 @@ func (g *generator) realAddend(number element.Number) reference.Extended {
 		return reference.Extended{Hi: math.Inf(1)}
 	case g.isAbsorbing():
 		return reference.Extended{Hi: math.Inf(-1)}
-	case g.variant(2) == 0: // Half of these are subnormal.
+	case g.variant(2) == 0 && !g.normal: // Half of these are subnormal.
 		return g.fraction(number.Digits()).Scale(math.Ldexp(1, least+1))
 	default: // These are as large as they can be if no sum is to overflow.
 		return g.fraction(number.Digits()).Scale(math.Ldexp(1, greatest-g.headroom()-1))
@@ -225,6 +230,9 @@ func (g *generator) realFactor(number element.Number) reference.Extended {
 	}
 	// A factor is within 2^-closeness of 1, so that no product of them passes e^±32.
 	closeness := max(1, g.headroom()-4)
+	if number == element.Float16 { // Its range has room for e^±4.
+		closeness = max(1, g.headroom()-2)
+	}
 	offset := g.fraction(number.Digits() - 1 - closeness).Scale(math.Ldexp(1, -closeness))
 	return offset.Add(reference.Extended{Hi: 1}).Scale(g.scale(number))
 }
@@ -243,7 +251,7 @@ func (g *generator) boundedFactor(number element.Number) uint64 {
 // scale returns 1, or for one rank's extreme factor a power of two so far from 1
 // that the product just keeps all its digits, in any order.
 func (g *generator) scale(number element.Number) float64 {
-	if g.class != extreme || !g.among(1) {
+	if g.class != extreme || !g.among(1) || number == element.Float16 {
 		return 1
 	}
 	const others = 48 // The rest of the product is within 2^±47.

@@ -17,6 +17,7 @@ type operator struct {
 	predefined *mpi.Op // or nil for a user operator
 	groups     group   // that a predefined operator takes, unless it is indexed
 	indexed    bool    // Its operands are pairs of a value and an index.
+	averages   bool    // The sum is divided by the number of ranks.
 	family     *family
 	combine    func(f *format, first, second operand) operand
 }
@@ -57,17 +58,19 @@ var operators = []*operator{
 	{name: "affine", family: maps, combine: compose},
 }
 
-// Ops names the operators of MPI's calls.
+var allOperators = append(slices.Clip(operators), average)
+
+// Ops names the operators of the calls of MPI and NCCL.
 func Ops() []string {
-	names := make([]string, len(operators))
-	for i, op := range operators {
+	names := make([]string, len(allOperators))
+	for i, op := range allOperators {
 		names[i] = op.name
 	}
 	return names
 }
 
 func operatorNamed(name string) *operator {
-	return operators[slices.IndexFunc(operators, func(op *operator) bool { return op.name == name })]
+	return allOperators[slices.IndexFunc(allOperators, func(op *operator) bool { return op.name == name })]
 }
 
 func (op *operator) takes(t *basic) bool {
@@ -174,6 +177,10 @@ func (op *operator) tolerance(f *format, k int) float64 {
 	switch {
 	case !rounds:
 		return 0
+	case op.averages:
+		// NCCL multiplies each operand by 1/k, which it may have rounded twice. Our own
+		// quotient is rounded too.
+		return gamma(k+3, f.parts[0])
 	case op.family == products && len(f.parts) == 2:
 		return math.Sqrt2 * gamma(2*(k-1), f.parts[0])
 	default:

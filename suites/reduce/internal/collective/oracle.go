@@ -29,6 +29,7 @@ func newOracle(env *bench.Env, p *params, ranks, turn int) *oracle {
 			dist:    p.dist,
 			ranks:   ranks,
 			period:  periodOf(ranks),
+			normal:  p.onNCCL,
 			stream:  bench.Stream(env.Stream("operands").At(turn)),
 		},
 		userDefined: p.isUserDefined(),

@@ -76,12 +76,14 @@ var (
 	handlesToggle  = toggle{"handles", "whether a check frees the communicator, the datatype and the operator before it waits", "kept", "freed"}
 )
 
+var rootAxis = bench.Count("root", "the rank that gets the result of call=reduce", 0).Or("0").AsNeutral()
+
 // axes are those that MPI's calls have beyond the suite's.
 var axes = []bench.Axis{
 	callbackToggle.axis(),
 	placeToggle.axis(),
 	modeToggle.axis(),
-	bench.Count("root", "the rank that gets the result of call=reduce", 0).Or("0").AsNeutral(),
+	rootAxis,
 	bench.Option("parts", "how reducescatter divides the result: evenly, by MPI_Reduce_scatter_block where n allows; "+
 		"evenly, by a list of counts; or at random", blockParts, evenParts, raggedParts).AsNeutral(),
 	bench.Option("comm", "the communicator: all ranks, all in reverse order, the even and the odd ones apart, or each alone",
@@ -94,6 +96,7 @@ var axes = []bench.Axis{
 	unusedToggle.axis(),
 	bench.Count("pending", "calls in progress at once, in a check; mode is that of the last", 1).Or("1").AsNeutral(),
 	handlesToggle.axis(),
+	bench.MemoryAxis,
 }
 
 // params is a parsed case.
@@ -107,13 +110,17 @@ type params struct {
 	ranks   int
 	repeat  int
 
+	// These are for MPI and NCCL.
+	inPlace  bool
+	root     int
+	onDevice bool
+	onNCCL   bool
+
 	// The rest is for MPI. Other implementations have the defaults.
 	inGo        bool // The operator is a callback into Go.
-	inPlace     bool
 	nonblocking bool
 	nullRecv    bool // A rank that gets no result passes no recvbuf.
 	freeHandles bool // The handles are freed before the wait.
-	root        int
 	parts       division
 	comm        communicator
 	layout      layoutName
@@ -141,15 +148,20 @@ func parse(c bench.Case) params {
 		skew:    skewNone,
 		pending: 1,
 	}
-	if !c.Has(callbackToggle.name) {
+	if !c.Has(placeToggle.name) {
+		return p
+	}
+	p.inPlace = placeToggle.isOn(c)
+	p.root = c.Int(rootAxis.Name)
+	p.onNCCL = !c.Has(callbackToggle.name)
+	p.onDevice = p.onNCCL || c.OnDevice()
+	if p.onNCCL {
 		return p
 	}
 	p.inGo = callbackToggle.isOn(c)
-	p.inPlace = placeToggle.isOn(c)
 	p.nonblocking = modeToggle.isOn(c)
 	p.nullRecv = unusedToggle.isOn(c)
 	p.freeHandles = handlesToggle.isOn(c)
-	p.root = c.Int("root")
 	p.parts = division(c.Get("parts"))
 	p.comm = communicator(c.Get("comm"))
 	p.layout = layoutName(c.Get("layout"))

@@ -43,6 +43,10 @@ func onPlacement(place bench.Placement, sweeps ...string) []bench.Sweep {
 }
 
 func timed(p bench.Preset, _ *bench.Implementation, m bench.Machine) []bench.Sweep {
+	return append(timedOnHosts(p, m), timedOnDevices(p, m)...)
+}
+
+func timedOnHosts(p bench.Preset, m bench.Machine) []bench.Sweep {
 	// Ranks that share a CPU would time the scheduler.
 	pair := fmt.Sprint(min(2, m.Cores))
 	switch p {

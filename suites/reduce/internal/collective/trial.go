@@ -10,6 +10,7 @@ import (
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/suites/internal/array"
+	"github.com/hpcbench/hpcbench/suites/internal/device"
 )
 
 // A reduction is one rank's part of a call.
@@ -17,12 +18,16 @@ type reduction struct {
 	params
 	env     *bench.Env
 	layout  *layout
-	handles *handles
+	handles *handles // nil for NCCL
+	memory  device.Memory
 	// rank, size and rootRank count within the communicator of the call.
 	rank, size, rootRank int
 
-	share  share
-	counts []int // of MPI_Reduce_scatter, in elements of the datatype; nil for its block form
+	share share
+	// resultAt is the element of its buffer at which the share starts. In place, NCCL's
+	// reduce-scatter leaves it where its operands were.
+	resultAt int
+	counts   []int // of MPI_Reduce_scatter, in elements of the datatype; nil for its block form
 
 	oracle *oracle
 	turn   int // which of the case's sets of operands the buffers hold
@@ -45,13 +50,26 @@ func prepare(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reduction{params: p, env: env, layout: l, handles: h, rank: h.comm.Rank(), size: h.comm.Size()}
-	r.rootRank = p.root % r.size
-	r.findShare()
-	if env.Timed {
-		return r.timedTrial()
+	r := newReduction(env, p, l, h.comm.Rank(), h.comm.Size())
+	r.handles = h
+	r.memory = device.MemoryOf(env, c)
+	if !env.Timed {
+		trial := newBatch(r).trial()
+		return trial, r.memory.Attach(trial)
 	}
-	return newBatch(r).trial(), nil
+	r.allocate()
+	kernel, err := r.replay()
+	if err != nil {
+		return nil, err
+	}
+	trial := r.timedTrial(kernel)
+	return trial, r.memory.Attach(trial)
+}
+
+func newReduction(env *bench.Env, p params, l *layout, rank, size int) *reduction {
+	r := &reduction{params: p, env: env, layout: l, rank: rank, size: size, rootRank: p.root % size}
+	r.findShare()
+	return r
 }
 
 // findShare works out which result is this rank's.
@@ -156,19 +174,23 @@ func (r *reduction) iteration(c *mpi.Comm, out *vector) error {
 	return err
 }
 
-// timedTrial returns the trial that replays the call from C.
-func (r *reduction) timedTrial() (*bench.Trial, error) {
-	r.allocate()
+// replay returns the kernel that replays MPI's call from C.
+func (r *reduction) replay() (bench.Kernel, error) {
 	var iterations [][]native.Call
 	for _, out := range r.outs {
 		recording, err := r.handles.comm.Record(func(c *mpi.Comm) error { return r.iteration(c, out) })
 		if err != nil {
-			return nil, err
+			return bench.Kernel{}, err
 		}
 		iterations = append(iterations, recording)
 	}
+	return bench.Kernel{Run: native.NewLoop(iterations...).Run}, nil
+}
+
+// timedTrial returns the trial of a kernel that makes the call on each buffer of the result in turn.
+func (r *reduction) timedTrial(kernel bench.Kernel) *bench.Trial {
 	trial := &bench.Trial{
-		Kernel:  bench.Kernel{Run: native.NewLoop(iterations...).Run},
+		Kernel:  kernel,
 		Outputs: r.outputs(),
 		Reset:   r.reset,
 		Verify:  r.verify,
@@ -177,7 +199,7 @@ func (r *reduction) timedTrial() (*bench.Trial, error) {
 	if r.overwritesInput() {
 		trial.Slots = len(r.outs)
 	}
-	return trial, nil
+	return trial
 }
 
 // verify first does all that needs the other ranks, since they wait for this rank
@@ -203,12 +225,12 @@ func (r *reduction) verifyResult(out *vector, want []partial) error {
 	if r.share.operands == 0 {
 		return r.verifyNoResult(out)
 	}
-	err := r.oracle.judge(out, r.share, want)
+	err := r.oracle.judge(out.from(r.resultAt), r.share, want)
 	// The padding of a predefined pair is C's, which any assignment may write.
 	if err == nil && r.isUserDefined() {
 		err = out.verifyGaps()
 	}
-	if wrong, ok := errors.AsType[*bench.Wrong](err); ok {
+	if wrong, ok := errors.AsType[*bench.Wrong](err); ok && r.handles != nil {
 		wrong.Detail += fmt.Sprintf("\ndatatype: %s", r.handles.typ)
 	}
 	return err

@@ -91,17 +91,19 @@ var basics = []*basic{
 	{fortran + "logical", logicals, element.Bool32, mpi.Logical, nil},
 }
 
-// Types names the types of MPI's calls.
+var allBasics = slices.Concat(basics, halves)
+
+// Types names the types of the calls of MPI and NCCL.
 func Types() []string {
-	names := make([]string, len(basics))
-	for i, t := range basics {
+	names := make([]string, len(allBasics))
+	for i, t := range allBasics {
 		names[i] = t.name
 	}
 	return names
 }
 
 func basicNamed(name string) *basic {
-	return basics[slices.IndexFunc(basics, func(t *basic) bool { return t.name == name })]
+	return allBasics[slices.IndexFunc(allBasics, func(t *basic) bool { return t.name == name })]
 }
 
 func (t *basic) isFortran() bool { return strings.HasPrefix(t.name, fortran) }

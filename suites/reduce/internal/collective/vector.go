@@ -13,6 +13,7 @@ type vector struct {
 	*layout
 	label     string
 	memory    []byte
+	passed    []byte // what MPI is given: the memory, or its copy on a GPU
 	origin, n int
 	gap       byte // what every byte that is no data holds
 }
@@ -56,7 +57,15 @@ func fill(memory []byte, b byte) {
 }
 
 func (v *vector) buffer(t *mpi.Datatype) mpi.Buffer {
-	return mpi.Typed(v.memory, v.n/v.bundle, t).At(v.origin)
+	return mpi.Typed(v.passed, v.n/v.bundle, t).At(v.origin)
+}
+
+// from returns the elements from one on, of a vector without gaps.
+func (v *vector) from(first int) *vector {
+	rest := *v
+	rest.memory = v.memory[first*v.extent:]
+	rest.n -= first
+	return &rest
 }
 
 // part returns the memory of part p of element i.

@@ -19,6 +19,9 @@ func (o *oracle) slack(want *partial, i int, tolerance float64) [2]float64 {
 	case o.op.family == products:
 		modulus := math.Hypot(want.value[0].Real.Hi, want.value[1].Real.Hi)
 		return [2]float64{tolerance * modulus, tolerance * modulus}
+	case o.op.averages: // Each operand's product with 1/k may also underflow.
+		underflow := math.Ldexp(float64(o.ranks), o.parts[0].SubnormalExponent())
+		return [2]float64{tolerance*want.magnitude[0] + underflow}
 	case o.classAt(i) == exact:
 		return [2]float64{}
 	default:
@@ -100,6 +103,9 @@ func (o *oracle) compare(v *vector, lo, hi int, s share, want []partial) (t tall
 	for i := lo; i < hi; i++ {
 		got := v.get(i)
 		right := &want[i-lo]
+		if o.op.averages {
+			right = o.mean(right)
+		}
 		slack := o.slack(right, s.first+i, tolerance)
 		if o.agrees(got, right.value, slack) {
 			continue
@@ -109,6 +115,15 @@ func (o *oracle) compare(v *vector, lo, hi int, s share, want []partial) (t tall
 		}
 	}
 	return t
+}
+
+// mean divides the sum of all ranks by their number. A quotient of integers is rounded towards 0.
+func (o *oracle) mean(sum *partial) *partial {
+	ranks := float64(o.ranks)
+	if o.isFloating() {
+		return &partial{value: realOperand(sum.value[0].Real.Hi / ranks), magnitude: [2]float64{sum.magnitude[0] / ranks}}
+	}
+	return &partial{value: operand{{Bits: uint64(int64(sum.value[0].Bits) / int64(o.ranks))}}}
 }
 
 // verdict returns the error for the wrong elements of a share, or nil if there are none.
