@@ -3,9 +3,11 @@ package gpu_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/hpcbench/hpcbench/algos/thrust"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
@@ -37,10 +39,46 @@ func TestAcceptanceJudges(t *testing.T) {
 		{"OURS=1000,PLAIN=A/n=1 1000,CHECK=1", "FAIL: check", 1},
 	} {
 		env := append(strings.Split(c.variables, ","), "PATH="+dir+":"+os.Getenv("PATH"))
-		result := benchtest.Command(t, env, "../scripts/gpu-acceptance", "hpcbench", t.TempDir())
+		result := benchtest.Command(t, env, "../scripts/gpu-acceptance", "hpcbench", t.TempDir(), "check", "run", "compare")
 		if result.Status != c.status || !strings.Contains(result.Stdout, c.want) {
 			t.Errorf("%s: want %q and exit status %d, got %v", c.variables, c.want, c.status, result)
 		}
+	}
+}
+
+// acceptanceSteps runs the script's other steps on one GPU of the stand-in, whose own fault takes
+// the place of gpu-sticky.h. Without that fault the step must fail.
+func acceptanceSteps(t *testing.T, env []string) {
+	programs := slices.IndexFunc(env, func(v string) bool { return strings.HasPrefix(v, "PATH=") })
+	env[programs] += ":" + os.Getenv("PATH")
+	accept := func(variable string, steps ...string) benchtest.Result {
+		args := append([]string{benchtest.Binary(t), t.TempDir()}, steps...)
+		return benchtest.Command(t, append(slices.Clip(env), "STANDIN_DEVICES=1", variable), "../scripts/gpu-acceptance", args...)
+	}
+	if result := accept("STANDIN_FAULT=sticky@4801", "sensors", "devices", "prebuilt", "sticky"); result.Status != 0 {
+		t.Error(result)
+	}
+	contains(t, accept("STANDIN_FAIL=nvmlDeviceGetClockInfo=3", "sensors", "sticky").Stdout, "FAIL: sensors sticky")
+}
+
+func TestStickyFaultCompiles(t *testing.T) {
+	benchtest.Long(t)
+	header, err := filepath.Abs("../scripts/gpu-sticky.h")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("NVCC_APPEND_FLAGS", "--pre-include "+header)
+	t.Setenv("HPCBENCH_CACHE", filepath.Join(t.TempDir(), "cache"))
+	toolchain, err := thrust.OnGPU(thrust.CUB, filepath.Join(benchtest.Conda(t, "cuda13"), "bin", "nvcc"), 90)
+	if err != nil {
+		t.Fatal(err)
+	}
+	library, err := toolchain.Build(thrust.Unit{Family: thrust.Vector, Instantiations: []string{"u32"}}, func() func() { return func() {} })
+	if err != nil {
+		t.Fatal(err)
+	}
+	if code, _ := os.ReadFile(library); !strings.Contains(string(code), "write_astray") {
+		t.Error("the shim lacks the faulty kernel")
 	}
 }
 

@@ -11,9 +11,10 @@ import (
 
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/internal/testkit/cudatest"
+	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 )
 
-var everything = []string{cudatest.Driver, cudatest.CuBLAS, cudatest.CuFFT, cudatest.Nvcc}
+var everything = []string{cudatest.Driver, cudatest.CuBLAS, cudatest.NVML, cudatest.CuFFT, cudatest.NCCL, cudatest.Nvcc}
 
 // TestCommand runs the real binary on the stand-in, which is built once.
 func TestCommand(t *testing.T) {
@@ -26,6 +27,32 @@ func TestCommand(t *testing.T) {
 	t.Run("edges of the shim", func(t *testing.T) { shimEdges(t, s.Env(t, everything...)) })
 	t.Run("faults", func(t *testing.T) { faults(t, s.Env(t, everything...)) })
 	t.Run("refusals", func(t *testing.T) { refusals(t, s.Env(t, everything...)) })
+
+	t.Run("steady state", func(t *testing.T) { steadyState(t, s.Env(t, everything...)) })
+	t.Run("no NVML", func(t *testing.T) { withoutSensors(t, s.Env(t, cudatest.Driver, cudatest.CuBLAS)) })
+	t.Run("a slow device", func(t *testing.T) { slowDevice(t, s.Env(t, everything...)) })
+	t.Run("a wrong device", func(t *testing.T) { wrongDevice(t, s.Env(t, everything...)) })
+	t.Run("peer copies", func(t *testing.T) { peerCopies(t, s.Env(t, everything...)) })
+	t.Run("near CPUs", func(t *testing.T) { nearCPUs(t, s.Env(t, everything...)) })
+	t.Run("prebuilt shim", func(t *testing.T) { prebuiltShim(t, s) })
+	t.Run("acceptance", func(t *testing.T) { acceptanceSteps(t, s.Env(t, everything...)) })
+
+	t.Run("ranks", func(t *testing.T) {
+		j := newJob(t, s, mpitest.OpenMPI5)
+		t.Run("NCCL", func(t *testing.T) { ncclIsRight(t, j, "quick") })
+		t.Run("times of NCCL", func(t *testing.T) { ncclTimes(t, j) })
+		t.Run("wrong collectives", func(t *testing.T) { wrongCollectives(t, j) })
+		t.Run("a shared GPU", func(t *testing.T) { sharedGPU(t, j) })
+		t.Run("device memory", func(t *testing.T) { deviceMemoryIsRight(t, j, "quick") })
+		t.Run("wrong device memory", func(t *testing.T) { wrongDeviceMemory(t, j) })
+		t.Run("in the user's job", func(t *testing.T) { inUsersJob(t, j) })
+		t.Run("no CUDA in MPI", func(t *testing.T) { plainMPI(t, newJob(t, s, mpitest.MPICH5)) })
+		t.Run("standard presets", func(t *testing.T) {
+			benchtest.Long(t)
+			ncclIsRight(t, j, "standard")
+			deviceMemoryIsRight(t, j, "standard")
+		})
+	})
 }
 
 // hpcbench runs a command line with more variables, and requires an exit status.

@@ -93,16 +93,16 @@ static void busy() { linger<<<1, 1, 0, stream>>>(); }
 static void cold_idle() { flush(), idle(); }
 static void cold_busy() { busy(), flush(); }
 
-// report times bursts of calls for about as long as a sample of hpcbench takes,
-// so that the GPU's clock is as far from throttling.
-static void report(const string &name, const Step &before, const Step &call, int burst = 1)
+// report times bursts of calls for some milliseconds, after some that do not count.
+// Those are as in a sample of hpcbench, so that the GPU's clock is the same.
+static void report(const string &name, const Step &before, const Step &call, int burst = 1, float settling = 0, float length = 15)
 {
 	cudaEvent_t start, stop;
 	CHECK(cudaEventCreate(&start));
 	CHECK(cudaEventCreate(&stop));
 	before(), call();
 	std::vector<float> times;
-	for (float total = 0; total < 15 || times.size() < 5;) {
+	for (float total = 0; total < settling + length || times.size() < 5;) {
 		before();
 		CHECK(cudaEventRecord(start, stream));
 		for (int i = 0; i < burst; i++)
@@ -111,7 +111,8 @@ static void report(const string &name, const Step &before, const Step &call, int
 		CHECK(cudaEventSynchronize(stop));
 		float milliseconds;
 		CHECK(cudaEventElapsedTime(&milliseconds, start, stop));
-		times.push_back(milliseconds / burst);
+		if (total >= settling)
+			times.push_back(milliseconds / burst);
 		total += milliseconds;
 	}
 	CHECK(cudaGetLastError());
@@ -143,19 +144,14 @@ static void sort(size_t n)
 	});
 }
 
-// CUB has special tunings for its own plus, which a user's operator does not get.
-struct Sum {
-	__host__ __device__ uint32_t operator()(uint32_t x, uint32_t y) const { return x + y; }
-};
-
 static void scan(size_t n)
 {
 	Array<uint32_t> in(n), out(n);
 	const uint32_t *first = in.data;
 	report("Scan/impl=thrust/op=sum" + of_u32(n), cold_idle,
-	       [&] { thrust::inclusive_scan(thrust::cuda::par.on(stream), first, first + n, out.data, Sum()); });
+	       [&] { thrust::inclusive_scan(thrust::cuda::par.on(stream), first, first + n, out.data); });
 	report_cub("Scan/impl=cub/op=sum" + of_u32(n), cold_busy,
-	           [&](void *scratch, size_t &size) { return cub::DeviceScan::InclusiveScan(scratch, size, first, out.data, Sum(), n, stream); });
+	           [&](void *scratch, size_t &size) { return cub::DeviceScan::InclusiveSum(scratch, size, first, out.data, n, stream); });
 }
 
 static void fold(size_t n)
@@ -163,9 +159,9 @@ static void fold(size_t n)
 	Array<uint32_t> in(n), out(1);
 	const uint32_t *first = in.data;
 	report("Reduce/impl=thrust/call=fold/op=sum" + of_u32(n), cold_idle,
-	       [&] { (void)thrust::reduce(thrust::cuda::par.on(stream), first, first + n, 0u, Sum()); });
+	       [&] { (void)thrust::reduce(thrust::cuda::par.on(stream), first, first + n, 0u); });
 	report_cub("Reduce/impl=cub/call=fold/op=sum" + of_u32(n), cold_busy,
-	           [&](void *scratch, size_t &size) { return cub::DeviceReduce::Reduce(scratch, size, first, out.data, n, Sum(), 0u, stream); });
+	           [&](void *scratch, size_t &size) { return cub::DeviceReduce::Sum(scratch, size, first, out.data, n, stream); });
 }
 
 static void copy(size_t n)
@@ -193,7 +189,7 @@ template <class T, class Scalar> void gemm(cublasHandle_t handle, const string &
 	report("Gemm/impl=cublas/type=" + type + "/n=" + std::to_string(n), busy, [&] {
 		CHECK(cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, a.data, data, n, b.data, data, n,
 		                   &zero, c.data, data, n, compute, CUBLAS_GEMM_DEFAULT));
-	}, burst);
+	}, burst, 300, 300);
 }
 
 static void gemms()
@@ -204,11 +200,11 @@ static void gemms()
 	CHECK(cublasCreate(&handle));
 	CHECK(cublasSetStream(handle, stream));
 	CHECK(cublasSetMathMode(handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
-	gemm<float, float>(handle, "f32", CUDA_R_32F, CUBLAS_COMPUTE_32F, 1024, 20);
-	gemm<float, float>(handle, "f32", CUDA_R_32F, CUBLAS_COMPUTE_32F, 4096, 1);
-	gemm<double, double>(handle, "f64", CUDA_R_64F, CUBLAS_COMPUTE_64F, 4096, 1);
+	gemm<float, float>(handle, "f32", CUDA_R_32F, CUBLAS_COMPUTE_32F, 1024, 128);
+	gemm<float, float>(handle, "f32", CUDA_R_32F, CUBLAS_COMPUTE_32F, 4096, 20);
+	gemm<double, double>(handle, "f64", CUDA_R_64F, CUBLAS_COMPUTE_64F, 4096, 20);
 	if (major >= 8)
-		gemm<__nv_bfloat16, float>(handle, "bf16", CUDA_R_16BF, CUBLAS_COMPUTE_32F, 8192, 1);
+		gemm<__nv_bfloat16, float>(handle, "bf16", CUDA_R_16BF, CUBLAS_COMPUTE_32F, 8192, 20);
 	CHECK(cublasDestroy(handle));
 }
 
