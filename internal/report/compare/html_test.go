@@ -1,9 +1,7 @@
 package compare_test
 
 import (
-	"encoding/json"
 	"fmt"
-	"html"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/pagetest"
 )
 
 func page(t *testing.T, args ...string) string {
@@ -75,38 +74,6 @@ func TestAColourMeansTheSameInEveryChart(t *testing.T) {
 	}
 }
 
-// A layout is what testdata/probe.js finds in a frame.
-type layout struct {
-	Faults          []string
-	Texts, Injected int
-}
-
-// layOut has Chromium lay out each page on two screens, and with its style for print
-// at the width of a sheet of A4.
-func layOut(t *testing.T, pages map[string]string) map[string]layout {
-	t.Helper()
-	probe, err := os.ReadFile("testdata/probe.js")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var frames strings.Builder
-	fmt.Fprintf(&frames, `<!DOCTYPE html><meta charset="utf-8"><script>%s</script>`, probe)
-	for name, text := range pages {
-		for width, styled := range map[int]string{800: text, 1400: text, 680: strings.Replace(text, "@media print", "@media all", 1)} {
-			fmt.Fprintf(&frames, `<iframe name="%s at %d px" width="%[2]d" srcdoc="%s"></iframe>`, name, width, html.EscapeString(styled))
-		}
-	}
-	r := benchtest.Command(t, nil, benchtest.Program(t, "chromium"), "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
-		"--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND", "--user-data-dir="+t.TempDir(),
-		"--dump-dom", "file://"+write(t, "frames.html", frames.String()))
-	reported := regexp.MustCompile(`data-layouts="([^"]*)"`).FindStringSubmatch(r.Stdout)
-	var layouts map[string]layout
-	if reported == nil || json.Unmarshal([]byte(html.UnescapeString(reported[1])), &layouts) != nil || len(layouts) != 3*len(pages) {
-		t.Fatalf("Chromium reported no layouts: %.2000s", r.Stderr)
-	}
-	return layouts
-}
-
 // With go test -artifacts, the pages stay for a look.
 func TestNoTextIsClippedOrOverlaps(t *testing.T) {
 	benchtest.Slow(t)
@@ -128,7 +95,7 @@ func TestNoTextIsClippedOrOverlaps(t *testing.T) {
 	}
 	// This page shows that the probe can fail.
 	pages["damaged"] = pages["hosts"] + "<style>small { margin-top: -1.2em } h1 { margin-left: -3em }</style>"
-	for name, l := range layOut(t, pages) {
+	for name, l := range pagetest.LayOut(t, pages) {
 		if strings.HasPrefix(name, "damaged") {
 			for _, kind := range []string{"clipped", "overlapping"} {
 				if !slices.ContainsFunc(l.Faults, func(fault string) bool { return strings.HasPrefix(fault, kind) }) {
