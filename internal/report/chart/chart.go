@@ -21,6 +21,8 @@ type Chart struct {
 	XLabel string
 	// Runs, if set, makes x an index into these names instead.
 	Runs []string
+	// Elapsed makes x the seconds since a start instead.
+	Elapsed bool
 	// Unit is that of a rate, or "" for a time in nanoseconds.
 	Unit  string
 	Lines []Line
@@ -39,6 +41,8 @@ type Line struct {
 	Points []Point
 	// Bare leaves out the marks on the points.
 	Bare bool
+	// Dots leaves out the line between the points.
+	Dots bool
 }
 
 // A Point has an interval from Low to High, unless both are zero.

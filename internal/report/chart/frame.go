@@ -68,11 +68,32 @@ func (c *Chart) setX(axis *plot.Axis, least, greatest float64) {
 		axis.Tick.Marker = c.runTicks()
 		return
 	}
+	if c.Elapsed {
+		setElapsed(axis, greatest)
+		return
+	}
 	axis.Label.Text = c.XLabel
 	axis.Min = least / 1.3
 	axis.Max = greatest * 1.3
 	axis.Scale = plot.LogScale{}
 	axis.Tick.Marker = logTicks(2, axis.Min, axis.Max, document.Size)
+}
+
+// setElapsed makes an axis of time that reaches from zero to some seconds.
+func setElapsed(axis *plot.Axis, seconds float64) {
+	unit := 1.0
+	axis.Label.Text = "seconds"
+	if seconds > 5*60 {
+		unit = 60
+		axis.Label.Text = "minutes"
+	}
+	axis.Min = 0
+	axis.Max = 1.03 * seconds
+	ticks := linearTicks(0, axis.Max/unit, 1)
+	for i := range ticks {
+		ticks[i].Value *= unit
+	}
+	axis.Tick.Marker = ticks
 }
 
 func (c *Chart) setY(axis *plot.Axis, least, greatest float64) {
@@ -94,7 +115,7 @@ func (c *Chart) setY(axis *plot.Axis, least, greatest float64) {
 	}
 	axis.Min = 0
 	axis.Max = 1.06 * greatest
-	if c.Runs != nil {
+	if c.Runs != nil || c.Elapsed {
 		// A step of a few percent would vanish on an axis that starts at zero.
 		axis.Min = 0.94 * least
 	}
@@ -196,6 +217,13 @@ func (l Line) addTo(p *plot.Plot) error {
 	dots.GlyphStyle = l.glyph()
 	bars.LineStyle = Style{Colour: l.Colour}.line(0.6)
 	bars.CapWidth = 3
+	if l.Dots {
+		if len(l.Points) > mostMarkedPoints {
+			dots.Radius /= 2
+		}
+		p.Add(dots)
+		return nil
+	}
 	p.Add(curve)
 	if l.Bare || len(l.Points) > mostMarkedPoints {
 		return nil

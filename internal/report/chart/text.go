@@ -75,7 +75,9 @@ func (c *Chart) drawLegend(canvas draw.Canvas, top vg.Length) {
 		y := top - rowHeight*(vg.Length(i)+0.5)
 		for _, entry := range row {
 			x := canvas.Min.X + entry.left
-			canvas.StrokeLine2(entry.line.line(1.6), x, y, x+sampleWidth, y)
+			if !entry.line.Dots {
+				canvas.StrokeLine2(entry.line.line(1.6), x, y, x+sampleWidth, y)
+			}
 			if !entry.line.Bare {
 				canvas.DrawGlyphNoClip(entry.line.glyph(), vg.Point{X: x + sampleWidth/2, Y: y})
 			}

@@ -59,7 +59,19 @@ type Cell struct {
 	Notes []string
 	// Marked sets the cell off: it is the best of its row, or needs attention.
 	Marked bool
+	// Tone colours a cell that holds a verdict, on a web page.
+	Tone Tone
 }
+
+// A Tone is what a verdict means to the reader.
+type Tone string
+
+// The tones.
+const (
+	Good     Tone = "good"
+	Doubtful Tone = "doubtful"
+	Bad      Tone = "bad"
+)
 
 // Cells returns a plain cell for each text.
 func Cells(texts ...string) []Cell {

@@ -83,6 +83,8 @@ func (t *Table) writeHTMLRow(b *strings.Builder, tag string, cells []Cell) {
 
 func (t *Table) class(column int, c Cell) string {
 	switch {
+	case c.Tone != "":
+		return "verdict " + string(c.Tone)
 	case c.Marked && t.IsFigure(column):
 		return "figure best"
 	case t.IsFigure(column):
