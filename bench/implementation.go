@@ -89,6 +89,8 @@ type Job struct {
 	// of 0 is one host. There may be more ranks than CPUs.
 	Ranks, Hosts int
 	CPUs         int // that the job may use on a host
+	// Avoid names the hosts of the allocation that are to get no rank.
+	Avoid []string
 	// Launcher is the user's command, split into words and with {ranks} filled
 	// in. It is empty if the implementation is to find its own.
 	Launcher []string

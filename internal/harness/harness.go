@@ -27,8 +27,12 @@ type Harness struct {
 	RanksGiven bool
 	// Timeout limits each case; 0 gives a limit that grows with the case.
 	Timeout time.Duration
+	// Deadline, if set, is when a check leaves its remaining cases. It still explains its failures.
+	Deadline time.Time
 	// Launcher is the user's command, in words that may hold {ranks}.
 	Launcher []string
+	// Avoid names the hosts of the allocation on which no job is to be started.
+	Avoid []string
 	// Job is rank 0 of the job that the user started. If it is set, it runs the
 	// cases, and no worker is started.
 	Job *worker.Rank
@@ -49,6 +53,8 @@ type Harness struct {
 
 	// failedLaunches counts, for the label of each MPI, the ways to launch it that come before the one that works.
 	failedLaunches map[string]int
+	// probed holds the libraries that have been loaded once, and need not be again.
+	probed map[*sweep.Target]bench.Info
 }
 
 // Progress is told what is going on.

@@ -72,7 +72,7 @@ func (h *Host) judge(results []*Result, medians map[string][]float64) {
 			continue
 		}
 		own := stats.Median(r.Times())
-		usual := medianWithout(medians[r.Name], own)
+		usual := stats.MedianWithout(medians[r.Name], own)
 		ratios = append(ratios, own/usual)
 		// Even the best of several samples must be slow: a noisy minute is no evidence.
 		alwaysSlow := len(r.Samples) >= fewestSamples && slices.Min(r.Times()) > usual*(1+muchSlower)/2
@@ -84,19 +84,6 @@ func (h *Host) judge(results []*Result, medians map[string][]float64) {
 		h.Time = stats.GeoMean(ratios)
 	}
 	slices.SortFunc(h.Slow, func(a, b Slowdown) int { return cmp.Compare(b.Ratio, a.Ratio) })
-}
-
-// medianWithout returns the median of sorted values, leaving out one of them.
-func medianWithout(sorted []float64, value float64) float64 {
-	skipped, _ := slices.BinarySearch(sorted, value)
-	at := func(i int) float64 {
-		if i >= skipped {
-			i++
-		}
-		return sorted[i]
-	}
-	n := len(sorted) - 1
-	return (at((n-1)/2) + at(n/2)) / 2
 }
 
 // findLacking lists, for each host, the libraries that only other hosts have.

@@ -68,6 +68,9 @@ func (h *Harness) Check(ctx context.Context, selected *sweep.Selected) (*Outcome
 	}
 	err = run.checkBatches(ctx, selected, admission)
 	run.release()
+	if errors.Is(err, errDeadline) {
+		err = nil
+	}
 	if o.Results == nil {
 		return nil, err
 	}
@@ -134,19 +137,35 @@ func (run *runner) checkBatches(ctx context.Context, selected *sweep.Selected, a
 	return selected.Err()
 }
 
+// errDeadline ends the cases of a check at [Harness.Deadline].
+var errDeadline = errors.New("the time for the cases is spent")
+
+// untilDeadline returns the context for running cases.
+func (h *Harness) untilDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	if h.Deadline.IsZero() {
+		return context.WithCancel(ctx)
+	}
+	return context.WithDeadlineCause(ctx, h.Deadline, errDeadline)
+}
+
 // round runs once each of some cases that has not failed.
 func (run *runner) round(ctx context.Context, selected *sweep.Selected, results []*Result, title string) error {
 	defer run.stopWorker(ctx)
 	open := slices.DeleteFunc(slices.Clone(results), func(r *Result) bool { return !r.isOpen() })
+	limited, cancel := run.untilDeadline(ctx)
+	defer cancel()
 	for _, q := range run.queues(open) {
 		var unfit error
-		err := run.serve(ctx, q.workerKey, q.results, func(r *Result, reply worker.Reply) {
+		err := run.serve(limited, q.workerKey, q.results, func(r *Result, reply worker.Reply) {
 			run.judge(r, reply)
 			if r.Property == worker.UnfitProperty && selected.Sized {
 				unfit = fmt.Errorf("%s: %s", r.Name, r.Detail)
 			}
 			run.step(r, title)
 		})
+		if errors.Is(err, errDeadline) {
+			return cmp.Or(run.shutDown(ctx, q), err)
+		}
 		if _, unstarted := errors.AsType[startError](err); unstarted && run.mayLackRoom(q, selected, err) {
 			run.skipAll(q, err)
 			continue

@@ -38,7 +38,7 @@ func (h *Harness) EndLimit(job bench.Placement) time.Duration {
 // Launch returns how to start a job on a library: the way that last worked, or else
 // the likeliest.
 func (h *Harness) Launch(l Library, p bench.Placement) (bench.Launch, error) {
-	job := bench.Job{Library: l.Info, Ranks: p.Ranks, Hosts: p.Hosts, CPUs: h.Machine.Cores}
+	job := bench.Job{Library: l.Info, Ranks: p.Ranks, Hosts: p.Hosts, CPUs: h.Machine.Cores, Avoid: h.Avoid}
 	for _, word := range h.Launcher {
 		job.Launcher = append(job.Launcher, strings.ReplaceAll(word, "{ranks}", strconv.Itoa(p.Ranks)))
 	}
@@ -116,6 +116,9 @@ func (h *Harness) Probe(ctx context.Context, t *sweep.Target) (bench.Info, error
 	case h.Job != nil && t.Impl.Launch != nil:
 		return h.Job.Hello().Info, nil
 	}
+	if info, known := h.probed[t]; known {
+		return info, nil
+	}
 	p, err := worker.Start(ctx, worker.SpecOf(t), launcher.ComputeNode(), h.startLimit(bench.Placement{}), h.Echo)
 	if _, absent := errors.AsType[*bench.Missing](err); absent && !native.Supported {
 		err = &bench.Missing{Reason: "this build loads no libraries", Fix: "build it on Linux with a C compiler and CGO_ENABLED=1"}
@@ -123,5 +126,12 @@ func (h *Harness) Probe(ctx context.Context, t *sweep.Target) (bench.Info, error
 	if err != nil {
 		return bench.Info{}, err
 	}
-	return p.Hello().Info, p.Close(ctx, h.EndLimit(bench.Placement{}))
+	if err := p.Close(ctx, h.EndLimit(bench.Placement{})); err != nil {
+		return p.Hello().Info, err
+	}
+	if h.probed == nil {
+		h.probed = map[*sweep.Target]bench.Info{}
+	}
+	h.probed[t] = p.Hello().Info
+	return p.Hello().Info, nil
 }

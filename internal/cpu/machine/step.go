@@ -43,6 +43,11 @@ func Srun(tasks, hosts int, options ...string) []string {
 	return WholeStep(append(words, options...)...)
 }
 
+// SrunOn returns the command that starts one task, of no MPI job, on a host of the allocation.
+func SrunOn(host string) []string {
+	return WholeStep("srun", "--quiet", "--nodes=1", "--ntasks=1", "--input=0", "--mpi=none", "--nodelist="+host)
+}
+
 // ComputeCommand returns the words that start a program on a compute node, with all
 // the job's CPUs there. It returns nil if this process already has those.
 func ComputeCommand() []string {

@@ -24,13 +24,26 @@ func (f *Family) mpiexec(job bench.Job, a machine.Allocation) ([]string, error) 
 		return command, nil
 	}
 	command = append(command, f.mapping(job)...)
-	if a.HostFile != "" { // The launcher may be built without support for the scheduler.
+	if len(job.Avoid) > 0 {
+		hosts, err := hostsLeft(job, a)
+		if err != nil {
+			return nil, err
+		}
+		command = append(command, "--host", hosts)
+	} else if a.HostFile != "" { // The launcher may be built without support for the scheduler.
 		command = append(command, "--hostfile", a.HostFile)
 	}
 	if a.Scheduler == machine.Slurm {
 		command = machine.WholeStep(command...)
 	}
 	return command, nil
+}
+
+// hostsLeft lists the hosts that a job need not avoid, as Open MPI and Hydra take them.
+func hostsLeft(job bench.Job, a machine.Allocation) (string, error) {
+	names, err := a.HostNames()
+	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(job.Avoid, name) })
+	return strings.Join(names, ","), err
 }
 
 func openMPIMapping(job bench.Job) []string {

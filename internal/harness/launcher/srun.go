@@ -36,6 +36,9 @@ func (f *Family) sruns(job bench.Job) []bench.Launch {
 	if perHost > job.CPUs {
 		options = append(options, "--overcommit")
 	}
+	if len(job.Avoid) > 0 {
+		options = append(options, "--exclude="+strings.Join(job.Avoid, ","))
+	}
 	installed := installedPlugins()
 	var launches []bench.Launch
 	for _, p := range f.plugins(job.Library) {

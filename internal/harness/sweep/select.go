@@ -40,8 +40,7 @@ func (s *Selection) Setting(axis string) *Setting {
 
 // Select returns the cases of a selection, of which there is at least one.
 func (c *Catalog) Select(s Selection) (*Selected, error) {
-	p := &plan{Selection: s}
-	out := &Selected{Named: map[*Target]bool{}, plan: p}
+	out := &Selected{Named: map[*Target]bool{}, plan: &plan{Selection: s}}
 	bindings, err := c.Narrow(s, out.Named)
 	if err != nil {
 		return nil, err
@@ -51,32 +50,54 @@ func (c *Catalog) Select(s Selection) (*Selected, error) {
 			return nil, err
 		}
 	}
-	out.Sized = len(s.Names) > 0 || setsASize(bindings, s.Settings)
-	out.OwnRanks = len(s.Names) > 0 || s.Setting("ranks") != nil
-
-	if len(s.Names) > 0 {
-		err = p.addNames(c, bindings, out.Named)
-	} else {
-		for _, b := range bindings {
-			p.addPreset(b, out.Sized && out.Named[b.Target])
-		}
+	err = out.fill(c, bindings)
+	if err == nil {
+		err = out.plan.checkValues()
 	}
 	if err == nil {
-		out.streamed, err = p.isLarge()
-	}
-	if err == nil && !out.Streamed() {
-		err = out.list()
-	}
-	if err == nil {
-		err = p.checkValues()
-	}
-	if err == nil {
-		out.Notes, err = p.checkNamed()
+		out.Notes, err = out.plan.checkNamed()
 	}
 	if err != nil {
 		return nil, err
 	}
 	return out, nil
+}
+
+// SelectOn returns those of a selection's cases that are on one target, or nil if there
+// are none. What the selection names may be missing there, so it must have passed Select.
+func (c *Catalog) SelectOn(s Selection, t *Target) (*Selected, error) {
+	named := map[*Target]bool{}
+	bindings, err := c.Narrow(s, named)
+	if err != nil {
+		return nil, err
+	}
+	out := &Selected{Named: map[*Target]bool{t: named[t]}, plan: &plan{Selection: s}}
+	err = out.fill(c, slices.DeleteFunc(bindings, func(b *Binding) bool { return b.Target != t }))
+	if err != nil || !out.plan.hasCase(anyBinding) {
+		return nil, err
+	}
+	return out, nil
+}
+
+// fill plans the cases that the selection has on some bindings.
+func (s *Selected) fill(c *Catalog, bindings []*Binding) (err error) {
+	p := s.plan
+	s.Sized = len(p.Names) > 0 || setsASize(bindings, p.Settings)
+	s.OwnRanks = len(p.Names) > 0 || p.Setting("ranks") != nil
+	if len(p.Names) > 0 {
+		err = p.addNames(c, bindings, s.Named)
+	} else {
+		for _, b := range bindings {
+			p.addPreset(b, s.Sized && s.Named[b.Target])
+		}
+	}
+	if err == nil {
+		s.streamed, err = p.isLarge()
+	}
+	if err == nil && !s.Streamed() {
+		err = s.list()
+	}
+	return err
 }
 
 // setsASize reports whether some setting is of a suite's open axis, such as n.

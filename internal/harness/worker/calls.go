@@ -51,13 +51,9 @@ func (s *sampler) verifyCalls(required int, budget time.Duration) int {
 		if time.Since(start)+step > budget {
 			mine |= outOfTime
 		}
-		all := reduce(s.Rank, mine, func(lower, higher callFlags) callFlags { return lower | higher })
+		all := s.settleCall(mine, n)
 		if all&failed != 0 {
 			break
-		}
-		if all&changed != 0 {
-			s.must(s.trial.Verify(n))
-			s.passed.keep(s.trial.Outputs)
 		}
 		verified += n
 		if all&outOfTime != 0 && verified >= required {
@@ -76,8 +72,9 @@ func (s *sampler) verifyCalls(required int, budget time.Duration) int {
 // call runs n iterations from a reset, and compares their outputs with those that last passed.
 func (s *sampler) call(n int) (mine callFlags) {
 	s.must(s.env.Reset(s.trial))
-	_, err := s.trial.Run(n)
+	timed, err := s.trial.Run(n)
 	s.must(err)
+	s.own.Timed = timed
 	if s.trial.Fetch != nil && len(s.trial.Outputs) > 0 {
 		s.must(s.trial.Fetch())
 	} else if s.trial.Store != nil {
@@ -90,6 +87,17 @@ func (s *sampler) call(n int) (mine callFlags) {
 		mine |= failed
 	}
 	return mine
+}
+
+// settleCall returns the flags of all ranks for a call of n iterations. If an output has
+// changed, it has the oracle judge the call.
+func (s *sampler) settleCall(mine callFlags, n int) callFlags {
+	all := reduce(s.Rank, mine, func(lower, higher callFlags) callFlags { return lower | higher })
+	if all&changed != 0 && all&failed == 0 {
+		s.must(s.trial.Verify(n))
+		s.passed.keep(s.trial.Outputs)
+	}
+	return all
 }
 
 // A snapshot is a copy of a trial's outputs, one after the other.

@@ -57,10 +57,18 @@ func (r *Rank) execute(o order, announce func(string)) (reply Reply) {
 	env := a.env(item)
 	env.Timed = true
 	reply.Verdict = a.with(env, item, func(trial *bench.Trial) (err error) {
-		reply.Sample, err = r.measure(env, trial, item.Case, o)
+		if o.Soak {
+			reply.Sample, err = r.soak(env, trial, o.Sample)
+		} else {
+			reply.Sample, err = r.measure(env, trial, item.Case, o)
+		}
 		return err
 	})
-	if reply.Status != Pass {
+	switch {
+	case reply.Status == Pass:
+	case o.Soak: // The count says how rare the failure is.
+		reply.Sample = Sample{Verified: reply.Sample.Verified}
+	default:
 		reply.Sample = Sample{}
 	}
 	return reply

@@ -93,6 +93,8 @@ type Method struct {
 	Thorough bool `json:",omitempty"`
 	// Together is set by [Together]. A sample then starts on the coordinator's word.
 	Together bool `json:",omitempty"`
+	// Soak fills the sample with single calls, and verifies every one.
+	Soak bool `json:",omitempty"`
 }
 
 // Sampling returns the whole seconds that a short call's sample may take: twice

@@ -36,8 +36,8 @@ var (
 	boilerplate = regexp.MustCompile(`\*\*\* End of error message|^srun: error: .*: tasks? \d|BAD TERMINATION`)
 )
 
-// unboundNotice is how a Slurm that binds no task answers the request to bind none.
-const unboundNotice = "srun: cluster configuration lacks support for cpu binding"
+// UnboundNotice is how a Slurm that binds no task answers the request to bind none.
+const UnboundNotice = "srun: cluster configuration lacks support for cpu binding"
 
 func (n *transcript) add(line string) {
 	const kept, keptCauses, width = 200, 4, 300
@@ -47,7 +47,7 @@ func (n *transcript) add(line string) {
 		fmt.Fprintln(n.echo, line)
 	}
 	asserts := strings.Contains(strings.ToLower(line), "assertion")
-	if stackLine.MatchString(line) && !asserts || line == unboundNotice {
+	if stackLine.MatchString(line) && !asserts || line == UnboundNotice {
 		return
 	}
 	line = strings.ToValidUTF8(line[:min(len(line), width)], "?")
