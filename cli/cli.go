@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/accept/agent"
 	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
@@ -33,6 +34,8 @@ func Main(adapters ...bench.Adapter) {
 	case err != nil:
 	case len(os.Args) == 3 && os.Args[1] == worker.Command:
 		err = worker.Serve(all, os.Args[2])
+	case len(os.Args) == 2 && os.Args[1] == agent.Command:
+		err = agent.Serve(all, os.Stdin, os.Stdout)
 	default:
 		err = root(all).Execute()
 	}
@@ -105,7 +108,8 @@ Exit status: 0 all is well; 1 a wrong result, crash, hang or regression;
 2 no verdict: the command or the environment is at fault, or the evidence falls short.`,
 		Example: `  hpcbench doctor                       what is here, and what is missing
   hpcbench check                        are the results right?
-  hpcbench run --suite all -o new.txt   how fast are they?`,
+  hpcbench run --suite all -o new.txt   how fast are they?
+  hpcbench accept -o acceptance         is every host and link fit for use?`,
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
@@ -117,6 +121,7 @@ Exit status: 0 all is well; 1 a wrong result, crash, hang or regression;
 	cmd.AddCommand(
 		runCommand(all),
 		checkCommand(all),
+		acceptCommand(all),
 		gateCommand(all),
 		compareCommand(all),
 		listCommand(all),

@@ -39,12 +39,12 @@ func ParseKnown(where, line string) (*Known, error) {
 
 // covers reports whether the entry is about a case on a version of its library.
 func (k *Known) covers(r *Result, version string) bool {
-	return matches(k.Cases, r.Item) && k.Versions.MatchString(version)
+	return Matches(k.Cases, r.Item) && k.Versions.MatchString(version)
 }
 
-// matches reports whether a pattern holds a case. Its impl matches a label, and also
+// Matches reports whether a pattern holds a case. Its impl matches a label, and also
 // the implementation behind that.
-func matches(p *pattern.Pattern, item sweep.Item) bool {
+func Matches(p *pattern.Pattern, item sweep.Item) bool {
 	return slices.ContainsFunc([]string{item.Impl(), item.Target.Impl.Name}, func(impl string) bool {
 		return p.Match(item.Suite(), func(axis string) string {
 			if axis == "impl" {

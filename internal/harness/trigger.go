@@ -42,7 +42,7 @@ func compileTriggers(catalogue []*faults.Fault) (triggers []*trigger, err error)
 
 // isIn reports whether a case has the trigger.
 func (t *trigger) isIn(item sweep.Item) bool {
-	if item.Suite() != t.Suite() || !matches(t.cases, item) {
+	if item.Suite() != t.Suite() || !Matches(t.cases, item) {
 		return false
 	}
 	if t.When != nil && !t.When(item.Case) {

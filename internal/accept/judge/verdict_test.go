@@ -1,0 +1,136 @@
+package judge
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/faults"
+	"github.com/hpcbench/hpcbench/internal/accept/agent"
+)
+
+// healthy returns the evidence of some equal hosts, named 0, 1 and so on, of 4 cores and 2 GPUs.
+func healthy(hosts int) *Evidence {
+	e := &Evidence{Again: func(name string, _ int) string { return name }, Load: &Load{}}
+	for i := range hosts {
+		inventory := &agent.Inventory{CPU: "EPYC", Kernel: "6.1", Cores: 4, Machine: bench.Machine{Memory: 256<<30 - i<<20}}
+		inventory.Libraries = []agent.Library{{Label: "blas", GPU: agent.CPUs, Info: bench.Info{Version: "OpenBLAS"}}}
+		for gpu := range 2 {
+			inventory.Libraries = append(inventory.Libraries, agent.Library{Label: "cublas", GPU: gpu, Info: bench.Info{Facts: map[string]string{"gpu": "H100"}}})
+		}
+		e.Hosts = append(e.Hosts, &Host{
+			Name: fmt.Sprint(i), Inventory: inventory, Endured: agent.Endured{Cores: 4, GPUs: 2, Calls: 1000},
+			Checked: []agent.Checked{{Label: "blas", Version: "OpenBLAS", GPU: agent.CPUs, Passed: 100}},
+		})
+	}
+	return e
+}
+
+func fail(cause agent.Cause, hosts ...*Host) {
+	for _, h := range hosts {
+		h.Checked[0].Causes = append(h.Checked[0].Causes, cause)
+	}
+}
+
+func wrongCores(h *Host, times int, cores ...int) {
+	for _, core := range cores {
+		h.Endured.Faults = append(h.Endured.Faults, agent.Fault{Number: core, Wrong: times, Calls: 250})
+	}
+}
+
+func TestEachFaultIsLaidToItsCause(t *testing.T) {
+	for name, c := range map[string]struct {
+		plant func(h []*Host)
+		want  string
+	}{
+		"nothing":              {func([]*Host) {}, ""},
+		"fewer cores":          {func(h []*Host) { h[1].Cores = 2 }, "warn host [1]"},
+		"a missing module":     {func(h []*Host) { h[1].Machine.Memory -= 16 << 30 }, "warn host [1]"},
+		"an old kernel":        {func(h []*Host) { h[1].Kernel, h[2].Kernel = "5.4", "5.4" }, "warn host [1 2]"},
+		"another BLAS":         {func(h []*Host) { h[0].Libraries[0].Version = "BLIS" }, "warn library [0]"},
+		"no BLAS":              {func(h []*Host) { h[0].Libraries = h[0].Libraries[1:] }, "warn library [0]"},
+		"a missing GPU":        {func(h []*Host) { h[3].Libraries = h[3].Libraries[:2] }, "warn gpu [3]"},
+		"a broken GPU":         {func(h []*Host) { h[3].Libraries[2].Broken = "lost" }, "fail gpu [3]; warn gpu [3]"},
+		"a lone CPU":           {func(h []*Host) { h[3].CPU = "Xeon" }, "warn host [3]"},
+		"two kinds":            {func(h []*Host) { h[3].CPU, h[4].CPU, h[3].Cores, h[4].Cores = "Xeon", "Xeon", 8, 8 }, ""},
+		"a dead host":          {func(h []*Host) { h[2].Inventory, h[2].Checked, h[2].Lost = nil, nil, "is gone" }, "fail host [2]"},
+		"a wrong host":         {func(h []*Host) { fail(agent.Cause{Property: "a"}, h[2]); fail(agent.Cause{Property: "b"}, h[2]) }, "fail host [2]"},
+		"a new fault":          {func(h []*Host) { fail(agent.Cause{Property: "a"}, h...) }, "fail library []"},
+		"a known fault":        {func(h []*Host) { fail(agent.Cause{Fault: faults.All()[0].Name}, h...) }, "warn library []"},
+		"a forced fault":       {func(h []*Host) { fail(agent.Cause{Forced: []string{"A=1"}}, h...) }, "warn library []"},
+		"a wrong core":         {func(h []*Host) { wrongCores(h[1], 3, 2); fail(agent.Cause{Unrepeatable: true}, h[1]) }, "fail core [1]"},
+		"a retried core":       {func(h []*Host) { wrongCores(h[1], 1, 2); h[1].Retried = h[1].Endured }, "fail core [1]"},
+		"one wrong result":     {func(h []*Host) { wrongCores(h[1], 1, 2) }, "fail host [1]"},
+		"all cores of one":     {func(h []*Host) { wrongCores(h[1], 3, 0, 1, 2, 3) }, "fail host [1]"},
+		"a wrong GPU":          {func(h []*Host) { h[1].Endured.Faults = []agent.Fault{{OnGPU: true, Wrong: 1}} }, "fail gpu [1]"},
+		"a case of no verdict": {func(h []*Host) { h[1].Checked[0].Unjudged = "no memory" }, "warn library [1]"},
+		"all cores of all": {func(hosts []*Host) {
+			for _, h := range hosts {
+				wrongCores(h, 2, 0, 1, 2)
+			}
+		}, "fail library []"},
+	} {
+		e := healthy(6)
+		c.plant(e.Hosts)
+		v := Judge(e)
+		var got []string
+		for _, f := range v.Findings {
+			if f.Status != Pass {
+				got = append(got, fmt.Sprint(f.Status, " ", f.Kind, " ", f.Hosts))
+			}
+		}
+		if strings.Join(got, "; ") != c.want || v.Incomplete() != (name == "a case of no verdict") {
+			t.Errorf("%s: want %q, got %+v", name, c.want, v.Findings)
+		}
+	}
+}
+
+func TestAKnownFaultComesWithItsWorkaround(t *testing.T) {
+	fault := faults.All()[slices.IndexFunc(faults.All(), func(f *faults.Fault) bool { return f.Workaround != "" })]
+	e := healthy(2)
+	fail(agent.Cause{Fault: fault.Name}, e.Hosts...)
+	if v := Judge(e); v.Word() != "Accepted" || !strings.Contains(v.Findings[0].Detail, fault.Workaround) {
+		t.Errorf("%+v", v)
+	}
+}
+
+func TestAHostWithManyBrokenLinksIsNamedAlone(t *testing.T) {
+	var broken []LinkFault
+	for _, pair := range []string{"x a", "b x", "x c", "d e", "e d"} {
+		broken = append(broken, LinkFault{Hosts: strings.Fields(pair)})
+	}
+	if got := linkFaults(broken); len(got) != 2 || fmt.Sprint(got[0].Hosts, got[1].Hosts) != "[x] [d e]" {
+		t.Errorf("%+v", got)
+	}
+}
+
+// Each point of an hour has the noise of a single sample, which is more than a median has.
+func TestDriftIsFoundInRecordedNoise(t *testing.T) {
+	noise := recordedNoise(t)[0]
+	r := rand.New(rand.NewPCG(2, 2))
+	const series = 1000
+	for _, ratio := range []float64{1, 1.25} {
+		found := 0
+		for range series {
+			var s Series
+			for at := time.Second; at < time.Hour; at += agent.Interval(at) {
+				p := agent.Point{Seconds: at.Seconds(), Nanoseconds: bench.OneOf(r, noise...)}
+				if at > time.Minute {
+					p.Nanoseconds *= ratio
+				}
+				s.Points = append(s.Points, p)
+			}
+			if d, drifted := s.Drift(); drifted && (ratio == 1 || d.Onset > 45*time.Second) {
+				found++
+			}
+		}
+		t.Logf("%.2f times the time after a minute: drift in %d of %d", ratio, found, series)
+		if ratio == 1 && found > 0 || ratio > 1 && 100*found < 95*series {
+			t.Fail()
+		}
+	}
+}

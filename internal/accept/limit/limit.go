@@ -1,0 +1,100 @@
+// Package limit reads the limits of hpcbench accept --expect, and holds times to them.
+package limit
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/internal/harness/pattern"
+)
+
+// A Limit is the longest time, or the lowest rate, that some cases may have.
+type Limit struct {
+	Where string // file and line
+	Cases *pattern.Pattern
+	// Bound is the limit as it was written: ">= 3.5 TFLOP/s".
+	Bound string
+
+	// value is in nanoseconds if unit is "", and otherwise in that unit of [bench.Work].
+	value float64
+	unit  string
+}
+
+var syntax = regexp.MustCompile(`^(<=?|>=?|≤|≥)\s*((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(\S*)$`)
+
+// Parse reads a line of the form CASE-PATTERN | limit. A comment may follow, after # or another |.
+func Parse(where, line string) (*Limit, error) {
+	line, _, _ = strings.Cut(line, "#")
+	cases, rest, _ := strings.Cut(line, "|")
+	bound, _, _ := strings.Cut(rest, "|")
+	l := &Limit{Where: where, Bound: strings.TrimSpace(bound)}
+	err := l.parseBound()
+	if err == nil {
+		l.Cases, err = pattern.Parse(cases)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", where, err)
+	}
+	return l, nil
+}
+
+func (l *Limit) parseBound() error {
+	match := syntax.FindStringSubmatch(l.Bound)
+	if match == nil {
+		return errors.New("want CASE-PATTERN | limit, where the limit reads like >= 3.5 TFLOP/s or <= 2us")
+	}
+	relation, digits, written := match[1], match[2], match[3]
+	factor, unit, err := parseUnit(written)
+	if err != nil {
+		return err
+	}
+	number, _ := strconv.ParseFloat(digits, 64) // The syntax leaves only overflow, which gives +Inf.
+	l.value = number * factor
+	l.unit = unit
+	isUpper := relation[0] == '<' || relation == "≤"
+	switch {
+	case l.value == 0 || math.IsInf(l.value, 0):
+		return fmt.Errorf("the limit %s must be a positive number", digits)
+	case l.IsTime() && !isUpper:
+		return fmt.Errorf("%s would reject the fast hosts; limit a time with <=", l.Bound)
+	case !l.IsTime() && isUpper:
+		return fmt.Errorf("%s would reject the fast hosts; limit a rate with >=", l.Bound)
+	}
+	return nil
+}
+
+// IsTime reports whether the limit is on a time, and not on a rate.
+func (l *Limit) IsTime() bool { return l.unit == "" }
+
+// Suits returns an error unless a case that does some work has a figure in the limit's unit.
+func (l *Limit) Suits(name string, work bench.Work) error {
+	switch {
+	case l.IsTime() || work.Amount > 0 && work.Unit == l.unit:
+		return nil
+	case work.Amount == 0:
+		return fmt.Errorf("%s: %s has no rate; limit its time, as in <= 2us", l.Where, name)
+	}
+	return fmt.Errorf("%s: the unit of %s does not suit %s; limit its time, or its rate in %s", l.Where, l.Bound, name, work.Unit)
+}
+
+// Margin returns by what share of the limit a time for some work keeps to it. A time
+// that misses the limit has a negative margin.
+func (l *Limit) Margin(work bench.Work, nanoseconds float64) float64 {
+	if l.IsTime() {
+		return 1 - nanoseconds/l.value
+	}
+	return l.Nanoseconds(work)/nanoseconds - 1
+}
+
+// Nanoseconds returns the longest time that the limit allows for some work.
+func (l *Limit) Nanoseconds(work bench.Work) float64 {
+	if l.IsTime() {
+		return l.value
+	}
+	return work.Amount / l.value * 1e9
+}
