@@ -248,7 +248,7 @@ func TestBadInputIsRefusedBeforeAnythingRuns(t *testing.T) {
 	}
 	refused("--duration must be", "--duration", "-1h")
 	refused("cannot write", "-o", earlier)
-	refused("blas", "--suite", "gemm", "--impl", "blas", "--blas", "/nowhere/libblas.so")
+	refused("blas", "--suite", "gemm", "--blas", "/nowhere/libblas.so")
 	if got := read(t, earlier); got != "an earlier report" {
 		t.Errorf("a refused command has written %.40q", got)
 	}

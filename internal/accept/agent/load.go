@@ -24,8 +24,8 @@ const (
 )
 
 // Interval returns the length of a load's next interval, after some time. It grows, so that
-// the first minute has many points, and a day has under 200.
-func Interval(elapsed time.Duration) time.Duration { return max(coreSlice, elapsed/20) }
+// the first minute has many points, and a day has 350.
+func Interval(elapsed time.Duration) time.Duration { return max(coreSlice, elapsed/40) }
 
 // A loadRun is one load on one host.
 type loadRun struct {

@@ -12,12 +12,11 @@ import (
 )
 
 const (
-	// A stretch of a series is compared with its start. Both have from fewestPoints to mostPoints.
-	fewestPoints, mostPoints = 8, 15
-	// driftRatio is the ratio of times from which a stretch has drifted, if all but
-	// two of its points are above all but two of the start's by apartRatio.
+	// Each stretch of stretchPoints is compared with the start of its series, which has up to startPoints.
+	stretchPoints, startPoints = 8, 20
+	// driftRatio is the ratio of times from which a stretch has drifted, if its points are
+	// above those of the start by apartRatio. One point in eight may stray.
 	driftRatio, apartRatio = 1.08, 1.05
-	strays                 = 2
 )
 
 // A Series is the points of one unit under load.
@@ -53,25 +52,26 @@ func (d Drift) ratio() float64 { return d.After.Nanoseconds / d.Before.Nanosecon
 
 // Drift returns the series' drift, and whether it has one.
 func (s Series) Drift() (d Drift, found bool) {
-	n := min(len(s.Points)/2, mostPoints)
-	if n < fewestPoints {
+	n := min(len(s.Points)/2, startPoints)
+	if n < stretchPoints {
 		return d, false
 	}
 	start := byTime(s.Points[:n])
 	d.Before = start[n/2]
-	ceiling := apartRatio * start[n-1-strays].Nanoseconds
-	for i := n; i+n <= len(s.Points); i++ {
-		points := s.Points[i : i+n]
+	ceiling := apartRatio * start[n-1-n/8].Nanoseconds
+	for i := n; i+stretchPoints <= len(s.Points); i++ {
+		points := s.Points[i : i+stretchPoints]
 		stretch := byTime(points)
-		if stretch[strays].Nanoseconds < ceiling || stretch[n/2].Nanoseconds < driftRatio*d.Before.Nanoseconds {
+		median := stretch[stretchPoints/2]
+		if stretch[stretchPoints/8].Nanoseconds < ceiling || median.Nanoseconds < driftRatio*d.Before.Nanoseconds {
 			continue
 		}
 		if !found {
 			first := slices.IndexFunc(points, func(p agent.Point) bool { return p.Nanoseconds >= ceiling })
 			d.Onset = time.Duration(points[first].Seconds * float64(time.Second))
 		}
-		if stretch[n/2].Nanoseconds > d.After.Nanoseconds {
-			d.After = stretch[n/2]
+		if median.Nanoseconds > d.After.Nanoseconds {
+			d.After = median
 		}
 		found = true
 	}
@@ -92,7 +92,7 @@ func (e *Evidence) drifts() (findings []Finding, judged bool) {
 	}
 	var all []drifted
 	for _, s := range e.Series() {
-		judged = judged || len(s.Points) >= 2*fewestPoints
+		judged = judged || len(s.Points) >= 2*stretchPoints
 		if d, found := s.Drift(); found {
 			all = append(all, drifted{s, d})
 		}

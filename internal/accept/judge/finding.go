@@ -8,7 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
 	"github.com/hpcbench/hpcbench/internal/accept/agent"
+	"github.com/hpcbench/hpcbench/internal/report"
 )
 
 // A Status is how grave a finding is.
@@ -136,6 +140,14 @@ func Abridged(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
 	}
 	return strings.Join(names, ", ")
+}
+
+// many spells a count that may have a dozen digits.
+func many(n int, thing string) string {
+	if n < 10_000 {
+		return report.Count(n, thing)
+	}
+	return message.NewPrinter(language.English).Sprintf("%d %ss", n, thing)
 }
 
 // slower spells a ratio of times.

@@ -25,14 +25,14 @@ func (e *Evidence) loaded() inquiry {
 			unjudged.add(h.Endured.Unjudged, Unit{Host: h.Name})
 		}
 	}
-	busy := []string{report.Count(cores, "core")}
+	busy := []string{many(cores, "core")}
 	if gpus > 0 {
 		busy = append(busy, report.Count(gpus, "GPU"))
 	}
 	if e.Load.LinkCalls > 0 {
 		busy = append(busy, "all links")
 	}
-	in := inquiry{kind: OfCore, summary: fmt.Sprintf("%s verified in a load of %v on %s", report.Count(calls, "call"), e.Load.Duration, strings.Join(busy, ", "))}
+	in := inquiry{kind: OfCore, summary: fmt.Sprintf("%s verified in a load of %v on %s", many(calls, "call"), e.Load.Duration, strings.Join(busy, ", "))}
 	drifts, judged := e.drifts()
 	if !judged {
 		in.summary += "; too short to show drift"
@@ -116,10 +116,10 @@ func (e *Evidence) trace(onGPU bool) (findings []Finding) {
 // host's cores are right. A GPU has memory of its own, so one wrong result is its own.
 func (e *Evidence) traceOnHost(h *Host, onGPU bool, noun string, rightUnits int) (findings []Finding) {
 	faults := h.faults(onGPU)
-	elsewhere := fmt.Sprintf("; the same work was right on %s", report.Count(rightUnits, "other "+noun))
+	elsewhere := fmt.Sprintf("; the same work was right on %s", many(rightUnits, "other "+noun))
 	var others []agent.Fault
 	for _, f := range faults {
-		count := fmt.Sprintf("was wrong %s in %s", report.Count(f.Wrong, "time"), report.Count(f.Calls, "call"))
+		count := fmt.Sprintf("was wrong %s in %s", report.Count(f.Wrong, "time"), many(f.Calls, "call"))
 		switch {
 		case onGPU:
 			findings = append(findings, e.loadFinding(h, f, OfGPU, fmt.Sprintf("%s %s%s", unitOf(h, f), count, elsewhere)))

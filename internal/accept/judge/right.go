@@ -149,9 +149,9 @@ func (c *census) summary() string {
 		labels = append(labels, l.label)
 	}
 	slices.Sort(labels)
-	text := report.Count(c.passed, "case") + " verified on " + strings.Join(slices.Compact(labels), ", ")
+	text := many(c.passed, "case") + " verified on " + strings.Join(slices.Compact(labels), ", ")
 	if c.left > 0 {
-		text += fmt.Sprintf("; the time did not reach %d further ones", c.left)
+		text += "; the time did not reach " + many(c.left, "further one")
 	}
 	return text
 }

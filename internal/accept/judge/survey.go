@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	moremath "github.com/aclements/go-moremath/stats"
-
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/accept/limit"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
@@ -94,14 +92,6 @@ func (f *Figure) Timed() []*Timing {
 	return slices.DeleteFunc(slices.Clone(f.Timings), func(t *Timing) bool { return len(t.Samples) == 0 })
 }
 
-// level returns the geometric mean of the middle half of some times. Unlike a median, it
-// does not jump between the two speeds that many hosts have.
-func level(times []float64) float64 {
-	sorted := slices.Sorted(slices.Values(times))
-	quarter := len(sorted) / 4
-	return stats.GeoMean(sorted[quarter : len(sorted)-quarter])
-}
-
 // A Due is a sample that a round is to take.
 type Due struct {
 	*Figure
@@ -120,7 +110,7 @@ type Survey struct {
 
 // NewSurvey returns the survey of a preset, without its functions.
 func NewSurvey(p bench.Preset) Survey {
-	return Survey{Rounds: bench.Pick(p, 3, 6, 12), MostLooks: bench.Pick(p, 3, 8, 12)}
+	return Survey{Rounds: bench.Pick(p, 3, 8, 16), MostLooks: bench.Pick(p, 3, 10, 16)}
 }
 
 // Run surveys some figures.
@@ -135,7 +125,7 @@ func (s Survey) Run(figures []*Figure) error {
 		suspects += f.screen()
 		byName.add(f.Name, f)
 	}
-	significance := falseAlarms / float64(max(1, suspects)*s.MostLooks)
+	significance := falseAlarms / float64(max(1, suspects)*s.MostLooks*len(yardsticks))
 	for look := 0; look < s.MostLooks && (look < fewestLooks || s.HasTime()); look++ {
 		for _, name := range byName.keys {
 			if err := s.rounds(lookRounds, byName.of[name], (*Timing).isDueAgain); err != nil {
@@ -146,7 +136,19 @@ func (s Survey) Run(figures []*Figure) error {
 			}
 		}
 	}
+	for _, f := range figures {
+		f.conclude()
+	}
 	return nil
+}
+
+// conclude fails the units that are surely slow, and look slow enough for that after all their samples.
+func (f *Figure) conclude() {
+	for _, t := range f.Timings {
+		if t.status == Warn && t.ratio >= FailingRatio {
+			t.status = Fail
+		}
+	}
 }
 
 func (t *Timing) isDueAgain() bool { return t.suspect || t.control || t.pastLimit }
@@ -174,27 +176,33 @@ func (s Survey) rounds(rounds int, figures []*Figure, isDue func(*Timing) bool) 
 // screen chooses the units to measure again, and returns how many are suspects.
 func (f *Figure) screen() (suspects int) {
 	timed := f.Timed()
-	levels := map[*Timing]float64{}
-	var all []float64
 	for _, t := range timed {
 		t.first = len(t.Samples)
 		t.pastLimit = slices.ContainsFunc(f.Limits, func(l *limit.Limit) bool { return l.Margin(f.Work.Work, t.Time()) < 0 })
-		levels[t] = level(timesOf(t.Samples))
-		all = append(all, levels[t])
 	}
 	if len(timed) < 2 {
 		return 0
 	}
-	slices.Sort(all)
-	for _, t := range timed {
-		t.suspect = levels[t] >= suspectRatio*stats.MedianWithout(all, levels[t])
-		if t.suspect {
-			suspects++
+	// distance says how far a unit is from the median one, by all yardsticks.
+	distance := map[*Timing]float64{}
+	for _, y := range yardsticks {
+		levels := make([]float64, len(timed))
+		for i, t := range timed {
+			levels[i] = y.level(timesOf(t.Samples))
+		}
+		sorted := slices.Sorted(slices.Values(levels))
+		for i, t := range timed {
+			ratio := levels[i] / stats.MedianWithout(sorted, levels[i])
+			t.suspect = t.suspect || ratio >= suspectRatio
+			distance[t] += math.Abs(math.Log(ratio))
 		}
 	}
-	usual := stats.Median(all)
-	typical := slices.DeleteFunc(timed, func(t *Timing) bool { return t.suspect || t.Stopped })
-	slices.SortStableFunc(typical, func(a, b *Timing) int { return cmp.Compare(math.Abs(levels[a]-usual), math.Abs(levels[b]-usual)) })
+	typical := slices.DeleteFunc(slices.Clone(timed), func(t *Timing) bool { return t.suspect })
+	suspects = len(timed) - len(typical)
+	if len(typical) == 0 { // The yardsticks disagree, so the units are each other's controls.
+		typical = timed
+	}
+	slices.SortStableFunc(typical, func(a, b *Timing) int { return cmp.Compare(distance[a], distance[b]) })
 	for _, t := range typical[:min(len(typical), mostControls)] {
 		t.control = suspects > 0
 	}
@@ -203,54 +211,55 @@ func (f *Figure) screen() (suspects int) {
 
 // look judges each suspect by its fresh samples and those of the controls.
 func (f *Figure) look(significance float64) {
-	var controls []float64
-	for _, t := range f.Timings {
-		if t.control {
-			controls = append(controls, t.fresh()...)
-		}
-	}
+	controls := slices.DeleteFunc(slices.Clone(f.Timings), func(t *Timing) bool { return !t.control })
 	anyOpen := false
 	for _, t := range f.Timings {
 		t.pastLimit = false
-		if t.suspect && len(controls) > 0 && len(t.fresh()) > 0 {
+		if t.suspect {
 			t.weigh(controls, significance)
 		}
 		anyOpen = anyOpen || t.suspect && !t.Stopped
 	}
-	for _, t := range f.Timings {
-		t.control = t.control && anyOpen
+	for _, t := range controls {
+		t.control = anyOpen
 	}
 	f.surveyed = true
 }
 
-// weigh gives a suspect its verdict, and leaves it a suspect if more samples could change that.
-func (t *Timing) weigh(controls []float64, significance float64) {
+// weigh gives a suspect the gravest verdict of any yardstick, and leaves it a suspect if
+// more samples could change that.
+func (t *Timing) weigh(controls []*Timing, significance float64) {
 	fresh := t.fresh()
-	t.usual = level(controls)
-	t.ratio = level(fresh) / t.usual
-	switch {
-	case t.ratio >= FailingRatio && chanceWithin(surelyRatio, fresh, controls) < significance:
-		t.status = Fail
-		t.suspect = false
-	case t.ratio >= slowRatio && chanceWithin(goodRatio, fresh, controls) < significance:
-		t.status = Warn
-		t.suspect = t.ratio > surelyRatio
-	default:
-		t.status = ""
-		t.suspect = t.ratio >= suspectRatio
+	var others []float64
+	for _, control := range controls {
+		if control != t {
+			others = append(others, control.fresh()...)
+		}
 	}
-}
-
-// chanceWithin returns the p-value, by the test of Mann and Whitney, of a unit whose
-// times are at most a ratio times those of the controls.
-func chanceWithin(ratio float64, times, controls []float64) float64 {
-	scaled := make([]float64, len(times))
-	for i, time := range times {
-		scaled[i] = time / ratio
+	if len(fresh) == 0 || len(others) == 0 {
+		return
 	}
-	result, err := moremath.MannWhitneyUTest(scaled, controls, moremath.LocationGreater)
-	if err != nil { // All the times are equal.
-		return 1
+	t.status = ""
+	highest := 0.0
+	for _, y := range yardsticks {
+		usual := y.level(others)
+		ratio := y.level(fresh) / usual
+		highest = max(highest, ratio)
+		switch {
+		case t.status == Fail:
+			continue
+		case ratio >= FailingRatio && y.exceeds(surelyRatio, fresh, others, significance):
+			t.status = Fail
+		case t.status == "" && ratio >= slowRatio && y.exceeds(goodRatio, fresh, others, significance):
+			t.status = Warn
+		default:
+			continue
+		}
+		t.ratio = ratio
+		t.usual = usual
 	}
-	return result.P
+	if t.status == "" {
+		t.ratio = highest
+	}
+	t.suspect = t.status == "" && highest >= suspectRatio || t.status == Warn && highest > surelyRatio
 }

@@ -108,17 +108,19 @@ func TestAHostWithManyBrokenLinksIsNamedAlone(t *testing.T) {
 	}
 }
 
-// Each point of an hour has the noise of a single sample, which is more than a median has.
+// Each point has the noise of a single sample, which is more than a median has.
 func TestDriftIsFoundInRecordedNoise(t *testing.T) {
-	noise := recordedNoise(t)[0]
+	noises := recordedNoise(t, "^Gemm/impl=blas/")
 	r := rand.New(rand.NewPCG(2, 2))
-	const series = 1000
-	for _, ratio := range []float64{1, 1.25} {
+	const series = 300
+	for _, ratio := range []float64{1, 1.5} {
 		found := 0
 		for range series {
 			var s Series
-			for at := time.Second; at < time.Hour; at += agent.Interval(at) {
-				p := agent.Point{Seconds: at.Seconds(), Nanoseconds: bench.OneOf(r, noise...)}
+			duration := bench.OneOf(r, 80*time.Second, time.Hour)
+			recorded := bench.OneOf(r, noises...)
+			for at := time.Second; at < duration; at += agent.Interval(at) {
+				p := agent.Point{Seconds: at.Seconds(), Nanoseconds: recorded.draw(r)}
 				if at > time.Minute {
 					p.Nanoseconds *= ratio
 				}

@@ -101,7 +101,7 @@ func detailCell(f judge.Finding) document.Cell {
 	lines := strings.Split(f.Detail, "\n")
 	if f.Again != "" {
 		lines = append(lines, "again: "+f.Again)
-	} else if f.Case != "" && f.Kind != judge.OfLimit {
+	} else if f.Case != "" && !strings.Contains(f.Detail, f.Case) {
 		lines = append(lines, f.Case)
 	}
 	return document.Cell{Text: lines[0], Notes: lines[1:]}

@@ -69,7 +69,7 @@ func (r *Report) loadSections() (document.Document, error) {
 	var charts []*chart.Chart
 	for _, peers := range r.seriesByKind() {
 		work := peers[0].Work
-		subject := "each host's median core"
+		subject := "each host's cores"
 		if peers[0].GPU != agent.CPUs {
 			subject = "each GPU"
 		} else if peers[0].Host == "" {
@@ -86,7 +86,7 @@ func (r *Report) loadSections() (document.Document, error) {
 		}
 	}
 	plots, err := chart.Plots(charts)
-	text := "Every call was verified, and a rate is that of the median call. Clocks and temperatures are shown where the system has them."
+	text := "Every call was verified, and a rate is that of the median call on a host's median core. Clocks and temperatures are shown where the system has them."
 	return document.Document{{Title: "Under load", Text: text, Plots: plots}}, err
 }
 
