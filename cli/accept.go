@@ -110,9 +110,10 @@ func (f *acceptFlags) accept(cmd *cobra.Command) error {
 func (f *acceptFlags) options(cmd *cobra.Command) (accept.Options, error) {
 	options := accept.Options{Cases: suites.Acceptance, LinkCases: suites.LinkCases(), Duration: f.duration, GPU: agent.AllGPUs}
 	changed := cmd.Flags().Changed
-	if changed("device") {
-		options.GPU = f.libraries.device
+	if changed("device") && !f.libraries.device.all {
+		options.GPU = f.libraries.device.number
 	}
+	f.libraries.device.all = false // Each host finds its own GPUs.
 	var err error
 	options.Remote, err = shellquote.Split(f.remote)
 	tasks := machine.ThisTask().Tasks

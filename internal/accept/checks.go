@@ -16,7 +16,11 @@ import (
 
 // newCheck returns the user's selection with a preset, on those of the checked targets that are wanted.
 func (r *run) newCheck(preset bench.Preset, wanted func(*sweep.Target) bool) (*agent.Check, []*sweep.Target) {
-	targets := slices.DeleteFunc(slices.Clone(r.checked), func(t *sweep.Target) bool { return !wanted(t) || holders(r.evidence.Hosts, t) == 0 })
+	targets := slices.DeleteFunc(slices.Clone(r.checked), func(t *sweep.Target) bool {
+		// What runs in an MPI's job needs a library on each of that job's hosts.
+		held := holders(r.evidence.Hosts, t)
+		return !wanted(t) || held == 0 || held < holders(r.evidence.Hosts, t.Carrier())
+	})
 	s := r.Selection
 	return &agent.Check{Labels: labelsOf(targets), Suites: s.Suites, Names: s.Names, Settings: s.Settings, Preset: preset}, targets
 }

@@ -67,7 +67,8 @@ func (r *run) chooseTargets() error {
 		return err
 	}
 	r.targets = slices.DeleteFunc(slices.Clone(r.Harness.Catalog.Targets), func(t *sweep.Target) bool {
-		return !slices.Contains(r.checked, t) && !slices.ContainsFunc(p.subjects, func(s subject) bool { return s.item.Target == t })
+		needs := func(other *sweep.Target) bool { return other == t || other.Carrier() == t }
+		return !slices.ContainsFunc(r.checked, needs) && !slices.ContainsFunc(p.subjects, func(s subject) bool { return needs(s.item.Target) })
 	})
 	return nil
 }
@@ -203,6 +204,9 @@ func (p *planner) add(s subject) {
 	if s.venue == onEachLink || s.venue == onWholeJob {
 		// These get their placement when they run.
 		s.item.Case = s.item.With("nodes", "1").With("ranks", "2")
+	}
+	if s.item.Has(bench.DeviceAxis) { // All GPUs run it, and at the same time.
+		s.item.Case = s.item.OnAnyDevice()
 	}
 	i := slices.IndexFunc(p.subjects, func(other subject) bool { return other.venue == s.venue && other.item.Name() == s.item.Name() })
 	if i < 0 {

@@ -1,23 +1,24 @@
 package accept
 
 import (
-	"fmt"
+	"strconv"
 
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/accept/agent"
 	"github.com/hpcbench/hpcbench/internal/accept/judge"
 	"github.com/hpcbench/hpcbench/internal/harness"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
 
-// OnHosts returns the timings of the hosts as a run on each node would. A GPU counts as a host of its own.
+// OnHosts returns the timings of the hosts as a run on each node would.
 func (o *Outcome) OnHosts() *harness.Outcome {
 	out := o.timingsOf(o.Figures)
 	for _, k := range o.Kinds() {
 		for _, h := range k.Hosts {
 			out.Hosts = append(out.Hosts, harness.Host{Name: h.Name, CPU: h.CPU})
 			for _, l := range h.Libraries {
-				if l.Broken == "" {
-					out.Libraries = append(out.Libraries, harness.Library{Label: l.Label, Host: hostAxis(judge.Unit{Host: h.Name, GPU: l.GPU}), Info: l.Info})
+				if units := h.Units(l.Label); units != nil && units[0].GPU == l.GPU {
+					out.Libraries = append(out.Libraries, harness.Library{Label: l.Label, Host: h.Name, Info: l.Info})
 				}
 			}
 		}
@@ -42,13 +43,6 @@ func (o *Outcome) OnJob() *harness.Outcome {
 // OnLinks returns the timings of the links.
 func (o *Outcome) OnLinks() *harness.Outcome { return &o.run.linkOutcome }
 
-func hostAxis(u judge.Unit) string {
-	if u.GPU == agent.CPUs {
-		return u.Host
-	}
-	return fmt.Sprintf("%s.gpu%d", u.Host, u.GPU)
-}
-
 func (o *Outcome) timingsOf(figures []*judge.Figure) *harness.Outcome {
 	out := &harness.Outcome{}
 	for _, f := range figures {
@@ -57,7 +51,10 @@ func (o *Outcome) timingsOf(figures []*judge.Figure) *harness.Outcome {
 			continue
 		}
 		for _, t := range f.Timings {
-			r := &harness.Result{Item: items[0], Name: f.Case, Host: hostAxis(t.Unit), Verdict: worker.Verdict{Status: worker.Pass}, Samples: t.Samples}
+			r := &harness.Result{Item: items[0], Name: f.Case, Host: t.Host, Verdict: worker.Verdict{Status: worker.Pass}, Samples: t.Samples}
+			if t.GPU != agent.CPUs && r.Item.Has(bench.DeviceAxis) {
+				r.Name = r.Item.With(bench.DeviceAxis, strconv.Itoa(t.GPU)).Name()
+			}
 			if t.Stopped {
 				r.Verdict = worker.Verdict{Status: worker.Error, Property: "a round gave no sample; the findings say why"}
 				r.Samples = nil

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
@@ -39,6 +40,8 @@ type loadRun struct {
 	recurred bool
 	// times holds those of the slices of the present interval, by GPU or by [CPUs].
 	times map[int][]float64
+	// readings holds the latest of each GPU.
+	readings map[int]bench.Reading
 }
 
 // A unit is a core or a GPU under load.
@@ -49,7 +52,7 @@ type unit struct {
 }
 
 func (a *agent) load(ctx context.Context, l *Load) Message {
-	run := &loadRun{Load: l, start: time.Now(), times: map[int][]float64{}}
+	run := &loadRun{Load: l, start: time.Now(), times: map[int][]float64{}, readings: map[int]bench.Reading{}}
 	cpus := machine.Affinity()[:machine.CPUs()]
 	var running sync.WaitGroup
 	run.mu.Lock()
@@ -131,6 +134,7 @@ func (run *loadRun) take(u *unit, s harness.Slice) bool {
 	switch {
 	case s.Status == worker.Pass:
 		run.times[u.gpu] = append(run.times[u.gpu], s.Times()...)
+		run.readings[u.gpu] = s.Samples[0].GPU
 	case s.Status.Failed():
 		if u.Wrong == 0 {
 			u.Seed = s.Seed
@@ -151,11 +155,9 @@ func (run *loadRun) flush(cpus []int) (m Message) {
 	reading := machine.ReadSensors(cpus)
 	run.mu.Lock()
 	defer run.mu.Unlock()
+	run.readings[CPUs] = reading
 	for _, gpu := range slices.Sorted(maps.Keys(run.times)) {
-		p := Point{GPU: gpu, Seconds: time.Since(run.start).Seconds(), Nanoseconds: stats.Median(run.times[gpu])}
-		if gpu == CPUs {
-			p.Reading = reading
-		}
+		p := Point{GPU: gpu, Seconds: time.Since(run.start).Seconds(), Nanoseconds: stats.Median(run.times[gpu]), Reading: run.readings[gpu]}
 		m.Points = append(m.Points, p)
 	}
 	clear(run.times)

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/bench"
-	"github.com/hpcbench/hpcbench/internal/cpu/machine"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
@@ -134,7 +133,7 @@ type Point struct {
 	GPU int // or [CPUs]
 	// Seconds is the end of the interval, and Nanoseconds the time of a call in it.
 	Seconds, Nanoseconds float64
-	machine.Reading
+	bench.Reading
 }
 
 // Endured is what a host has done under load.

@@ -119,11 +119,14 @@ func (s Series) describe(d Drift) string {
 	if s.GPU == agent.CPUs {
 		text += " a core"
 	}
-	if d.Before.MHz > 0 {
-		text += fmt.Sprintf("\nIts clock went from %.0f to %.0f MHz.", d.Before.MHz, d.After.MHz)
+	if d.Before.Clock > 0 {
+		text += fmt.Sprintf("\nIts clock went from %d to %d MHz.", d.Before.Clock, d.After.Clock)
 	}
 	if d.Before.Celsius > 0 {
-		text += fmt.Sprintf("\nIts temperature went from %.0f to %.0f °C.", d.Before.Celsius, d.After.Celsius)
+		text += fmt.Sprintf("\nIts temperature went from %d to %d °C.", d.Before.Celsius, d.After.Celsius)
+	}
+	if d.After.Throttles != 0 {
+		text += fmt.Sprintf("\nIt is throttled by: %v.", d.After.Throttles)
 	}
 	return text
 }

@@ -167,8 +167,12 @@ func (e *Evidence) broken() (findings []Finding) {
 		if h.Inventory == nil {
 			continue
 		}
-		for _, l := range h.Libraries {
+		for i, l := range h.Libraries {
 			unit := Unit{h.Name, l.GPU}
+			// A GPU that does not open breaks all its libraries, which are listed together.
+			if i > 0 && l.GPU == h.Libraries[i-1].GPU && l.Broken == h.Libraries[i-1].Broken {
+				continue
+			}
 			if l.Broken != "" && l.GPU == agent.CPUs {
 				units.add(breakage{l.Label + " does not load: " + l.Broken, OfHost}, unit)
 			} else if l.Broken != "" {

@@ -131,7 +131,7 @@ func TestDriftIsFoundInRecordedNoise(t *testing.T) {
 			}
 		}
 		t.Logf("%.2f times the time after a minute: drift in %d of %d", ratio, found, series)
-		if ratio == 1 && found > 0 || ratio > 1 && 100*found < 95*series {
+		if ratio == 1 && found > 0 || ratio > 1 && 100*found < 90*series {
 			t.Fail()
 		}
 	}

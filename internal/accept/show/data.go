@@ -78,7 +78,7 @@ func (r *Report) LoadCSV(w io.Writer) error {
 			gpu = strconv.Itoa(s.GPU)
 		}
 		for _, p := range s.Points {
-			rows = append(rows, []string{document.SpreadsheetText(s.Host), gpu, s.Case, figure(p.Seconds), figure(p.Nanoseconds), figure(p.MHz), figure(p.Celsius)})
+			rows = append(rows, []string{document.SpreadsheetText(s.Host), gpu, s.Case, figure(p.Seconds), figure(p.Nanoseconds), figure(float64(p.Clock)), figure(float64(p.Celsius))})
 		}
 	}
 	return csv.NewWriter(w).WriteAll(rows)

@@ -77,8 +77,8 @@ func (r *Report) loadSections() (document.Document, error) {
 		}
 		for _, q := range []quantity{
 			{"Rate", work.Unit, func(p agent.Point) float64 { return work.Rate(p.Nanoseconds) }},
-			{"Clock", "MHz", func(p agent.Point) float64 { return p.MHz }},
-			{"Temperature", "°C", func(p agent.Point) float64 { return p.Celsius }},
+			{"Clock", "MHz", func(p agent.Point) float64 { return float64(p.Clock) }},
+			{"Temperature", "°C", func(p agent.Point) float64 { return float64(p.Celsius) }},
 		} {
 			if lines := q.lines(peers); lines != nil {
 				charts = append(charts, &chart.Chart{Title: q.name + " of " + subject, Unit: q.unit, Elapsed: true, Lines: lines})

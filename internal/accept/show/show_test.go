@@ -124,12 +124,12 @@ func (s simulation) load() {
 		h.Endured = agent.Endured{Cores: 128, Calls: 3_000_000_000}
 		for at := time.Second; at < time.Hour && (i != 5 || at < 20*time.Minute); at += agent.Interval(at) {
 			p := agent.Point{GPU: agent.CPUs, Seconds: at.Seconds(), Nanoseconds: s.noisy(130e3)}
-			p.Celsius = s.noisy(70 - 30*math.Exp(-at.Minutes()))
+			p.Celsius = int(s.noisy(70 - 30*math.Exp(-at.Minutes())))
 			if i == 4 && at > 10*time.Minute {
 				p.Nanoseconds *= 1.3
 				p.Celsius += 24
 			}
-			p.MHz = 2450 * 130e3 / p.Nanoseconds
+			p.Clock = int(2450 * 130e3 / p.Nanoseconds)
 			h.Points = append(h.Points, p)
 		}
 	}

@@ -1,6 +1,10 @@
 package machine
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/hpcbench/hpcbench/bench"
+)
 
 func TestSensorsGiveTheMeanClockAndTheHottestProcessor(t *testing.T) {
 	host := recorded(`/sys/devices/system/cpu/cpu0/cpufreq/scaling_cur_freq:3000000
@@ -13,10 +17,10 @@ func TestSensorsGiveTheMeanClockAndTheHottestProcessor(t *testing.T) {
 /sys/class/hwmon/hwmon3/name:k10temp
 /sys/class/hwmon/hwmon3/temp1_input:64000
 `)
-	if got, want := readSensors(host, []int{0, 1}), (Reading{MHz: 2500, Celsius: 71.5}); got != want {
+	if got, want := readSensors(host, []int{0, 1}), (bench.Reading{Clock: 2500, Celsius: 71}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if got := readSensors(recorded(""), []int{0}); got != (Reading{}) {
+	if got := readSensors(recorded(""), []int{0}); got != (bench.Reading{}) {
 		t.Errorf("a host without sensors shows %+v", got)
 	}
 }

@@ -29,7 +29,9 @@ func (r *Rank) soak(env *bench.Env, trial *bench.Trial, length time.Duration) (S
 			s.times = append(s.times, float64(s.own.Timed))
 		}
 	}
+	s.sense()
 	s.must(env.Intact(trial))
+	sample.GPU = s.reading
 	sample.Iterations = len(s.times)
 	sample.Nanoseconds = stats.Median(s.times)
 	return sample, s.wrong
