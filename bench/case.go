@@ -103,6 +103,9 @@ func (c Case) Ranks() int { return c.count(ranksAxis.Name) }
 // Nodes returns the hosts that the case's ranks are to span, or 0 if it has no ranks.
 func (c Case) Nodes() int { return c.count(nodesAxis.Name) }
 
+// Placement returns the case's ranks, and the hosts that they are to span.
+func (c Case) Placement() Placement { return Placement{c.Ranks(), c.Nodes()} }
+
 // Threads returns the threads that the case names. It is 0 for all, and for an
 // implementation without threads. [Env.Threads] has the number that a trial gets.
 func (c Case) Threads() int { return c.count(threadsAxis.Name) }

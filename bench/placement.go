@@ -71,6 +71,21 @@ func (m Machine) SampledPlacements(p Preset, r *rand.Rand) []Placement {
 	return placements
 }
 
+// ForcedPlacements returns those on which a check forces each algorithm. They are small whatever
+// the job's size, since forcing brings a large job's algorithms to few ranks. Where the job has
+// several hosts, one placement has different numbers of ranks on them.
+func (m Machine) ForcedPlacements(p Preset) []Placement {
+	var placements []Placement
+	for _, ranks := range Pick(p, nil, []int{2, 4, 5}, []int{2, 3, 4, 5, 6, 7, 8, 12}) {
+		placements = append(placements, Placement{ranks, 1})
+	}
+	job := m.Job()
+	if hosts := min(job.Hosts, 3); p != Quick && hosts > 1 {
+		placements = append(placements, Placement{min(2*hosts+1, job.Ranks), hosts})
+	}
+	return placements
+}
+
 // sampledCounts returns, in order, the counts of ranks from least to most that are worth a check.
 func sampledCounts(least, most int) []int {
 	counts := []int{2, 3, 4, 5, 6, most}

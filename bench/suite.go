@@ -113,6 +113,9 @@ type Adapter struct {
 	// BusBytes, if set, gives a collective a second rate, the bus bandwidth of nccl-tests. It
 	// returns the bytes that the best algorithm sends out of each rank.
 	BusBytes func(Case) float64
+	// Collective, if set, gives the adapter's cases the axis algorithm, and says which call
+	// each makes. The implementation's library is then a [Forcer].
+	Collective func(Case) Collective
 	// Prepare allocates, fills and plans, all outside the timing.
 	Prepare func(*Env, Case) (*Trial, error)
 }
@@ -120,7 +123,11 @@ type Adapter struct {
 // AxesOf returns the axes of the suite's cases on an adapter, in the order of
 // their names: the suite's, the adapter's, then those of the harness.
 func (s *Suite) AxesOf(a *Adapter) []Axis {
-	axes := slices.Concat(s.Axes, a.Axes, []Axis{alignAxis, repeatAxis})
+	axes := slices.Concat(s.Axes, a.Axes)
+	if a.Collective != nil {
+		axes = append(axes, algorithmAxis)
+	}
+	axes = append(axes, alignAxis, repeatAxis)
 	if a.Impl.Threaded {
 		axes = append(axes, threadsAxis)
 	}

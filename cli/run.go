@@ -181,7 +181,7 @@ func (f *runFlags) deliver(s *session, o *harness.Outcome, text []byte) error {
 	err := buffered(s.stdout, func(w io.Writer) error {
 		switch f.format {
 		case "table":
-			if err := errors.Join(report.Timings(w, o), report.Hosts(w, o)); err != nil {
+			if err := errors.Join(report.Timings(w, o), report.Algorithms(w, o), report.Hosts(w, o)); err != nil {
 				return err
 			}
 			report.Summary(w, o, again, suspects...)
@@ -193,6 +193,7 @@ func (f *runFlags) deliver(s *session, o *harness.Outcome, text []byte) error {
 		return err
 	})
 	if f.format != "table" {
+		err = errors.Join(err, report.Algorithms(s.stderr, o))
 		report.Summary(s.stderr, o, again, suspects...)
 	}
 	return errors.Join(unread, err)

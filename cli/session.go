@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -84,10 +85,31 @@ func newSession(cmd *cobra.Command, cases *selectionFlags, libraries *libraryFla
 			return nil, err
 		}
 	}
+	// A listing loads no library, unless its cases depend on one.
+	if !p.listing || cases.resumes() || s.selection.Setting(bench.AlgorithmAxis) != nil {
+		s.findAlgorithms()
+	}
 	if cases.resumes() {
 		return s, s.resume(cases)
 	}
 	return s, s.selectCases()
+}
+
+// findAlgorithms lets the cases have the algorithms of their libraries. Those need workers of
+// their own, which a job that the user started cannot have.
+func (s *session) findAlgorithms() {
+	if !s.inJob() {
+		s.AskForAlgorithms(context.Background())
+		return
+	}
+	for _, t := range s.Catalog.Targets {
+		t.Algorithms = func() []bench.Algorithm {
+			if s.task.Rank == 0 {
+				s.progress.Say("in a job no algorithm is forced; for that, start one hpcbench without srun or mpiexec")
+			}
+			return nil
+		}
+	}
 }
 
 // resizeJob follows --ranks.

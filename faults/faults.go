@@ -151,7 +151,7 @@ func (f *Fault) harmRank() int {
 
 // All returns the catalogue, with the most harmful faults first.
 func All() []*Fault {
-	all := slices.Concat(datatypeFaults, reduceFaults, transferFaults, thrustFaults, blasFaults)
+	all := slices.Concat(datatypeFaults, reduceFaults, transferFaults, algorithmFaults, thrustFaults, blasFaults)
 	slices.SortStableFunc(all, func(a, b *Fault) int { return cmp.Compare(a.harmRank(), b.harmRank()) })
 	return all
 }

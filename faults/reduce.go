@@ -74,6 +74,10 @@ var reduceFaults = []*Fault{
 		Triggers: []Trigger{{
 			Cases: "Reduce/impl=mpi/call=reducescatter/op=affine/layout=padded,negative,spread,columns", When: severalRanks, Symptoms: strayAccess, Erratic: true,
 			Witnesses: []string{"Reduce/call=reducescatter/op=affine/type=u32/n=2/callback=go/layout=padded/ranks=2"}, Controls: []string{"layout=dense"},
+		}, {
+			// This algorithm has the fault, and takes any operator if it is forced.
+			Cases: "Reduce/call=reducescatter/layout=padded,negative,spread,columns/algorithm=noncommutative,sched_noncommutative", Symptoms: strayAccess, Erratic: true,
+			Witnesses: []string{"Reduce/call=reducescatter/op=affine/type=u32/n=2/callback=go/layout=padded/ranks=2"}, Controls: []string{"layout=dense"},
 		}},
 	},
 	{

@@ -129,6 +129,9 @@ func (a *admission) skip(item sweep.Item) worker.Verdict {
 		detail := fmt.Sprintf("needs %d hosts, and the job has %d; leave out nodes to run it on fewer", item.Nodes(), hosts)
 		return worker.Verdict{Status: worker.Skip, Property: worker.UnfitProperty, Detail: detail}
 	}
+	if verdict := unforceable(item); verdict.Status != "" {
+		return verdict
+	}
 	if verdict := a.crowdsDevices(item); verdict.Status != "" {
 		return verdict
 	}

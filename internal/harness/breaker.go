@@ -5,6 +5,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
 )
@@ -20,6 +21,28 @@ type breaker struct {
 	hasHung bool
 	// trialsOnly is set for a case that is only tried, to explain a failure. Its hang accuses no one.
 	trialsOnly bool
+	// forced has a breaker for each forced algorithm, whose faults say nothing of other cases.
+	forced map[*bench.Algorithm]*breaker
+}
+
+// of returns the breaker of an item's algorithm, which is b unless that is forced.
+func (b *breaker) of(item sweep.Item) *breaker {
+	a, _ := item.Algorithm()
+	if a == nil {
+		return b
+	}
+	if b.forced == nil {
+		b.forced = map[*bench.Algorithm]*breaker{}
+	}
+	if b.forced[a] == nil {
+		b.forced[a] = &breaker{}
+	}
+	own := b.forced[a]
+	// A hang under one algorithm shortens the time-out under all.
+	for _, other := range b.forced {
+		own.hasHung = own.hasHung || other.hasHung
+	}
+	return own
 }
 
 const (

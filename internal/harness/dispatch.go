@@ -97,6 +97,9 @@ func (b *batch) add(r *Result, task worker.Task) bool {
 
 // withhold returns the verdict on a case that is too dangerous to run.
 func (run *runner) withhold(r *Result) (worker.Verdict, bool) {
+	if verdict := unforceable(r.Item); verdict.Status != "" { // Shrinking makes cases that were never admitted.
+		return verdict, true
+	}
 	// A case that passed in an earlier round is not like those that hung or crashed.
 	if verdict, stopped := run.stoppedByBreaker(r); stopped && r.Status != worker.Pass {
 		return verdict, true
@@ -213,7 +216,7 @@ func (run *runner) breaker(r *Result) *breaker {
 	if run.breakers[r.Item.Binding] == nil {
 		run.breakers[r.Item.Binding] = &breaker{}
 	}
-	return run.breakers[r.Item.Binding]
+	return run.breakers[r.Item.Binding].of(r.Item)
 }
 
 // timeout returns a case's limit. By default that allows for a library that moves

@@ -31,14 +31,14 @@ func (o *Outcome) group() []*Group {
 	type cause struct {
 		suite, impl, version, property string
 		status                         worker.Status
-		fault                          string
+		fault, forcing                 string
 	}
 	var groups []*Group
 	index := map[cause]*Group{}
 	for _, r := range o.Results {
 		key := cause{version: o.Library(r).Version, fault: r.Fault}
 		if r.isNewFailure() {
-			key = cause{r.Item.Suite(), r.Item.Impl(), key.version, r.Property, r.Status, ""}
+			key = cause{r.Item.Suite(), r.Item.Impl(), key.version, r.Property, r.Status, "", r.Forcing.cause()}
 		} else if r.Fault == "" {
 			continue
 		}

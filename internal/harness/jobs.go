@@ -10,8 +10,9 @@ import (
 )
 
 // Starting a large MPI job takes long, so the cases that span hosts, and those of a
-// check that have many ranks, share one job and run on parts of it. Every other case
-// gets a job of its own size, which is quick to start again after a crash.
+// check that have many ranks, share one job and run on parts of it. So do the cases of a
+// check that force algorithms by the same settings. Every other case gets a job of its
+// own size, which is quick to start again after a crash.
 
 // A workerKey is what the cases of one worker have in common.
 type workerKey struct {
@@ -21,7 +22,8 @@ type workerKey struct {
 	// job is the ranks to launch. It is zero for an implementation without ranks.
 	job bench.Placement
 	// shared is set if the job may be larger than a case.
-	shared bool
+	shared  bool
+	forcing forcingKey
 }
 
 // A layout decides which job each case runs in.
@@ -31,6 +33,8 @@ type layout struct {
 	// exact is set if the user has chosen both the ranks and the launcher, which
 	// then starts just those ranks.
 	exact bool
+	// batched is set while algorithms of different collectives may be forced at once.
+	batched bool
 }
 
 // placement returns where a case's ranks are to be: on the hosts that it asks for,
@@ -55,7 +59,7 @@ func (l layout) shares(item sweep.Item) bool {
 	if l.exact {
 		return p.Hosts > 1 && item.Nodes() > 1
 	}
-	return p.Hosts > 1 || !l.timed && p.Ranks > bench.FewRanks
+	return p.Hosts > 1 || !l.timed && (p.Ranks > bench.FewRanks || item.IsForced())
 }
 
 // sharedJob returns the least job that holds each of the cases that share one.
@@ -82,7 +86,7 @@ func (l layout) queues(results []*Result) []*queue {
 	var queues []*queue
 	index := map[workerKey]*queue{}
 	for _, r := range results {
-		key := workerKey{target: r.Item.Target.Carrier(), threads: r.Item.Threads(), device: deviceKeyOf(r.Item), shared: l.shares(r.Item)}
+		key := workerKey{target: r.Item.Target.Carrier(), threads: r.Item.Threads(), device: deviceKeyOf(r.Item), shared: l.shares(r.Item), forcing: l.forcingKey(r.Item)}
 		if !key.shared {
 			key.job = l.placement(r.Item)
 		}
@@ -108,6 +112,9 @@ func (l layout) queues(results []*Result) []*queue {
 // task returns a case as a worker is asked for it, without its limits.
 func (l layout) task(key workerKey, r *Result) worker.Task {
 	task := worker.Task{Name: r.Item.Name()}
+	if a, _ := r.Item.Algorithm(); a != nil {
+		task.Controls = a.Controls
+	}
 	if key.shared {
 		task.Placement = l.placement(r.Item)
 	}

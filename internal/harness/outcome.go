@@ -30,6 +30,8 @@ type Result struct {
 	Fault string `json:",omitempty"`
 	// Residue says what a known fault leaves unexplained, in a new failure that meets one.
 	Residue string `json:",omitempty"`
+	// Forcing is set if the case failed under a forced algorithm.
+	Forcing *Forcing
 
 	doubt doubt
 	// fatal is set if the case has ended its worker.

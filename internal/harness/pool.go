@@ -95,7 +95,7 @@ func (p *processPool) start(ctx context.Context, l Library, key workerKey) (proc
 	if key.device.all {
 		return p.startTogether(ctx, l)
 	}
-	return p.Start(ctx, key.device.apply(l), key.job, key.threads)
+	return p.Start(ctx, key.device.apply(l), key.job, key.threads, key.forcing.settings()...)
 }
 
 // warnOfThreadVariables tells a user whose setting the worker is about to override.

@@ -204,5 +204,6 @@ func (run *runner) try(ctx context.Context, key workerKey, r *Result, patient bo
 	if !key.shared {
 		key = run.queues([]*Result{r})[0].workerKey
 	}
+	key.forcing = run.forcingKey(r.Item)
 	return run.serve(ctx, key, []*Result{r}, func(r *Result, reply worker.Reply) { r.Verdict = reply.Verdict })
 }

@@ -44,6 +44,9 @@ func (h *Harness) Run(ctx context.Context, selected *sweep.Selected, schedule Sc
 	for _, r := range o.Results {
 		r.settleDoubt()
 	}
+	if err == nil {
+		err = run.explainForcing(ctx)
+	}
 	o.Groups = o.group()
 	o.Elapsed = time.Since(start)
 	return o, err
@@ -73,6 +76,9 @@ func (h *Harness) Check(ctx context.Context, selected *sweep.Selected) (*Outcome
 	}
 	if o.Results == nil {
 		return nil, err
+	}
+	if err == nil {
+		err = run.explainForcing(ctx)
 	}
 	o.Groups = o.group()
 	if err == nil {
@@ -124,7 +130,11 @@ func (run *runner) checkBatches(ctx context.Context, selected *sweep.Selected, a
 				run.decided(r)
 			}
 		}
-		if err := run.round(ctx, selected, results, ""); err != nil {
+		left, err := run.screen(ctx, results)
+		if err == nil {
+			err = run.round(ctx, selected, left, "")
+		}
+		if err != nil {
 			if selected.Streamed() {
 				o.Unlisted = max(0, run.forecast.cases()-o.cases())
 			}

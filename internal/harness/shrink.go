@@ -69,7 +69,7 @@ type shrinker struct {
 // step reports whether it has found a simpler case that fails as the group does.
 func (s *shrinker) step(ctx context.Context) (found bool, err error) {
 	for item := range s.simpler(s.group.Shrunk.Item) {
-		if s.tried[item.Name()] {
+		if s.tried[item.Name()] || !s.group.Example.sharesForcing(item) {
 			continue
 		}
 		if time.Now().After(s.end) {
@@ -87,6 +87,7 @@ func (s *shrinker) step(ctx context.Context) (found bool, err error) {
 			return false, err
 		}
 		if r.Fault == "" {
+			r.inheritForcing(s.group.Example)
 			s.group.Shrunk = r
 			return true, nil
 		}

@@ -67,11 +67,13 @@ func (h *Harness) ProvenLaunch(ctx context.Context, l Library, p bench.Placement
 }
 
 // Start starts a worker on a library: a job, unless the placement is zero. If no way
-// to launch the job works, the error tells of each.
-func (h *Harness) Start(ctx context.Context, l Library, job bench.Placement, threads int) (*worker.Process, error) {
+// to launch the job works, the error tells of each. The settings, each as NAME=value, go
+// into the environment of every rank.
+func (h *Harness) Start(ctx context.Context, l Library, job bench.Placement, threads int, settings ...string) (*worker.Process, error) {
 	spec := worker.SpecOf(l.Target)
 	spec.Ranks = job.Ranks
 	spec.Threads = threads
+	spec.Settings = settings
 	first := launcher.ComputeNode()
 	if job.Ranks > 0 {
 		var err error

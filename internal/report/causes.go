@@ -25,6 +25,7 @@ func printCauses(w io.Writer, o *harness.Outcome, again Again) {
 	}
 	for _, g := range unknown {
 		fmt.Fprintf(w, "\nFAIL  %s   %s\n", Name(g.Shrunk), Printable(o.Library(g.Shrunk).Version))
+		Paragraph(w, margin, forcingRemark(g.Shrunk.Forcing))
 		printEvidence(w, o, g, again)
 	}
 	if len(known) == 0 {
@@ -50,6 +51,9 @@ func printKnown(w io.Writer, o *harness.Outcome, g *harness.Group) {
 	f := g.Fault
 	fmt.Fprintf(w, "%s %s (%s)   %s, %s\n", lead, f.Name, f.Harm(), short(o.Library(g.Example).Version), Count(len(g.Results), "case"))
 	Paragraph(w, margin, f.Summary)
+	if g.OnlyUnderForcing() {
+		Paragraph(w, margin, forcingRemark(g.Example.Forcing))
+	}
 	if f.Workaround != "" {
 		Paragraph(w, margin, "workaround: "+f.Workaround)
 	}

@@ -24,6 +24,10 @@ type Entry struct {
 	Again    string `json:"again,omitempty"`
 	// Fault names the entry of the catalogue that explains a failure.
 	Fault string `json:"fault,omitempty"`
+	// Forcing tells of the algorithm that was forced on a case which failed.
+	Forcing *harness.Forcing `json:"forcing,omitempty"`
+	// Settings are the variables that select the algorithm of a timed case.
+	Settings []string `json:"settings,omitempty"`
 	// Shrunk is a simpler case that fails in the same way.
 	Shrunk *Entry `json:"shrunk,omitempty"`
 	// Reason says why a failure is expected. Note says if such a case no longer fails,
@@ -103,6 +107,7 @@ func entry(o *harness.Outcome, r *harness.Result, again Again) Entry {
 		Host:     r.Host,
 		Fault:    r.Fault,
 		Note:     r.Residue,
+		Forcing:  r.Forcing,
 	}
 	switch {
 	case r.Status == "":
@@ -127,6 +132,9 @@ func entry(o *harness.Outcome, r *harness.Result, again Again) Entry {
 		e.Verified = r.Verified()
 		e.BusRate = busRate(r, e.Time)
 		e.GPU, _ = worstReading(r)
+		if a, _ := r.Item.Algorithm(); a != nil {
+			e.Settings = a.Settings
+		}
 	}
 	return e
 }

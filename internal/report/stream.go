@@ -32,7 +32,7 @@ func (s *Stream) Add(o *harness.Outcome, r *harness.Result) error {
 // end of the check has more to say. It returns the first error of any write.
 func (s *Stream) Finish(o *harness.Outcome) error {
 	for _, e := range Entries(o, s.again) {
-		if !e.Reached() || e.Shrunk != nil || e.Note != "" && e.Settled() {
+		if !e.Reached() || e.Shrunk != nil || e.Note != "" && e.Settled() || e.Forcing != nil {
 			s.write(o, e)
 		}
 	}

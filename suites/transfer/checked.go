@@ -58,6 +58,7 @@ func checked(p bench.Preset, _ *bench.Implementation, m bench.Machine, r *rand.R
 	for _, placement := range m.SampledPlacements(p, r) {
 		l.addSampled(p, r, placement)
 	}
+	l.addAlgorithms(p, m, r)
 	if p == bench.Full {
 		l.addHangs()
 	}

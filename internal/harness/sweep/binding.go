@@ -21,6 +21,8 @@ type Target struct {
 	// Over is the target in whose job this one runs, if its implementation has an Over.
 	// Of several libraries for that, it is the first.
 	Over *Target
+	// Algorithms returns those of the library's collectives. It is nil if the library is not to be asked.
+	Algorithms func() []bench.Algorithm
 }
 
 // Carrier returns the target whose workers run this one's cases.

@@ -138,7 +138,7 @@ func (p *plan) addNames(c *Catalog, bindings []*Binding, named map[*Target]bool)
 }
 
 // expand yields the case of each combination of a part's grid, or why there is none.
-func (part part) expand(g grid) iter.Seq2[Item, error] {
+func (p *plan) expand(part part, g grid) iter.Seq2[Item, error] {
 	return func(yield func(Item, error) bool) {
 		for point := range g.points() {
 			item, err := part.binding.Item(point)
@@ -148,8 +148,17 @@ func (part part) expand(g grid) iter.Seq2[Item, error] {
 			case err == nil && !part.keepSlow && item.Adapter.Slow != nil && item.Adapter.Slow(item.Case):
 				err = refusal{fmt.Errorf("%s is too slow to time unasked; name it with --case", item.Name())}
 			}
-			if !yield(item, err) {
+			var variants []Item
+			if err == nil {
+				variants, err = p.variants(item)
+			}
+			if err != nil && !yield(Item{}, err) {
 				return
+			}
+			for _, variant := range variants {
+				if !yield(variant, nil) {
+					return
+				}
 			}
 		}
 	}
@@ -165,7 +174,7 @@ func (p *plan) items(yield func(Item, error) bool) {
 			yield(Item{}, err)
 			return
 		}
-		for item, err := range part.expand(g) {
+		for item, err := range p.expand(part, g) {
 			if isRefusal(err) {
 				continue
 			}
@@ -194,7 +203,7 @@ func (p *plan) hasCase(wanted func(*Binding) bool, held ...Setting) bool {
 			p.refused = cmp.Or(p.refused, err)
 			continue
 		}
-		for _, err := range part.expand(part.binding.apply(g, held)) {
+		for _, err := range p.expand(part, part.binding.apply(g, held)) {
 			if err == nil {
 				return true
 			}

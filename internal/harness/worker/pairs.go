@@ -17,7 +17,7 @@ const MostPairs = 1600
 // run does a rank's part in an order. Rank 0 gets the reply.
 func (r *Rank) run(o order, announce func(string)) Reply {
 	if o.Task.Pairs == nil {
-		return r.execute(o, announce)
+		return r.executeForced(o, announce)
 	}
 	divider, divides := r.library.(bench.Divider)
 	if !divides {

@@ -121,6 +121,7 @@ func (p *Process) awaitHello(ctx context.Context, limit time.Duration) error {
 	alarm.set(limit)
 	defer alarm.stop()
 	var places []Place
+	var algorithms []bench.Algorithm
 	for {
 		select {
 		case <-ctx.Done():
@@ -133,6 +134,8 @@ func (p *Process) awaitHello(ctx context.Context, limit time.Duration) error {
 				return fmt.Errorf("the worker ended as it started (%v)%s%s", p.cmd.ProcessState, indented(p.transcript.summary()), limitsNote())
 			case f.Place != nil:
 				places = append(places, *f.Place)
+			case f.Algorithm != nil:
+				algorithms = append(algorithms, *f.Algorithm)
 			case f.Hello == nil:
 			case f.Hello.Missing != nil:
 				return f.Hello.Missing
@@ -141,6 +144,7 @@ func (p *Process) awaitHello(ctx context.Context, limit time.Duration) error {
 			default:
 				p.hello = *f.Hello
 				p.hello.Places = places
+				p.hello.Algorithms = algorithms
 				return nil
 			}
 		}

@@ -33,6 +33,10 @@ type Spec struct {
 	Threads int
 	// Ranks is 0 for a worker that joins no job.
 	Ranks int
+	// Settings are variables, each as NAME=value, that the library is to find in its environment.
+	Settings []string `json:",omitempty"`
+	// Survey asks for the library's algorithms.
+	Survey bool `json:",omitempty"`
 }
 
 // SpecOf returns the spec of a worker that loads a target and joins no job.
@@ -57,6 +61,8 @@ type Hello struct {
 	Info bench.Info
 	// Places has an entry for each rank.
 	Places []Place `json:"-"`
+	// Algorithms answers a survey.
+	Algorithms []bench.Algorithm `json:"-"`
 	// ExcessThreads is set if the worker is to use more threads than it has CPUs.
 	ExcessThreads bool `json:",omitempty"`
 	// SlurmJob is the number of the job that rank 0 runs in, if it does.
@@ -115,6 +121,8 @@ type Task struct {
 	Pairs []Pair `json:",omitempty"`
 	// Assumed lists the known faults that the case is to allow for.
 	Assumed bench.Assumptions `json:",omitempty"`
+	// Controls force the case's algorithm.
+	Controls []bench.Control `json:",omitempty"`
 }
 
 // Size returns the bytes that the task adds to a request.
@@ -191,9 +199,11 @@ type Reply struct {
 // A frame is one line from a worker, with one field set. Rank 0 sends all but Abort.
 type frame struct {
 	Place *Place `json:",omitempty"` // one for each rank, before Hello
-	Hello *Hello `json:",omitempty"`
-	Pair  *Reply `json:",omitempty"` // one for each of a task's pairs, before Reply
-	Reply *Reply `json:",omitempty"`
+	// Algorithm is one of a survey, before Hello. All of them would be too long for one frame.
+	Algorithm *bench.Algorithm `json:",omitempty"`
+	Hello     *Hello           `json:",omitempty"`
+	Pair      *Reply           `json:",omitempty"` // one for each of a task's pairs, before Reply
+	Reply     *Reply           `json:",omitempty"`
 	// Preparing starts slow work that is outside the time-out, or ends it with "".
 	Preparing *string `json:",omitempty"`
 	Abort     *abort  `json:",omitempty"`

@@ -58,6 +58,9 @@ func Serve(suites []*bench.Suite, word string) error {
 	for _, place := range r.hello.Places {
 		tell(frame{Place: &place})
 	}
+	for _, algorithm := range r.hello.Algorithms {
+		tell(frame{Algorithm: &algorithm})
+	}
 	r.hello.Leftovers = leftovers()
 	r.hello.SlurmJob = os.Getenv("SLURM_JOB_ID")
 	tell(frame{Hello: &r.hello})
@@ -93,7 +96,14 @@ func openSpec(suites []*bench.Suite, spec Spec) (*Rank, error) {
 		return nil, fmt.Errorf("this hpcbench has no implementation %s; use one binary on every host", spec.Label)
 	}
 	target.Config.OnDevice = spec.Config.OnDevice
-	return Open(catalog, target, spec.Threads, spec.Ranks)
+	if err := applySettings(spec.Settings); err != nil {
+		return nil, err
+	}
+	r, err := Open(catalog, target, spec.Threads, spec.Ranks)
+	if err == nil && spec.Survey {
+		err = r.survey()
+	}
+	return r, err
 }
 
 // requests yields those on standard input up to Quit. If the input ends before

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -44,6 +45,17 @@ var (
 
 	All = []Library{OpenMPI4, MPICH4, OpenMPI5, MPICH5, ABI, IntelMPI, MVAPICH}
 )
+
+// Release returns an old release, by its name in scripts/deps: openmpi-4.1.1.
+func Release(name string) Library {
+	l := MPICH5
+	if strings.HasPrefix(name, "openmpi") {
+		l = OpenMPI5
+	}
+	l.Name = name
+	l.conda = name
+	return l
+}
 
 // Each runs f as a subtest for each library, named after it, so that
 // -run 'Test/mvapich' picks one. Intel MPI and MVAPICH are for the long tests alone.

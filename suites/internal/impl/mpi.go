@@ -48,6 +48,8 @@ type mpiLibrary struct {
 	// job is all the ranks, and part those of the present cases if they are fewer.
 	job  mpiGroup
 	part *mpiGroup
+	// controls is nil until an algorithm is forced.
+	controls *mpi.Controls
 }
 
 func openMPI(config bench.Config) (bench.Library, error) {

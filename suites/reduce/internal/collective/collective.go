@@ -21,11 +21,12 @@ import (
 
 // Adapter runs the calls on an MPI.
 var Adapter = bench.Adapter{
-	Impl:     impl.MPI,
-	Axes:     axes,
-	Cases:    bench.Cases{Timed: timed, Checked: checked},
-	Supports: supports,
-	Prepare:  prepare,
+	Impl:       impl.MPI,
+	Axes:       axes,
+	Cases:      bench.Cases{Timed: timed, Checked: checked},
+	Supports:   supports,
+	Collective: describe,
+	Prepare:    prepare,
 }
 
 const (

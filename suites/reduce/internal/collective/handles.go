@@ -81,7 +81,7 @@ func (h *handles) create(p *params, l *layout) error {
 func (p *params) foldOperator() *array.Operator { return array.FindOperator(p.op.name, p.typ.name) }
 
 func newUserOperator(library *mpi.Library, p *params, l *layout) (*mpi.Op, error) {
-	commutative := p.op.family != maps
+	commutative := p.op.commutes()
 	if p.inGo {
 		return mpi.NewRawOp(library, commutative, l.goOperator(p.foldOperator()))
 	}

@@ -22,6 +22,8 @@ type operator struct {
 	combine    func(f *format, first, second operand) operand
 }
 
+func (op *operator) commutes() bool { return op.family != maps }
+
 // A family is the operators that have operands and a way of judging in common.
 type family struct {
 	property string // what a failure is reported under

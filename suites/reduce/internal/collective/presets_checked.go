@@ -19,7 +19,7 @@ var (
 // checked sweeps at 1 and 2 ranks, and samples at more: where ranks outnumber
 // CPUs, a case takes milliseconds.
 func checked(p bench.Preset, _ *bench.Implementation, m bench.Machine, r *rand.Rand) []bench.Sweep {
-	return slices.Concat(onFewRanks(p, r), onManyRanks(p, m, r), checkedOnDevices(p, m), largeVectors(p))
+	return slices.Concat(onFewRanks(p, r), onManyRanks(p, m, r), checkedOnDevices(p, m), largeVectors(p), everyAlgorithm(p, m, r))
 }
 
 // onFewRanks returns the cases that are the same on every machine.
