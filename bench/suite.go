@@ -118,6 +118,9 @@ type Adapter struct {
 	Collective func(Case) Collective
 	// Prepare allocates, fills and plans, all outside the timing.
 	Prepare func(*Env, Case) (*Trial, error)
+	// Reproduce writes the program that shows a failure. It runs in the coordinator and
+	// must load no native code. It is nil if the implementation is no library of C.
+	Reproduce func(Failure) (Program, error)
 }
 
 // AxesOf returns the axes of the suite's cases on an adapter, in the order of

@@ -13,9 +13,10 @@ import (
 )
 
 var mpiAdapter = bench.Adapter{
-	Impl:     impl.MPI,
-	Axes:     mpiAxes,
-	Supports: mpiSupports,
+	Impl:      impl.MPI,
+	Axes:      mpiAxes,
+	Supports:  mpiSupports,
+	Reproduce: reproduce,
 	Prepare: func(env *bench.Env, c bench.Case) (*bench.Trial, error) {
 		p := parse(c)
 		if p.method.isLocal() {

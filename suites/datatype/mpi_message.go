@@ -7,6 +7,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/datatype"
 	"github.com/hpcbench/hpcbench/mpi"
 	"github.com/hpcbench/hpcbench/suites/internal/device"
 	"github.com/hpcbench/hpcbench/suites/internal/impl"
@@ -277,6 +278,8 @@ func (m *message) receiveInMode(c *mpi.Comm, peer int) error {
 	return m.checkCounts(status, err)
 }
 
+const countsProperty = "counts of a message"
+
 // checkCounts takes the results of a call, and judges the counts in its status. It
 // keeps a wrong count for the verification, since other ranks wait for this rank.
 func (m *message) checkCounts(status *mpi.Status, err error) error {
@@ -291,21 +294,22 @@ func (m *message) checkCounts(status *mpi.Status, err error) error {
 	if m.mode == probed {
 		elements, err = status.Elements(m.inType.Handle)
 	}
-	if m.miscount == nil && (count != m.wantCount() || elements != m.elements) {
-		m.miscount = bench.Wrongf("counts of a message", "count %d and %d basic elements, want %d and %d (%d is MPI_UNDEFINED), for %d bytes into %s",
-			count, elements, m.wantCount(), m.elements, mpi.Undefined, m.to.Arrives, m.to.View)
+	want := wantCount(m.to.Element, m.to.Arrives)
+	if m.miscount == nil && (count != want || elements != m.elements) {
+		m.miscount = bench.Wrongf(countsProperty, "count %d and %d basic elements, want %d and %d (%d is MPI_UNDEFINED), for %d bytes into %s",
+			count, elements, want, m.elements, mpi.Undefined, m.to.Arrives, m.to.View)
 	}
 	return err
 }
 
-// wantCount returns what MPI_Get_count must give.
-func (m *message) wantCount() int {
-	size := m.to.Element.Size()
+// wantCount returns what MPI_Get_count must give for some bytes of a type.
+func wantCount(t datatype.Type, bytes int) int {
+	size := t.Size()
 	switch {
 	case size == 0:
 		return 0
-	case m.to.Arrives%size != 0:
+	case bytes%size != 0:
 		return mpi.Undefined
 	}
-	return m.to.Arrives / size
+	return bytes / size
 }

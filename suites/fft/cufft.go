@@ -23,10 +23,11 @@ var cufftImpl = impl.OnGPU("cufft", "cuFFT on the GPU", func(d *cuda.Device) (im
 
 func cufftAdapter() bench.Adapter {
 	return bench.Adapter{
-		Impl:     cufftImpl,
-		Cases:    bench.Cases{Timed: cufftTimed, Checked: cufftChecked},
-		Supports: cufftSupports,
-		Prepare:  prepare(bindCuFFT),
+		Impl:      cufftImpl,
+		Cases:     bench.Cases{Timed: cufftTimed, Checked: cufftChecked},
+		Supports:  cufftSupports,
+		Prepare:   prepare(bindCuFFT),
+		Reproduce: reproduceOnCuFFT,
 	}
 }
 

@@ -14,11 +14,12 @@ import (
 
 func fftwAdapter() bench.Adapter {
 	return bench.Adapter{
-		Impl:     fftwImpl,
-		Axes:     fftwAxes,
-		Cases:    bench.Cases{Timed: fftwTimed, Checked: fftwChecked},
-		Supports: fftwSupports,
-		Prepare:  prepare(bindFFTW),
+		Impl:      fftwImpl,
+		Axes:      fftwAxes,
+		Cases:     bench.Cases{Timed: fftwTimed, Checked: fftwChecked},
+		Supports:  fftwSupports,
+		Prepare:   prepare(bindFFTW),
+		Reproduce: reproduceOnFFTW,
 	}
 }
 
@@ -92,12 +93,7 @@ func newFFTWPlan(env *bench.Env, c bench.Case, j *job) (*fftwPlan, error) {
 		}
 		p.problem.Threads = 1
 	}
-	if c.Threads() == 0 && j.params.planner != estimate {
-		// FFTW_MEASURE splits any transform among the threads that it is given,
-		// even one that takes a hundredth of the time of waking them.
-		const leastShare = 256 << 10
-		p.problem.Threads = min(p.problem.Threads, max(1, len(p.in)/leastShare))
-	}
+	p.problem.Threads = plannedThreads(c, j.params.planner, p.problem.Threads, len(p.in))
 	if j.preserve {
 		p.flags |= fftw.PreserveInput
 	}
@@ -125,6 +121,17 @@ func newFFTWPlan(env *bench.Env, c bench.Case, j *job) (*fftwPlan, error) {
 		err = p.planAndCloseTwin()
 	}
 	return p, err
+}
+
+// plannedThreads returns how many of a case's threads the planner is given, for an input of some bytes.
+func plannedThreads(c bench.Case, rigour planner, threads, bytes int) int {
+	if c.Threads() != 0 || rigour == estimate {
+		return threads
+	}
+	// FFTW_MEASURE splits any transform among the threads that it is given,
+	// even one that takes a hundredth of the time of waking them.
+	const leastShare = 256 << 10
+	return min(threads, max(1, bytes/leastShare))
 }
 
 // freezeArrays has the harness check that no call touches the arrays of planning.

@@ -26,7 +26,8 @@ var blasAdapter = bench.Adapter{
 		}
 		return onHost(c)
 	},
-	Prepare: prepareBLAS,
+	Prepare:   prepareBLAS,
+	Reproduce: reproduceOnBLAS,
 }
 
 func prepareBLAS(env *bench.Env, c bench.Case) (*bench.Trial, error) {

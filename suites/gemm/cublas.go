@@ -23,7 +23,8 @@ var cublasAdapter = bench.Adapter{
 		}
 		return errors.Join(p.unaliased(c.Impl()), cublas.Fits(new(p.wholeSpec())))
 	},
-	Prepare: prepareCuBLAS,
+	Prepare:   prepareCuBLAS,
+	Reproduce: reproduceOnCuBLAS,
 }
 
 func openCuBLAS(d *cuda.Device) (impl.Loaded[*cublas.Handle], error) {

@@ -16,4 +16,5 @@ var thrustAdapters = shim.Suite{
 		kernel, err := shim.Kernel(env, c, thrust.Fold, "fold", shim.Buffers{In: f.in, Result: f.out, Scalars: f.op.Ref.Identity()})
 		return f.trial(kernel), err
 	},
+	Reproduce: reproduceOnThrust,
 }.Adapters()

@@ -43,15 +43,16 @@ func newProblem(env *bench.Env, c bench.Case) *problem {
 func newHeads(env *bench.Env, lo, n, segment int) []uint8 {
 	heads := bench.Alloc[uint8](env, "heads", n)
 	s := env.Stream("heads")
-	threshold := math.MaxUint64 / uint64(segment)
-	array.Generate(heads, lo, func(i int) uint8 {
-		if s.At(i) <= threshold {
-			return 1
-		}
-		return 0
-	})
+	array.Generate(heads, lo, func(i int) uint8 { return headAt(s, segment, i) })
 	bench.Freeze(env, "heads", heads)
 	return heads
+}
+
+func headAt(s bench.Stream, segment, i int) uint8 {
+	if s.At(i) <= math.MaxUint64/uint64(segment) {
+		return 1
+	}
+	return 0
 }
 
 // slot returns the output and the operands of a slot.

@@ -7,10 +7,11 @@ import (
 )
 
 var thrustAdapters = shim.Suite{
-	Family:   thrust.Scan,
-	Cases:    presets,
-	Threaded: "op=sum/type=u32/n=70001/" + allKinds,
-	Prepare:  onThrust,
+	Family:    thrust.Scan,
+	Cases:     presets,
+	Threaded:  "op=sum/type=u32/n=70001/" + allKinds,
+	Prepare:   onThrust,
+	Reproduce: reproduceOnThrust,
 }.Adapters()
 
 func onThrust(env *bench.Env, c bench.Case) (*bench.Trial, error) {

@@ -19,7 +19,8 @@ var thrustAdapters = shim.Suite{
 		}
 		return parse(c).refuseNaNs()
 	},
-	Prepare: array.PerKey(onThrust[int32], onThrust[uint32], onThrust[int64], onThrust[uint64], onThrust[float32], onThrust[float64]),
+	Prepare:   array.PerKey(onThrust[int32], onThrust[uint32], onThrust[int64], onThrust[uint64], onThrust[float32], onThrust[float64]),
+	Reproduce: reproduceOnThrust,
 }.Adapters()
 
 func onThrust[K array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {

@@ -42,24 +42,12 @@ type elementType struct {
 	// perElement is how many of these make one element of the case's layout.
 	perElement   int
 	size, extent int
-	runs         []run // in the order of the type map
+	runs         []layout.Run // in the order of the type map
 }
-
-// A run is adjacent bytes of data, from the origin of an element.
-type run struct{ offset, length int }
 
 func newElementType(one layout.View, handle *mpi.Datatype) *elementType {
 	measures := reference.Measure(one.Element)
-	t := &elementType{datatype: one.Element, handle: handle, perElement: one.Count, size: measures.Size, extent: measures.Extent}
-	reference.Flatten(one.Element, func(e reference.Entry) {
-		last := len(t.runs) - 1
-		if last >= 0 && t.runs[last].offset+t.runs[last].length == e.Offset {
-			t.runs[last].length += e.Bytes()
-		} else {
-			t.runs = append(t.runs, run{e.Offset, e.Bytes()})
-		}
-	})
-	return t
+	return &elementType{datatype: one.Element, handle: handle, perElement: one.Count, size: measures.Size, extent: measures.Extent, runs: layout.Runs(one.Element)}
 }
 
 // bounds returns the index of the origin in the memory of count elements, and the
@@ -93,12 +81,12 @@ func (b block) runs(lo, hi int) iter.Seq2[int, int] {
 	t := b.typ
 	return func(yield func(at, length int) bool) {
 		if len(t.runs) == 1 && t.size == t.extent {
-			yield(b.origin+lo*t.extent+t.runs[0].offset, (hi-lo)*t.size)
+			yield(b.origin+lo*t.extent+t.runs[0].Offset, (hi-lo)*t.size)
 			return
 		}
 		for i := lo; i < hi; i++ {
 			for _, r := range t.runs {
-				if !yield(b.origin+i*t.extent+r.offset, r.length) {
+				if !yield(b.origin+i*t.extent+r.Offset, r.Length) {
 					return
 				}
 			}

@@ -19,7 +19,7 @@ var Suite = &bench.Suite{
 	Doc:      "MPI's messages, collectives and one-sided calls",
 	Axes:     axes(),
 	Cases:    bench.Cases{Timed: timed, Checked: checked},
-	Adapters: []bench.Adapter{{Impl: impl.MPI, Axes: []bench.Axis{bench.MemoryAxis}, Collective: describeCollective, Prepare: prepare}, ncclAdapter},
+	Adapters: []bench.Adapter{{Impl: impl.MPI, Axes: []bench.Axis{bench.MemoryAxis}, Collective: describeCollective, Prepare: prepare, Reproduce: reproduce}, ncclAdapter},
 	Validate: func(c bench.Case) error { return parse(c).validate() },
 	Work:     func(c bench.Case) bench.Work { return parse(c).work() },
 	Memory:   func(c bench.Case) float64 { return parse(c).memory() },

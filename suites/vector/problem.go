@@ -60,9 +60,13 @@ func newProblem[T array.Key](env *bench.Env, c bench.Case) *problem[T] {
 // The operation foreach overwrites its input, and a predictor would learn the branches of unique.
 func (p params) needsSlots() bool { return p.has.inPlace || p.op == opUnique }
 
+func streamOfSlot(env *bench.Env, name string, slot int) bench.Stream {
+	return env.Stream(fmt.Sprint(name, " ", slot))
+}
+
 // newInputs returns the operands of a slot, without outputs.
 func (p *problem[T]) newInputs(slot int) Operands[T] {
-	stream := func(name string) bench.Stream { return p.env.Stream(fmt.Sprint(name, " ", slot)) }
+	stream := func(name string) bench.Stream { return streamOfSlot(p.env, name, slot) }
 	x := Operands[T]{N: p.n}
 	x.Value, x.Step = scalars[T](p.params, stream("value"))
 	if p.has.in {

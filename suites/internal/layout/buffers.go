@@ -41,7 +41,7 @@ func NewSource(env *bench.Env, v View, fill func(memory []byte)) Source {
 
 // makeBoolsValid makes each bool 0 or 1, since a library may normalize other values.
 func (s Source) makeBoolsValid() {
-	if !anyPart(s.Element, func(t datatype.Type) bool { return t == datatype.Bool }) {
+	if !HasBools(s.Element) {
 		return
 	}
 	origin, _ := s.Bounds()

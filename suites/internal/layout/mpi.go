@@ -125,6 +125,9 @@ func derivedChildren(t datatype.Type) (children []datatype.Type) {
 	return children
 }
 
+// decoy is a type with which any call would go wrong.
+var decoy = datatype.Vector(3, 1, 5, datatype.Uint8)
+
 // replaceByDecoys frees each datatype, and commits another. In a library that does not
 // count its references, that one takes the place of the first.
 func (t *MPIType) replaceByDecoys(oldTypes []*mpi.Datatype) error {
@@ -132,11 +135,11 @@ func (t *MPIType) replaceByDecoys(oldTypes []*mpi.Datatype) error {
 		if err := old.Free(); err != nil {
 			return err
 		}
-		decoy, err := t.library.Commit(datatype.Vector(3, 1, 5, datatype.Uint8))
+		other, err := t.library.Commit(decoy)
 		if err != nil {
 			return err
 		}
-		t.kept = append(t.kept, decoy)
+		t.kept = append(t.kept, other)
 	}
 	return nil
 }

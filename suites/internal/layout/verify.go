@@ -60,16 +60,23 @@ func (d Destination) Verify() error {
 		offset, d.Memory[first], d.want[first], count, len(d.want), d.View)
 }
 
+// The properties of a type's measures.
+const (
+	sizeProperty       = "size of a type"
+	boundsProperty     = "bounds of a type"
+	trueBoundsProperty = "true bounds of a type"
+)
+
 // VerifyMeasures judges those measures of t that the standard settles.
 func VerifyMeasures(t datatype.Type, got, want reference.Measures) error {
 	switch {
 	case got.Size != want.Size:
-		return bench.Wrongf("size of a type", "size %d, want %d, for %s", got.Size, want.Size, t)
+		return bench.Wrongf(sizeProperty, "size %d, want %d, for %s", got.Size, want.Size, t)
 	case !hasOpenBounds(t) && (got.LowerBound != want.LowerBound || got.Extent != want.Extent):
-		return bench.Wrongf("bounds of a type", "lower bound %d and extent %d, want %d and %d, for %s",
+		return bench.Wrongf(boundsProperty, "lower bound %d and extent %d, want %d and %d, for %s",
 			got.LowerBound, got.Extent, want.LowerBound, want.Extent, t)
 	case want.Size > 0 && (got.TrueLowerBound != want.TrueLowerBound || got.TrueExtent != want.TrueExtent):
-		return bench.Wrongf("true bounds of a type", "true lower bound %d and true extent %d, want %d and %d, for %s",
+		return bench.Wrongf(trueBoundsProperty, "true lower bound %d and true extent %d, want %d and %d, for %s",
 			got.TrueLowerBound, got.TrueExtent, want.TrueLowerBound, want.TrueExtent, t)
 	}
 	return nil

@@ -64,6 +64,8 @@ type Suite struct {
 	// Supports is that of [bench.Adapter], for each back end. It may be nil.
 	Supports func(*bench.Implementation, bench.Case) error
 	Prepare  array.Prepare
+	// Reproduce writes the program of a failure on a back end.
+	Reproduce func(Source) (bench.Program, error)
 	// Threaded names a few cases whose work is shared among threads. They are checked
 	// again with an OpenMP runtime that grants fewer threads than Thrust asks for.
 	Threaded bench.Sweep
@@ -95,6 +97,7 @@ func (s Suite) adapter(backend *bench.Implementation, usual bool) bench.Adapter 
 		return nil
 	}
 	a := bench.Adapter{Impl: backend, Supports: supports, Prepare: device.Repeatable(s.Prepare)}
+	a.Reproduce = func(f bench.Failure) (bench.Program, error) { return s.Reproduce(newSource(f, backend)) }
 	if backend == impl.ThrustOMP {
 		a.Axes = []bench.Axis{openmp.Axis}
 		a.Checked = s.checkedOnOpenMP

@@ -27,6 +27,7 @@ var Adapter = bench.Adapter{
 	Supports:   supports,
 	Collective: describe,
 	Prepare:    prepare,
+	Reproduce:  reproduce,
 }
 
 const (
