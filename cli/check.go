@@ -21,6 +21,7 @@ type checkFlags struct {
 	newOnly   bool
 	format    string
 	eachNode  eachNodeFlags
+	reproduce reproduceFlag
 }
 
 func checkCommand(all []*bench.Suite) *cobra.Command {
@@ -43,6 +44,7 @@ that is present, untimed. It groups the failures by cause, names the known fault
 	f.libraries.add(cmd, all)
 	cmd.Flags().BoolVar(&f.newOnly, "new-only", false, "let the faults of the catalogue pass, and fail only for new ones")
 	cmd.Flags().StringArrayVar(&f.known, "known", nil, "`FILE` of expected failures: PATTERN | VERSION | reason (repeatable)")
+	f.reproduce.add(cmd)
 	f.eachNode.add(cmd)
 	choiceFlag(cmd, &f.format, "format", "of standard output", "table", "json", "junit")
 	return cmd
@@ -51,7 +53,7 @@ that is present, untimed. It groups the failures by cause, names the known fault
 func (f *checkFlags) check(cmd *cobra.Command) error {
 	s, err := newSession(cmd, &f.cases, &f.libraries, purpose{check: true, eachNode: f.eachNode.on})
 	if err == nil {
-		err = f.readKnown(s.Harness)
+		err = errors.Join(f.readKnown(s.Harness), f.reproduce.open(cmd))
 	}
 	if err != nil {
 		return onceInJob(err)
@@ -74,7 +76,7 @@ func (f *checkFlags) check(cmd *cobra.Command) error {
 	} else if s.task.Rank == 0 { // the other hosts would mostly repeat it
 		s.Decided = announceFailures(s.progress)
 	}
-	return s.perform(action{
+	return s.perform(f.reproduce.before(ctx, s, action{
 		work: func() (*harness.Outcome, error) { return s.Check(ctx, s.selected) },
 		finish: func(o *harness.Outcome, cut error) error {
 			// A fault of the environment is a refusal, unless there is something to report.
@@ -92,7 +94,7 @@ func (f *checkFlags) check(cmd *cobra.Command) error {
 			}
 			return buffered(s.stdout, func(w io.Writer) error { return f.write(w, o, again) })
 		},
-	})
+	}))
 }
 
 // readKnown gives the harness the expected failures of the files of --known.

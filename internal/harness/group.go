@@ -24,6 +24,9 @@ type Group struct {
 	Shrunk *Result
 	// Unrepeatable is set if the example passed when it was run again alone.
 	Unrepeatable bool
+	// Reproducer is the file of its program, or else of its bug report, if one was written.
+	// Confirmation says whether the program fails too.
+	Reproducer, Confirmation string
 }
 
 // group sorts the failures by their causes.

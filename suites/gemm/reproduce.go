@@ -77,7 +77,8 @@ func newProgramSource(f bench.Failure) *programSource {
 func (s *programSource) Aliased() bool { return s.problem.data == aliasedData }
 
 // Locked reports whether the matrices follow a page without access, and A and B are read-only.
-func (s *programSource) Locked() bool { return s.problem.pages == lockedPages }
+// A write past a matrix shows in guard zones instead.
+func (s *programSource) Locked() bool { return s.problem.pages == lockedPages && !s.Guards() }
 
 // Scalar spells α or β.
 func (s *programSource) Scalar(name string) string {
@@ -129,13 +130,12 @@ func (m *programMatrix) InLine() string {
 
 // Fill spells the statements that set the matrices. Their padding stays as it is.
 func (m *programMatrix) Fill() string {
-	const mostListed = 32
 	s := m.source
 	if m.Length() == 0 {
 		return ""
 	}
 	value, table := m.drawn(), ""
-	if m.Length()*len(s.Parts) <= mostListed && s.Callers == 1 && !s.Aliased() {
+	if m.isListed() {
 		table = fmt.Sprintf("const element %s_values[] = %s;\n", m.Name, program.List(m.Length(), m.literal))
 		value = m.Name + "_values[e]"
 	}
@@ -148,6 +148,18 @@ func (m *programMatrix) Fill() string {
 		statements += m.specials()
 	}
 	return statements
+}
+
+// isListed reports whether the program has the case's own numbers. Those of A and B are exact
+// only together.
+func (m *programMatrix) isListed() bool {
+	const mostListed = 32
+	s := m.source
+	length := m.Length()
+	if m != s.C && s.problem.data.isExact() {
+		length = max(s.A.Length(), s.B.Length())
+	}
+	return length*len(s.Parts) <= mostListed && s.Callers == 1 && !s.Aliased()
 }
 
 // numbers returns the parts of element e of the memory, as the case has it. Padding is 0.

@@ -42,7 +42,7 @@ func spellKeys[K array.Key](s *shim.Source, p params) string {
 	default:
 		return loop + "in[i] = mrand48() * 0x100000001u;"
 	}
-	key := keysOf[K](p.pattern, s.Env().Stream("keys"), p.n)
+	key := keysOf[K](p.pattern, s.Env().Stream("keys 0"), p.n)
 	inOrder := slices.Contains([]pattern{sorted, reversed, nearlySorted, appended, prepended, rotated, organPipe, killer}, p.pattern)
 	return s.Input("in", min(p.n, shim.MostListed), func(i int) string { return shim.SpellKey(s, key(s.Sampled(i))) }, inOrder)
 }

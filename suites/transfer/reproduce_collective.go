@@ -234,6 +234,12 @@ func (c *collectiveSource) Statement() string {
 	return atRoot
 }
 
+// PassesNowhere reports whether the call passes an address of no memory.
+func (c *collectiveSource) PassesNowhere() bool { return strings.Contains(c.Statement(), nowhere) }
+
+// nowhere is the variable that holds it.
+const nowhere = "nowhere"
+
 func (c *collectiveSource) statement(isRoot bool) string {
 	send, recv := c.Send.arguments(), c.Recv.arguments()
 	scatters := c.call == scatter || c.call == scatterv
@@ -281,7 +287,6 @@ func (h *half) arguments() string {
 
 // ignored spells the arguments of a side that the standard says are ignored, but for an address.
 func (h *half) ignored(address string) string {
-	const nowhere = "(void *)0xbad"
 	if address == "" {
 		address = nowhere
 	}

@@ -44,6 +44,9 @@ type Values interface{ frame() *Frame }
 // mostBytes is the size of the longest program. A list of a million blocks cannot be spelt.
 const mostBytes = 1 << 20
 
+// emptyMemset matches a statement that does nothing, and that compilers warn of.
+var emptyMemset = regexp.MustCompile(`(?m)^\s*memset\(.*, 0\);$`)
+
 // Program returns the program of some values, which is built as the toolchain says.
 func (t Template) Program(values Values, toolchain bench.Toolchain) (bench.Program, error) {
 	source, err := t.source("program", values)
@@ -64,6 +67,10 @@ func (t Template) source(name string, values Values) (string, error) {
 	}
 	f := values.frame()
 	text = f.checkRefusal(text)
+	text = emptyMemset.ReplaceAllString(text, "")
+	if !strings.Contains(text, "freeze(") { // The call has no input of its own.
+		text = strings.ReplaceAll(text, "check_inputs();", "")
+	}
 	// A helper may call those before it, which are therefore looked for after it.
 	for _, helper := range slices.Backward(helpers) {
 		if !helper.isUsedBy(text) {

@@ -1,0 +1,147 @@
+package reproduce
+
+import (
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/hpcbench/hpcbench/internal/cpu/machine"
+	"github.com/hpcbench/hpcbench/internal/report"
+	"github.com/hpcbench/hpcbench/internal/report/document"
+)
+
+// heading returns the comment that opens the program.
+func (b *bug) heading() string {
+	lines := []string{
+		fmt.Sprintf("%s: %s. This program exits with 0 only if the library is right.", b.library(), b.Property),
+		strings.Join(b.commands(), " && "),
+	}
+	var text strings.Builder
+	for _, line := range lines {
+		// A backslash at the end would take the next line into the comment.
+		text.WriteString("// " + strings.TrimRight(oneLine(line), `\ `) + "\n")
+	}
+	return text.String()
+}
+
+// commands returns those that build the program and run it, on any machine.
+func (b *bug) commands() []string {
+	run := []string{"./reproducer"}
+	if b.Job.Ranks > 0 {
+		run = []string{"mpiexec", "-n", strconv.Itoa(b.Job.Ranks), run[0]}
+	}
+	settings := slices.DeleteFunc(b.userSettings(), func(setting string) bool { return strings.HasSuffix(setting, "="+withheld) })
+	if threads := b.threadSettings(); len(threads) > 0 {
+		settings = append(settings, threads[0]) // Every library heeds the variable of OpenMP.
+	}
+	if len(settings) > 0 {
+		run = slices.Concat([]string{"env"}, settings, run)
+	}
+	return []string{shellquote.Join(command(b.program.Anywhere, b.name+b.program.Extension, "reproducer")...), shellquote.Join(run...)}
+}
+
+// mostInlined is the lines of the longest program that a page holds.
+const mostInlined = 300
+
+// page returns the report to paste upstream.
+func (b *bug) page(version string) string {
+	var page strings.Builder
+	write := func(section document.Section) {
+		_ = document.Document{section}.Markdown(&page) // A builder takes any text.
+		page.WriteString("\n")
+	}
+	write(document.Section{Title: fmt.Sprintf("%s: %s (%s)", b.library(), b.Property, b.Case.Suite()), Text: b.summary()})
+	if lines := b.evidence(); lines != nil {
+		page.WriteString(fenced("", strings.Join(lines, "\n")))
+	}
+	write(document.Section{Title: "Environment", Minor: true, Notes: b.environment()})
+	again := shellquote.Join("hpcbench", "check", "--case", b.publicName(), "--seed", strconv.FormatUint(b.Seed, 10))
+	if b.finding.verdict != noProgram {
+		write(document.Section{Title: "To reproduce", Minor: true, Text: "The program prints what it got and what is right. It exits with 0 only if the library is right."})
+		page.WriteString(fenced("sh", strings.Join(b.commands(), "\n")))
+		if strings.Count(b.program.Source, "\n") <= mostInlined {
+			page.WriteString(fenced(strings.TrimPrefix(b.program.Extension, "."), b.program.Source))
+		} else {
+			write(document.Section{Text: "The program is long: attach " + b.name + b.program.Extension + "."})
+		}
+	}
+	write(document.Section{Text: "Found by hpcbench " + version + ":"})
+	page.WriteString(fenced("sh", again))
+	return strings.TrimSuffix(page.String(), "\n")
+}
+
+// summary says how sure the failure is.
+func (b *bug) summary() string {
+	var text string
+	switch b.finding.verdict {
+	case noProgram:
+		text = "There is no stand-alone program for this failure, since " + b.finding.reason + "."
+	case notRun:
+		text = "The program below has not been run. Run it before you send this report."
+	case notConfirmed:
+		text = "NOT CONFIRMED: " + b.finding.reason + ". Please tell the maintainers of hpcbench, and not those of the library."
+	case confirmed:
+		text = "The stand-alone program below confirms the failure."
+		if b.finding.output == "" {
+			text = "The stand-alone program below confirms the failure: " + b.finding.reason + "."
+		}
+	}
+	if b.group.Unrepeatable {
+		text += " The case passed when it was run again alone."
+	}
+	return text
+}
+
+// evidence returns the wrong values that the program printed, or else those that the check found.
+func (b *bug) evidence() []string {
+	hosts := append(b.group.Hosts(), machine.Host())
+	for i, host := range hosts {
+		hosts[i], _, _ = strings.Cut(host, ".")
+	}
+	if lines := publicLines(b.finding.output, hosts); lines != nil {
+		return lines
+	}
+	return publicLines(b.Detail, hosts)
+}
+
+func (b *bug) environment() []string {
+	notes := []string{"Library: " + b.library()}
+	if b.Library.Kernel != "" {
+		notes[0] += ", " + b.Library.Kernel
+	}
+	for _, key := range slices.Sorted(maps.Keys(b.Library.Facts)) {
+		notes = append(notes, key+": "+b.Library.Facts[key])
+	}
+	notes = append(notes, fmt.Sprintf("System: %s/%s, %s", runtime.GOOS, runtime.GOARCH, machine.ComputeCPU()))
+	if b.Job.Ranks > 0 {
+		notes = append(notes, fmt.Sprintf("Job: %s on %s", report.Count(b.Job.Ranks, "rank"), report.Count(b.Job.Hosts, "host")))
+	}
+	if b.threadSettings() != nil {
+		notes = append(notes, "Threads: "+strconv.Itoa(b.Threads))
+	}
+	if settings := b.userSettings(); len(settings) > 0 {
+		notes = append(notes, "Settings: "+strings.Join(settings, " "))
+	} else {
+		notes = append(notes, "Settings: none in the environment")
+	}
+	if len(b.Settings) > 0 {
+		notes = append(notes, "Forced algorithm, which the program sets: "+strings.Join(b.Settings, " "))
+	}
+	return notes
+}
+
+// fenced returns a block of code that no text can end early.
+func fenced(language, code string) string {
+	fence := "```"
+	for strings.Contains(code, fence) {
+		fence += "`"
+	}
+	return fence + language + "\n" + strings.TrimSuffix(code, "\n") + "\n" + fence + "\n\n"
+}
+
+func oneLine(text string) string { return strings.ReplaceAll(report.Printable(text), "\n", " ") }
