@@ -38,6 +38,7 @@ func printCauses(w io.Writer, o *harness.Outcome, again Again) {
 			printEvidence(w, o, g, again)
 		} else {
 			printHosts(w, o, g)
+			printReproducer(w, g)
 		}
 	}
 }
@@ -78,6 +79,14 @@ func printEvidence(w io.Writer, o *harness.Outcome, g *harness.Group, again Agai
 		fmt.Fprintln(w, margin+"shrunk from "+g.Example.Name)
 	}
 	fmt.Fprintln(w, margin+"again: "+again(r))
+	printReproducer(w, g)
+}
+
+func printReproducer(w io.Writer, g *harness.Group) {
+	if g.Reproducer != "" {
+		fmt.Fprintln(w, margin+"reproducer: "+Printable(g.Reproducer))
+		Paragraph(w, margin, g.Confirmation)
+	}
 }
 
 func printHosts(w io.Writer, o *harness.Outcome, g *harness.Group) {

@@ -17,10 +17,7 @@ import (
 
 // heading returns the comment that opens the program.
 func (b *bug) heading() string {
-	lines := []string{
-		fmt.Sprintf("%s: %s. This program exits with 0 only if the library is right.", b.library(), b.Property),
-		strings.Join(b.commands(), " && "),
-	}
+	lines := []string{b.headline(), strings.Join(b.commands(), " && ")}
 	var text strings.Builder
 	for _, line := range lines {
 		// A backslash at the end would take the next line into the comment.
@@ -55,7 +52,7 @@ func (b *bug) page(version string) string {
 		_ = document.Document{section}.Markdown(&page) // A builder takes any text.
 		page.WriteString("\n")
 	}
-	write(document.Section{Title: fmt.Sprintf("%s: %s (%s)", b.library(), b.Property, b.Case.Suite()), Text: b.summary()})
+	write(document.Section{Title: b.headline(), Text: b.summary()})
 	if lines := b.evidence(); lines != nil {
 		page.WriteString(fenced("", strings.Join(lines, "\n")))
 	}
@@ -94,6 +91,9 @@ func (b *bug) summary() string {
 	if b.group.Unrepeatable {
 		text += " The case passed when it was run again alone."
 	}
+	if f := b.group.Fault; f != nil && f.Upstream != "" {
+		text += " The fault has been reported before: " + f.Upstream
+	}
 	return text
 }
 
@@ -118,6 +118,9 @@ func (b *bug) environment() []string {
 		notes = append(notes, key+": "+b.Library.Facts[key])
 	}
 	notes = append(notes, fmt.Sprintf("System: %s/%s, %s", runtime.GOOS, runtime.GOARCH, machine.ComputeCPU()))
+	if b.Case.OnAllDevices() {
+		notes = append(notes, "The case ran on every GPU at once, and the program runs on one.")
+	}
 	if b.Job.Ranks > 0 {
 		notes = append(notes, fmt.Sprintf("Job: %s on %s", report.Count(b.Job.Ranks, "rank"), report.Count(b.Job.Hosts, "host")))
 	}

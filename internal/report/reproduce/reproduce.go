@@ -112,6 +112,8 @@ func (f *Folder) write(ctx context.Context, b *bug) error {
 func (b *bug) newProgram() (bench.Program, error) {
 	adapter := b.group.Shrunk.Item.Adapter
 	switch {
+	case b.Case.OnDevice() || adapter.Impl.Over != nil:
+		return bench.Program{}, errors.New("hpcbench writes none for a job that works in the memory of GPUs")
 	case adapter.Reproduce == nil && adapter.Impl.Distributed():
 		return bench.Program{}, errors.New("the case runs an algorithm in Go on the library, whose own calls the suites Transfer, Reduce and Datatype check")
 	case adapter.Reproduce == nil:
@@ -121,7 +123,20 @@ func (b *bug) newProgram() (bench.Program, error) {
 }
 
 // title says in a few words what the bug is.
-func (b *bug) title() string { return b.library() + " " + b.Case.Suite() + " " + b.Property }
+func (b *bug) title() string {
+	if b.group.Fault != nil {
+		return b.library() + " " + b.group.Fault.Name
+	}
+	return b.library() + " " + b.Case.Suite() + " " + b.Property
+}
+
+// headline is a sentence on it.
+func (b *bug) headline() string {
+	if b.group.Fault != nil {
+		return b.library() + ": " + b.group.Fault.Summary
+	}
+	return fmt.Sprintf("%s fails a case of %s: %s.", b.library(), b.Case.Suite(), b.Property)
+}
 
 var nonWord = regexp.MustCompile(`[^a-z0-9.]+`)
 

@@ -140,6 +140,14 @@ func (f *Frame) GrantsOne() bool {
 	return granted == "one"
 }
 
+// Device returns the number of the GPU.
+func (f *Frame) Device() int {
+	if number, named := f.Case.Device(); named {
+		return number
+	}
+	return f.Config.Device
+}
+
 // Setenvs spells the statements that force the case's algorithm.
 func (f *Frame) Setenvs() string {
 	var lines []string

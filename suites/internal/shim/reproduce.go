@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/hpcbench/hpcbench/bench"
@@ -145,6 +146,28 @@ func (s Source) WithOperator() OperatorSource {
 func (s *OperatorSource) Combine() string {
 	return program.Function(s.Anywhere()+"element operator()(element a, element b) const", s.Combination(s.params.OpName))
 }
+
+// Passed spells the function object that the library is given. On a GPU that is its own sum,
+// minimum or maximum of numbers, for which it has tunings, as in the shim.
+func (s *OperatorSource) Passed() string {
+	names, isOwn := map[string][3]string{
+		"sum": {"thrust::plus<element>", "cub::Sum", "cuda::std::plus<>"},
+		"min": {"thrust::minimum<element>", "cub::Min", "cuda::minimum<>"},
+		"max": {"thrust::maximum<element>", "cub::Max", "cuda::maximum<>"},
+	}[s.params.OpName]
+	switch {
+	case !s.GPU || !isOwn || s.IsStruct():
+		return "combine()"
+	case !s.CUB():
+		return names[0] + "()"
+	case olderCUB.MatchString(s.Library.Version):
+		return names[1] + "()"
+	}
+	return names[2] + "()"
+}
+
+// olderCUB matches the releases before 2.8.
+var olderCUB = regexp.MustCompile(`^CUB (1|2\.[0-7])\.`)
 
 // Commutes reports whether the operator does.
 func (s *OperatorSource) Commutes() bool { return s.params.OpName != "affine" }

@@ -184,9 +184,13 @@ type part struct {
 	Bytes               int
 }
 
-// Scattered returns the parts of an element, unless a buffer is an array of C.
+// isArray reports whether a buffer is an array of C whose elements may be assigned whole. A user's
+// operator must not touch the padding, which MPI's own buffers may lack.
+func (s *source) isArray() bool { return !s.layout.hasGaps() || !s.isUserDefined() }
+
+// Scattered returns the parts of an element, unless a buffer is such an array.
 func (s *source) Scattered() (parts []part) {
-	if s.layout.name == dense {
+	if s.isArray() {
 		return nil
 	}
 	for p, number := range s.Parts {
@@ -201,7 +205,7 @@ func (s *source) Scattered() (parts []part) {
 
 // Load spells element i of a buffer.
 func (s *source) Load(buffer string) string {
-	if s.layout.name == dense {
+	if s.isArray() {
 		return buffer + "[i]"
 	}
 	return "load(" + buffer + ", i)"
@@ -209,7 +213,7 @@ func (s *source) Load(buffer string) string {
 
 // Store spells the statement that sets it.
 func (s *source) Store(buffer, value string) string {
-	if s.layout.name == dense {
+	if s.isArray() {
 		return buffer + "[i] = " + value + ";"
 	}
 	return program.Call("store", buffer, "i", value)
@@ -217,7 +221,7 @@ func (s *source) Store(buffer, value string) string {
 
 // Pointer spells the type that a buffer points to.
 func (s *source) Pointer() string {
-	if s.layout.name == dense {
+	if s.isArray() {
 		return "element"
 	}
 	return "char"

@@ -1,7 +1,8 @@
 // A faulty Thrust: a reduction of whole tiles of 768 elements leaves out the last element.
 #include_next <thrust/reduce.h>
 
-#if __INCLUDE_LEVEL__ == 2 // from the shim, not from Thrust's own headers
+// This holds in the shim and in a reproducer, but not in Thrust's own headers.
+#if __INCLUDE_LEVEL__ == 1 + defined(HB_MEMBERS)
 namespace thrust {
 template <class Policy, class E, class Op> E faulty_reduce(Policy policy, const E *in, const E *end, E first, Op op)
 {

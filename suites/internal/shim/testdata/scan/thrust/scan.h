@@ -1,7 +1,8 @@
 // A faulty Thrust: a long exclusive scan in place reads what it has overwritten.
 #include_next <thrust/scan.h>
 
-#if __INCLUDE_LEVEL__ == 2 // from the shim, not from Thrust's own headers
+// This holds in the shim and in a reproducer, but not in Thrust's own headers.
+#if __INCLUDE_LEVEL__ == 1 + defined(HB_MEMBERS)
 namespace thrust {
 template <class Policy, class E, class Op> void faulty_exclusive_scan(Policy policy, const E *in, const E *end, E *out, E first, Op op)
 {
