@@ -37,6 +37,9 @@ func (h *Harness) Reproduction(o *Outcome, g *Group) Reproduction {
 		Case: c, Seed: h.Seed, Library: o.Library(r), Config: r.Item.Target.Config, Threads: cmp.Or(c.Threads(), h.Machine.Cores),
 		Property: r.Property, Detail: r.Detail, Refused: r.Refused(),
 	}
+	if algorithm, err := r.Item.Algorithm(); err == nil && algorithm != nil {
+		failure.Settings = algorithm.Settings
+	}
 	if r.Hung() || r.Property == endlessProperty {
 		// This is twice what a case gets from a library that has hung before.
 		run.breaker(r).trialsOnly = true
