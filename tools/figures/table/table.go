@@ -33,6 +33,7 @@ type Table struct {
 	libraries []string
 	lines     []string
 	notes     []string
+	model     string // empty if the figures are measured
 }
 
 // Run makes a table the sub-benchmark of its name. Use -benchtime 1x.
@@ -68,6 +69,9 @@ func (t *Table) Uses(libraries ...string) {
 	}
 }
 
+// ModelledBy says that the figures come from a model, and from no run on this machine.
+func (t *Table) ModelledBy(model string) { t.model = model }
+
 // Header gives the titles of the columns.
 func (t *Table) Header(titles ...string) {
 	t.Row(titles...)
@@ -98,6 +102,9 @@ func hardware() string {
 
 func (t *Table) markdown(hardware string) string {
 	caption := "Measured on " + hardware
+	if t.model != "" {
+		caption = "Modelled by " + t.model + " for code from " + runtime.Version() + ", not measured"
+	}
 	if len(t.libraries) > 0 {
 		caption += ", with " + strings.Join(t.libraries, "; ")
 	}
