@@ -35,30 +35,43 @@ TEXT ·foldSumInt8NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e268442 // add v2.16b, v2.16b, v6.16b
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4e268463 // add v3.16b, v3.16b, v6.16b
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4e268484 // add v4.16b, v4.16b, v6.16b
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4e2684a5 // add v5.16b, v5.16b, v6.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e2a8442 // add v2.16b, v2.16b, v10.16b
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4e2a8463 // add v3.16b, v3.16b, v10.16b
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4e2a8484 // add v4.16b, v4.16b, v10.16b
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4e2a84a5 // add v5.16b, v5.16b, v10.16b
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4e2a84e7 // add v7.16b, v7.16b, v10.16b
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4e2a8508 // add v8.16b, v8.16b, v10.16b
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4e2a8529 // add v9.16b, v9.16b, v10.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e268442 // add v2.16b, v2.16b, v6.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e2a8442 // add v2.16b, v2.16b, v10.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -68,6 +81,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4e238442 // add v2.16b, v2.16b, v3.16b
 	WORD $0x4e258483 // add v3.16b, v4.16b, v5.16b
+	WORD $0x4e238442 // add v2.16b, v2.16b, v3.16b
+	WORD $0x4e2784c3 // add v3.16b, v6.16b, v7.16b
+	WORD $0x4e298504 // add v4.16b, v8.16b, v9.16b
+	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
 	WORD $0x4e238442 // add v2.16b, v2.16b, v3.16b
 	WORD $0x6e027823 // ext v3.16b, v1.16b, v2.16b, #15
 	WORD $0x4e228462 // add v2.16b, v3.16b, v2.16b
@@ -507,30 +524,43 @@ TEXT ·foldSumInt16NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e668442 // add v2.8h, v2.8h, v6.8h
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4e668463 // add v3.8h, v3.8h, v6.8h
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e6a8442 // add v2.8h, v2.8h, v10.8h
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4e6a8463 // add v3.8h, v3.8h, v10.8h
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4e6a8484 // add v4.8h, v4.8h, v10.8h
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4e6a84a5 // add v5.8h, v5.8h, v10.8h
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4e6a84e7 // add v7.8h, v7.8h, v10.8h
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4e6a8508 // add v8.8h, v8.8h, v10.8h
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4e6a8529 // add v9.8h, v9.8h, v10.8h
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e668442 // add v2.8h, v2.8h, v6.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e6a8442 // add v2.8h, v2.8h, v10.8h
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -540,6 +570,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4e638442 // add v2.8h, v2.8h, v3.8h
 	WORD $0x4e658483 // add v3.8h, v4.8h, v5.8h
+	WORD $0x4e638442 // add v2.8h, v2.8h, v3.8h
+	WORD $0x4e6784c3 // add v3.8h, v6.8h, v7.8h
+	WORD $0x4e698504 // add v4.8h, v8.8h, v9.8h
+	WORD $0x4e648463 // add v3.8h, v3.8h, v4.8h
 	WORD $0x4e638442 // add v2.8h, v2.8h, v3.8h
 	WORD $0x6e027023 // ext v3.16b, v1.16b, v2.16b, #14
 	WORD $0x4e628462 // add v2.8h, v3.8h, v2.8h
@@ -931,30 +965,43 @@ TEXT ·foldSumInt32NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -964,6 +1011,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4ea58483 // add v3.4s, v4.4s, v5.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ea784c3 // add v3.4s, v6.4s, v7.4s
+	WORD $0x4ea98504 // add v4.4s, v8.4s, v9.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
@@ -1236,9 +1287,156 @@ TEXT ·segmentedSumInt32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e026026 // ext v6.16b, v1.16b, v2.16b, #12
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
+	WORD $0x4ea28406 // add v6.4s, v0.4s, v2.4s
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e036026 // ext v6.16b, v1.16b, v3.16b, #12
+	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ea28403 // add v3.4s, v0.4s, v2.4s
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e046023 // ext v3.16b, v1.16b, v4.16b, #12
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ea28403 // add v3.4s, v0.4s, v2.4s
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e056023 // ext v3.16b, v1.16b, v5.16b, #12
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4e1c0400 // dup v0.4s, v0.s[3]
+	ADD $16, R0
+	B join3
+
+skip4:
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e026028 // ext v8.16b, v1.16b, v2.16b, #12
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0660e8 // ext v8.16b, v7.16b, v6.16b, #12
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4ea28508 // add v8.4s, v8.4s, v2.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e036027 // ext v7.16b, v1.16b, v3.16b, #12
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0260c7 // ext v7.16b, v6.16b, v2.16b, #12
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4ea384e7 // add v7.4s, v7.4s, v3.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e046026 // ext v6.16b, v1.16b, v4.16b, #12
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e026066 // ext v6.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4ea484c6 // add v6.4s, v6.4s, v4.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e056024 // ext v4.16b, v1.16b, v5.16b, #12
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e026065 // ext v5.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6e044025 // ext v5.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
@@ -1249,7 +1447,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
@@ -1258,9 +1456,9 @@ loop1:
 	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
 	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e026025 // ext v5.16b, v1.16b, v2.16b, #12
 	WORD $0x6ea48c66 // cmeq v6.4s, v3.4s, v4.4s
@@ -1279,13 +1477,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -1305,30 +1503,43 @@ TEXT ·foldSumInt64NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4ee68463 // add v3.2d, v3.2d, v6.2d
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4eea8463 // add v3.2d, v3.2d, v10.2d
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4eea8484 // add v4.2d, v4.2d, v10.2d
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4eea84a5 // add v5.2d, v5.2d, v10.2d
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4eea84c6 // add v6.2d, v6.2d, v10.2d
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4eea84e7 // add v7.2d, v7.2d, v10.2d
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4eea8508 // add v8.2d, v8.2d, v10.2d
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4eea8442 // add v2.2d, v2.2d, v10.2d
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -1338,6 +1549,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	WORD $0x4ee58483 // add v3.2d, v4.2d, v5.2d
+	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
+	WORD $0x4ee784c3 // add v3.2d, v6.2d, v7.2d
+	WORD $0x4ee98504 // add v4.2d, v8.2d, v9.2d
+	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
 	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
 	WORD $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
 	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
@@ -1568,9 +1783,124 @@ TEXT ·segmentedSumInt64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
+	WORD $0x4ee28406 // add v6.2d, v0.2d, v2.2d
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
+	WORD $0x4ee28403 // add v3.2d, v0.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
+	WORD $0x4ee28403 // add v3.2d, v0.2d, v2.2d
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee38442 // add v2.2d, v2.2d, v3.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x4ee28508 // add v8.2d, v8.2d, v2.2d
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x4ee384e7 // add v7.2d, v7.2d, v3.2d
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4ee38400 // add v0.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x4ee484c6 // add v6.2d, v6.2d, v4.2d
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4ee48400 // add v0.2d, v0.2d, v4.2d
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4ee48400 // add v0.2d, v0.2d, v4.2d
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -1581,16 +1911,16 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4ee28462 // add v2.2d, v3.2d, v2.2d
 	WORD $0x4ee28403 // add v3.2d, v0.2d, v2.2d
 	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
 	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -1603,13 +1933,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -1629,30 +1959,43 @@ TEXT ·foldSumFloat32NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -1662,6 +2005,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4e25d483 // fadd v3.4s, v4.4s, v5.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e27d4c3 // fadd v3.4s, v6.4s, v7.4s
+	WORD $0x4e29d504 // fadd v4.4s, v8.4s, v9.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
@@ -1703,32 +2050,32 @@ loop1:
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
 	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e22d406 // fadd v6.4s, v0.4s, v2.4s
+	WORD $0x3ca66846 // str q6, [x2,x6]
 	WORD $0x6e036026 // ext v6.16b, v1.16b, v3.16b, #12
 	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
 	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
 	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e1c0446 // dup v6.4s, v2.s[3]
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x6e046026 // ext v6.16b, v1.16b, v4.16b, #12
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4e1c0466 // dup v6.4s, v3.s[3]
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x6e056026 // ext v6.16b, v1.16b, v5.16b, #12
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e054026 // ext v6.16b, v1.16b, v5.16b, #8
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x4e1c0486 // dup v6.4s, v4.s[3]
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x3ca66842 // str q2, [x2,x6]
-	WORD $0x4e23d402 // fadd v2.4s, v0.4s, v3.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
 	ADD R6<<0, R2, R16
-	WORD $0x3d800602 // str q2, [x16,#16]
-	WORD $0x4e24d402 // fadd v2.4s, v0.4s, v4.4s
-	WORD $0x3d800a02 // str q2, [x16,#32]
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e046023 // ext v3.16b, v1.16b, v4.16b, #12
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e056023 // ext v3.16b, v1.16b, v5.16b, #12
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x3d800e00 // str q0, [x16,#48]
 	WORD $0x4e1c0400 // dup v0.4s, v0.s[3]
 	ADD $64, R6
@@ -1788,36 +2135,36 @@ loop1:
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
 	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x6e036026 // ext v6.16b, v1.16b, v3.16b, #12
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e1c0446 // dup v6.4s, v2.s[3]
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e22d406 // fadd v6.4s, v0.4s, v2.4s
+	WORD $0x6e066007 // ext v7.16b, v0.16b, v6.16b, #12
+	WORD $0x3ca66847 // str q7, [x2,x6]
+	WORD $0x6e036027 // ext v7.16b, v1.16b, v3.16b, #12
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
+	WORD $0x6e0360c6 // ext v6.16b, v6.16b, v3.16b, #12
+	ADD R6<<0, R2, R16
+	WORD $0x3d800606 // str q6, [x16,#16]
 	WORD $0x6e046026 // ext v6.16b, v1.16b, v4.16b, #12
 	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
 	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
 	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4e1c0466 // dup v6.4s, v3.s[3]
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x6e056026 // ext v6.16b, v1.16b, v5.16b, #12
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x6e054026 // ext v6.16b, v1.16b, v5.16b, #8
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x4e1c0486 // dup v6.4s, v4.s[3]
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x6e026006 // ext v6.16b, v0.16b, v2.16b, #12
-	WORD $0x3ca66846 // str q6, [x2,x6]
-	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
-	WORD $0x6e036042 // ext v2.16b, v2.16b, v3.16b, #12
-	ADD R6<<0, R2, R16
-	WORD $0x3d800602 // str q2, [x16,#16]
-	WORD $0x4e24d402 // fadd v2.4s, v0.4s, v4.4s
-	WORD $0x6e026063 // ext v3.16b, v3.16b, v2.16b, #12
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d404 // fadd v4.4s, v0.4s, v2.4s
+	WORD $0x6e046063 // ext v3.16b, v3.16b, v4.16b, #12
 	WORD $0x3d800a03 // str q3, [x16,#32]
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e006042 // ext v2.16b, v2.16b, v0.16b, #12
+	WORD $0x6e056023 // ext v3.16b, v1.16b, v5.16b, #12
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e034025 // ext v5.16b, v1.16b, v3.16b, #8
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e006082 // ext v2.16b, v4.16b, v0.16b, #12
 	WORD $0x3d800e02 // str q2, [x16,#48]
 	WORD $0x4e1c0400 // dup v0.4s, v0.s[3]
 	ADD $64, R6
@@ -1868,9 +2215,156 @@ TEXT ·segmentedSumFloat32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e026026 // ext v6.16b, v1.16b, v2.16b, #12
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e22d406 // fadd v6.4s, v0.4s, v2.4s
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e036026 // ext v6.16b, v1.16b, v3.16b, #12
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e046023 // ext v3.16b, v1.16b, v4.16b, #12
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e056023 // ext v3.16b, v1.16b, v5.16b, #12
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4e1c0400 // dup v0.4s, v0.s[3]
+	ADD $16, R0
+	B join3
+
+skip4:
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e026028 // ext v8.16b, v1.16b, v2.16b, #12
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0660e8 // ext v8.16b, v7.16b, v6.16b, #12
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e036027 // ext v7.16b, v1.16b, v3.16b, #12
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0260c7 // ext v7.16b, v6.16b, v2.16b, #12
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e046026 // ext v6.16b, v1.16b, v4.16b, #12
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e026066 // ext v6.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e056024 // ext v4.16b, v1.16b, v5.16b, #12
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e026065 // ext v5.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6e044025 // ext v5.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
@@ -1881,7 +2375,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
@@ -1890,9 +2384,9 @@ loop1:
 	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e026025 // ext v5.16b, v1.16b, v2.16b, #12
 	WORD $0x6ea48c66 // cmeq v6.4s, v3.4s, v4.4s
@@ -1911,13 +2405,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -1937,30 +2431,43 @@ TEXT ·foldSumFloat64NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -1970,6 +2477,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x4e65d483 // fadd v3.2d, v4.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e67d4c3 // fadd v3.2d, v6.2d, v7.2d
+	WORD $0x4e69d504 // fadd v4.2d, v8.2d, v9.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
 	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
@@ -2007,26 +2518,26 @@ loop1:
 	WORD $0xad411604 // ldp q4, q5, [x16,#32]
 	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x4e62d406 // fadd v6.2d, v0.2d, v2.2d
+	WORD $0x3ca66846 // str q6, [x2,x6]
 	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
 	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4ec37866 // zip2 v6.2d, v3.2d, v3.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x6e054026 // ext v6.16b, v1.16b, v5.16b, #8
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	WORD $0x4ec47886 // zip2 v6.2d, v4.2d, v4.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
-	WORD $0x3ca66842 // str q2, [x2,x6]
-	WORD $0x4e63d402 // fadd v2.2d, v0.2d, v3.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d403 // fadd v3.2d, v0.2d, v2.2d
 	ADD R6<<0, R2, R16
-	WORD $0x3d800602 // str q2, [x16,#16]
-	WORD $0x4e64d402 // fadd v2.2d, v0.2d, v4.2d
-	WORD $0x3d800a02 // str q2, [x16,#32]
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d403 // fadd v3.2d, v0.2d, v2.2d
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x3d800e00 // str q0, [x16,#48]
 	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
 	ADD $64, R6
@@ -2082,30 +2593,30 @@ loop1:
 	WORD $0xad411604 // ldp q4, q5, [x16,#32]
 	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4e62d406 // fadd v6.2d, v0.2d, v2.2d
+	WORD $0x6e064007 // ext v7.16b, v0.16b, v6.16b, #8
+	WORD $0x3ca66847 // str q7, [x2,x6]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d403 // fadd v3.2d, v0.2d, v2.2d
+	WORD $0x6e0340c6 // ext v6.16b, v6.16b, v3.16b, #8
+	ADD R6<<0, R2, R16
+	WORD $0x3d800606 // str q6, [x16,#16]
 	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
 	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4ec37866 // zip2 v6.2d, v3.2d, v3.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x6e054026 // ext v6.16b, v1.16b, v5.16b, #8
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	WORD $0x4ec47886 // zip2 v6.2d, v4.2d, v4.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
-	WORD $0x6e024006 // ext v6.16b, v0.16b, v2.16b, #8
-	WORD $0x3ca66846 // str q6, [x2,x6]
-	WORD $0x4e63d403 // fadd v3.2d, v0.2d, v3.2d
-	WORD $0x6e034042 // ext v2.16b, v2.16b, v3.16b, #8
-	ADD R6<<0, R2, R16
-	WORD $0x3d800602 // str q2, [x16,#16]
-	WORD $0x4e64d402 // fadd v2.2d, v0.2d, v4.2d
-	WORD $0x6e024063 // ext v3.16b, v3.16b, v2.16b, #8
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x4e62d404 // fadd v4.2d, v0.2d, v2.2d
+	WORD $0x6e044063 // ext v3.16b, v3.16b, v4.16b, #8
 	WORD $0x3d800a03 // str q3, [x16,#32]
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	WORD $0x6e004042 // ext v2.16b, v2.16b, v0.16b, #8
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x6e004082 // ext v2.16b, v4.16b, v0.16b, #8
 	WORD $0x3d800e02 // str q2, [x16,#48]
 	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
 	ADD $64, R6
@@ -2154,9 +2665,124 @@ TEXT ·segmentedSumFloat64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
+	WORD $0x4e62d406 // fadd v6.2d, v0.2d, v2.2d
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d403 // fadd v3.2d, v0.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d403 // fadd v3.2d, v0.2d, v2.2d
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x4e62d508 // fadd v8.2d, v8.2d, v2.2d
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x4e63d4e7 // fadd v7.2d, v7.2d, v3.2d
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -2167,16 +2793,16 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
 	WORD $0x4e62d403 // fadd v3.2d, v0.2d, v2.2d
 	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -2189,13 +2815,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -2215,30 +2841,43 @@ TEXT ·foldMinInt8NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e226cc2 // smin v2.16b, v6.16b, v2.16b
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4e236cc3 // smin v3.16b, v6.16b, v3.16b
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4e246cc4 // smin v4.16b, v6.16b, v4.16b
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4e256cc5 // smin v5.16b, v6.16b, v5.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e226d42 // smin v2.16b, v10.16b, v2.16b
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4e236d43 // smin v3.16b, v10.16b, v3.16b
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4e246d44 // smin v4.16b, v10.16b, v4.16b
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4e256d45 // smin v5.16b, v10.16b, v5.16b
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4e266d46 // smin v6.16b, v10.16b, v6.16b
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4e276d47 // smin v7.16b, v10.16b, v7.16b
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4e286d48 // smin v8.16b, v10.16b, v8.16b
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4e296d49 // smin v9.16b, v10.16b, v9.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e226cc2 // smin v2.16b, v6.16b, v2.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e226d42 // smin v2.16b, v10.16b, v2.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -2248,6 +2887,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4e226c62 // smin v2.16b, v3.16b, v2.16b
 	WORD $0x4e246ca3 // smin v3.16b, v5.16b, v4.16b
+	WORD $0x4e226c62 // smin v2.16b, v3.16b, v2.16b
+	WORD $0x4e266ce3 // smin v3.16b, v7.16b, v6.16b
+	WORD $0x4e286d24 // smin v4.16b, v9.16b, v8.16b
+	WORD $0x4e236c83 // smin v3.16b, v4.16b, v3.16b
 	WORD $0x4e226c62 // smin v2.16b, v3.16b, v2.16b
 	WORD $0x6e027823 // ext v3.16b, v1.16b, v2.16b, #15
 	WORD $0x4e236c42 // smin v2.16b, v2.16b, v3.16b
@@ -2687,30 +3330,43 @@ TEXT ·foldMaxInt8NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e2264c2 // smax v2.16b, v6.16b, v2.16b
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4e2364c3 // smax v3.16b, v6.16b, v3.16b
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4e2464c4 // smax v4.16b, v6.16b, v4.16b
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4e2564c5 // smax v5.16b, v6.16b, v5.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e226542 // smax v2.16b, v10.16b, v2.16b
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4e236543 // smax v3.16b, v10.16b, v3.16b
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4e246544 // smax v4.16b, v10.16b, v4.16b
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4e256545 // smax v5.16b, v10.16b, v5.16b
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4e266546 // smax v6.16b, v10.16b, v6.16b
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4e276547 // smax v7.16b, v10.16b, v7.16b
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4e286548 // smax v8.16b, v10.16b, v8.16b
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4e296549 // smax v9.16b, v10.16b, v9.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e2264c2 // smax v2.16b, v6.16b, v2.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e226542 // smax v2.16b, v10.16b, v2.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -2720,6 +3376,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4e226462 // smax v2.16b, v3.16b, v2.16b
 	WORD $0x4e2464a3 // smax v3.16b, v5.16b, v4.16b
+	WORD $0x4e226462 // smax v2.16b, v3.16b, v2.16b
+	WORD $0x4e2664e3 // smax v3.16b, v7.16b, v6.16b
+	WORD $0x4e286524 // smax v4.16b, v9.16b, v8.16b
+	WORD $0x4e236483 // smax v3.16b, v4.16b, v3.16b
 	WORD $0x4e226462 // smax v2.16b, v3.16b, v2.16b
 	WORD $0x6e027823 // ext v3.16b, v1.16b, v2.16b, #15
 	WORD $0x4e236442 // smax v2.16b, v2.16b, v3.16b
@@ -3159,30 +3819,43 @@ TEXT ·foldMinInt16NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e626cc2 // smin v2.8h, v6.8h, v2.8h
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4e636cc3 // smin v3.8h, v6.8h, v3.8h
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4e646cc4 // smin v4.8h, v6.8h, v4.8h
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4e656cc5 // smin v5.8h, v6.8h, v5.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e626d42 // smin v2.8h, v10.8h, v2.8h
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4e636d43 // smin v3.8h, v10.8h, v3.8h
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4e646d44 // smin v4.8h, v10.8h, v4.8h
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4e656d45 // smin v5.8h, v10.8h, v5.8h
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4e666d46 // smin v6.8h, v10.8h, v6.8h
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4e676d47 // smin v7.8h, v10.8h, v7.8h
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4e686d48 // smin v8.8h, v10.8h, v8.8h
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4e696d49 // smin v9.8h, v10.8h, v9.8h
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e626cc2 // smin v2.8h, v6.8h, v2.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e626d42 // smin v2.8h, v10.8h, v2.8h
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -3192,6 +3865,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4e626c62 // smin v2.8h, v3.8h, v2.8h
 	WORD $0x4e646ca3 // smin v3.8h, v5.8h, v4.8h
+	WORD $0x4e626c62 // smin v2.8h, v3.8h, v2.8h
+	WORD $0x4e666ce3 // smin v3.8h, v7.8h, v6.8h
+	WORD $0x4e686d24 // smin v4.8h, v9.8h, v8.8h
+	WORD $0x4e636c83 // smin v3.8h, v4.8h, v3.8h
 	WORD $0x4e626c62 // smin v2.8h, v3.8h, v2.8h
 	WORD $0x6e027023 // ext v3.16b, v1.16b, v2.16b, #14
 	WORD $0x4e636c42 // smin v2.8h, v2.8h, v3.8h
@@ -3583,30 +4260,43 @@ TEXT ·foldMaxInt16NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e6264c2 // smax v2.8h, v6.8h, v2.8h
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4e6364c3 // smax v3.8h, v6.8h, v3.8h
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4e6464c4 // smax v4.8h, v6.8h, v4.8h
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4e6564c5 // smax v5.8h, v6.8h, v5.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e626542 // smax v2.8h, v10.8h, v2.8h
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4e636543 // smax v3.8h, v10.8h, v3.8h
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4e646544 // smax v4.8h, v10.8h, v4.8h
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4e656545 // smax v5.8h, v10.8h, v5.8h
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4e666546 // smax v6.8h, v10.8h, v6.8h
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4e676547 // smax v7.8h, v10.8h, v7.8h
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4e686548 // smax v8.8h, v10.8h, v8.8h
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4e696549 // smax v9.8h, v10.8h, v9.8h
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e6264c2 // smax v2.8h, v6.8h, v2.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e626542 // smax v2.8h, v10.8h, v2.8h
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -3616,6 +4306,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4e626462 // smax v2.8h, v3.8h, v2.8h
 	WORD $0x4e6464a3 // smax v3.8h, v5.8h, v4.8h
+	WORD $0x4e626462 // smax v2.8h, v3.8h, v2.8h
+	WORD $0x4e6664e3 // smax v3.8h, v7.8h, v6.8h
+	WORD $0x4e686524 // smax v4.8h, v9.8h, v8.8h
+	WORD $0x4e636483 // smax v3.8h, v4.8h, v3.8h
 	WORD $0x4e626462 // smax v2.8h, v3.8h, v2.8h
 	WORD $0x6e027023 // ext v3.16b, v1.16b, v2.16b, #14
 	WORD $0x4e636442 // smax v2.8h, v2.8h, v3.8h
@@ -4007,30 +4701,43 @@ TEXT ·foldMinInt32NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ea26cc2 // smin v2.4s, v6.4s, v2.4s
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4ea36cc3 // smin v3.4s, v6.4s, v3.4s
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4ea46cc4 // smin v4.4s, v6.4s, v4.4s
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4ea56cc5 // smin v5.4s, v6.4s, v5.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ea26d42 // smin v2.4s, v10.4s, v2.4s
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4ea36d43 // smin v3.4s, v10.4s, v3.4s
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4ea46d44 // smin v4.4s, v10.4s, v4.4s
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4ea56d45 // smin v5.4s, v10.4s, v5.4s
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4ea66d46 // smin v6.4s, v10.4s, v6.4s
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4ea76d47 // smin v7.4s, v10.4s, v7.4s
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4ea86d48 // smin v8.4s, v10.4s, v8.4s
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4ea96d49 // smin v9.4s, v10.4s, v9.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ea26cc2 // smin v2.4s, v6.4s, v2.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ea26d42 // smin v2.4s, v10.4s, v2.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -4040,6 +4747,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4ea26c62 // smin v2.4s, v3.4s, v2.4s
 	WORD $0x4ea46ca3 // smin v3.4s, v5.4s, v4.4s
+	WORD $0x4ea26c62 // smin v2.4s, v3.4s, v2.4s
+	WORD $0x4ea66ce3 // smin v3.4s, v7.4s, v6.4s
+	WORD $0x4ea86d24 // smin v4.4s, v9.4s, v8.4s
+	WORD $0x4ea36c83 // smin v3.4s, v4.4s, v3.4s
 	WORD $0x4ea26c62 // smin v2.4s, v3.4s, v2.4s
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x4ea36c42 // smin v2.4s, v2.4s, v3.4s
@@ -4312,9 +5023,156 @@ TEXT ·segmentedMinInt32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e026026 // ext v6.16b, v1.16b, v2.16b, #12
+	WORD $0x4ea66c42 // smin v2.4s, v2.4s, v6.4s
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4ea66c42 // smin v2.4s, v2.4s, v6.4s
+	WORD $0x4ea06c46 // smin v6.4s, v2.4s, v0.4s
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e036026 // ext v6.16b, v1.16b, v3.16b, #12
+	WORD $0x4ea66c63 // smin v3.4s, v3.4s, v6.4s
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea66c63 // smin v3.4s, v3.4s, v6.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea26c62 // smin v2.4s, v3.4s, v2.4s
+	WORD $0x4ea06c43 // smin v3.4s, v2.4s, v0.4s
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e046023 // ext v3.16b, v1.16b, v4.16b, #12
+	WORD $0x4ea36c83 // smin v3.4s, v4.4s, v3.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea46c63 // smin v3.4s, v3.4s, v4.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea26c62 // smin v2.4s, v3.4s, v2.4s
+	WORD $0x4ea06c43 // smin v3.4s, v2.4s, v0.4s
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e056023 // ext v3.16b, v1.16b, v5.16b, #12
+	WORD $0x4ea36ca3 // smin v3.4s, v5.4s, v3.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea46c63 // smin v3.4s, v3.4s, v4.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea26c62 // smin v2.4s, v3.4s, v2.4s
+	WORD $0x4ea06c40 // smin v0.4s, v2.4s, v0.4s
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4e1c0400 // dup v0.4s, v0.s[3]
+	ADD $16, R0
+	B join3
+
+skip4:
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e026028 // ext v8.16b, v1.16b, v2.16b, #12
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4ea86c48 // smin v8.4s, v2.4s, v8.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0660e8 // ext v8.16b, v7.16b, v6.16b, #12
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4ea86c48 // smin v8.4s, v2.4s, v8.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4ea06c40 // smin v0.4s, v2.4s, v0.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e036027 // ext v7.16b, v1.16b, v3.16b, #12
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4ea76c67 // smin v7.4s, v3.4s, v7.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0260c7 // ext v7.16b, v6.16b, v2.16b, #12
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4ea76c67 // smin v7.4s, v3.4s, v7.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4ea06c60 // smin v0.4s, v3.4s, v0.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e046026 // ext v6.16b, v1.16b, v4.16b, #12
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4ea66c86 // smin v6.4s, v4.4s, v6.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e026066 // ext v6.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4ea66c86 // smin v6.4s, v4.4s, v6.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4ea06c80 // smin v0.4s, v4.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e056024 // ext v4.16b, v1.16b, v5.16b, #12
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4ea46ca4 // smin v4.4s, v5.4s, v4.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e026065 // ext v5.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6e044025 // ext v5.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4ea56c85 // smin v5.4s, v4.4s, v5.4s
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4ea06c80 // smin v0.4s, v4.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
@@ -4325,7 +5183,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x4ea36c42 // smin v2.4s, v2.4s, v3.4s
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
@@ -4334,9 +5192,9 @@ loop1:
 	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
 	WORD $0x4ea06c40 // smin v0.4s, v2.4s, v0.4s
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e026025 // ext v5.16b, v1.16b, v2.16b, #12
 	WORD $0x6ea48c66 // cmeq v6.4s, v3.4s, v4.4s
@@ -4355,13 +5213,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -4381,30 +5239,43 @@ TEXT ·foldMaxInt32NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ea264c2 // smax v2.4s, v6.4s, v2.4s
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4ea364c3 // smax v3.4s, v6.4s, v3.4s
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4ea464c4 // smax v4.4s, v6.4s, v4.4s
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4ea564c5 // smax v5.4s, v6.4s, v5.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ea26542 // smax v2.4s, v10.4s, v2.4s
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4ea36543 // smax v3.4s, v10.4s, v3.4s
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4ea46544 // smax v4.4s, v10.4s, v4.4s
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4ea56545 // smax v5.4s, v10.4s, v5.4s
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4ea66546 // smax v6.4s, v10.4s, v6.4s
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4ea76547 // smax v7.4s, v10.4s, v7.4s
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4ea86548 // smax v8.4s, v10.4s, v8.4s
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4ea96549 // smax v9.4s, v10.4s, v9.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ea264c2 // smax v2.4s, v6.4s, v2.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ea26542 // smax v2.4s, v10.4s, v2.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -4414,6 +5285,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4ea26462 // smax v2.4s, v3.4s, v2.4s
 	WORD $0x4ea464a3 // smax v3.4s, v5.4s, v4.4s
+	WORD $0x4ea26462 // smax v2.4s, v3.4s, v2.4s
+	WORD $0x4ea664e3 // smax v3.4s, v7.4s, v6.4s
+	WORD $0x4ea86524 // smax v4.4s, v9.4s, v8.4s
+	WORD $0x4ea36483 // smax v3.4s, v4.4s, v3.4s
 	WORD $0x4ea26462 // smax v2.4s, v3.4s, v2.4s
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
@@ -4686,9 +5561,156 @@ TEXT ·segmentedMaxInt32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e026026 // ext v6.16b, v1.16b, v2.16b, #12
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
+	WORD $0x4ea06446 // smax v6.4s, v2.4s, v0.4s
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e036026 // ext v6.16b, v1.16b, v3.16b, #12
+	WORD $0x4ea66463 // smax v3.4s, v3.4s, v6.4s
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea66463 // smax v3.4s, v3.4s, v6.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea26462 // smax v2.4s, v3.4s, v2.4s
+	WORD $0x4ea06443 // smax v3.4s, v2.4s, v0.4s
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e046023 // ext v3.16b, v1.16b, v4.16b, #12
+	WORD $0x4ea36483 // smax v3.4s, v4.4s, v3.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea26462 // smax v2.4s, v3.4s, v2.4s
+	WORD $0x4ea06443 // smax v3.4s, v2.4s, v0.4s
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e056023 // ext v3.16b, v1.16b, v5.16b, #12
+	WORD $0x4ea364a3 // smax v3.4s, v5.4s, v3.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea46463 // smax v3.4s, v3.4s, v4.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea26462 // smax v2.4s, v3.4s, v2.4s
+	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4e1c0400 // dup v0.4s, v0.s[3]
+	ADD $16, R0
+	B join3
+
+skip4:
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e026028 // ext v8.16b, v1.16b, v2.16b, #12
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4ea86448 // smax v8.4s, v2.4s, v8.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0660e8 // ext v8.16b, v7.16b, v6.16b, #12
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4ea86448 // smax v8.4s, v2.4s, v8.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e036027 // ext v7.16b, v1.16b, v3.16b, #12
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4ea76467 // smax v7.4s, v3.4s, v7.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0260c7 // ext v7.16b, v6.16b, v2.16b, #12
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4ea76467 // smax v7.4s, v3.4s, v7.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4ea06460 // smax v0.4s, v3.4s, v0.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e046026 // ext v6.16b, v1.16b, v4.16b, #12
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4ea66486 // smax v6.4s, v4.4s, v6.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e026066 // ext v6.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4ea66486 // smax v6.4s, v4.4s, v6.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4ea06480 // smax v0.4s, v4.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e056024 // ext v4.16b, v1.16b, v5.16b, #12
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4ea464a4 // smax v4.4s, v5.4s, v4.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e026065 // ext v5.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6e044025 // ext v5.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4ea56485 // smax v5.4s, v4.4s, v5.4s
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4ea06480 // smax v0.4s, v4.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
@@ -4699,7 +5721,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x4ea36442 // smax v2.4s, v2.4s, v3.4s
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
@@ -4708,9 +5730,9 @@ loop1:
 	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
 	WORD $0x4ea06440 // smax v0.4s, v2.4s, v0.4s
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e026025 // ext v5.16b, v1.16b, v2.16b, #12
 	WORD $0x6ea48c66 // cmeq v6.4s, v3.4s, v4.4s
@@ -4729,13 +5751,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -4755,35 +5777,52 @@ TEXT ·foldMinInt64NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ee63447 // cmgt v7.2d, v2.2d, v6.2d
-	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4ee63467 // cmgt v7.2d, v3.2d, v6.2d
-	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4ee63487 // cmgt v7.2d, v4.2d, v6.2d
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4ee634a7 // cmgt v7.2d, v5.2d, v6.2d
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4eea344b // cmgt v11.2d, v2.2d, v10.2d
+	WORD $0x6eab1d42 // bit v2.16b, v10.16b, v11.16b
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4eea346b // cmgt v11.2d, v3.2d, v10.2d
+	WORD $0x6eab1d43 // bit v3.16b, v10.16b, v11.16b
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4eea348b // cmgt v11.2d, v4.2d, v10.2d
+	WORD $0x6eab1d44 // bit v4.16b, v10.16b, v11.16b
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4eea34ab // cmgt v11.2d, v5.2d, v10.2d
+	WORD $0x6eab1d45 // bit v5.16b, v10.16b, v11.16b
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4eea34cb // cmgt v11.2d, v6.2d, v10.2d
+	WORD $0x6eab1d46 // bit v6.16b, v10.16b, v11.16b
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4eea34eb // cmgt v11.2d, v7.2d, v10.2d
+	WORD $0x6eab1d47 // bit v7.16b, v10.16b, v11.16b
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4eea350b // cmgt v11.2d, v8.2d, v10.2d
+	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4eea352b // cmgt v11.2d, v9.2d, v10.2d
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ee63447 // cmgt v7.2d, v2.2d, v6.2d
-	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4eea344b // cmgt v11.2d, v2.2d, v10.2d
+	WORD $0x6eab1d42 // bit v2.16b, v10.16b, v11.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -4791,10 +5830,18 @@ test4:
 	SUBS $16, R1
 	BGE loop3
 	ADD $16, R1
-	WORD $0x4ee33446 // cmgt v6.2d, v2.2d, v3.2d
-	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x4ee3344a // cmgt v10.2d, v2.2d, v3.2d
+	WORD $0x6eaa1c62 // bit v2.16b, v3.16b, v10.16b
 	WORD $0x4ee53483 // cmgt v3.2d, v4.2d, v5.2d
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD $0x4ee33444 // cmgt v4.2d, v2.2d, v3.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4ee734c3 // cmgt v3.2d, v6.2d, v7.2d
+	WORD $0x6e661ce3 // bsl v3.16b, v7.16b, v6.16b
+	WORD $0x4ee93504 // cmgt v4.2d, v8.2d, v9.2d
+	WORD $0x6e681d24 // bsl v4.16b, v9.16b, v8.16b
+	WORD $0x4ee43465 // cmgt v5.2d, v3.2d, v4.2d
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
 	WORD $0x4ee33444 // cmgt v4.2d, v2.2d, v3.2d
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
@@ -5074,9 +6121,143 @@ TEXT ·segmentedMinInt64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4ee234c7 // cmgt v7.2d, v6.2d, v2.2d
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x4ee23406 // cmgt v6.2d, v0.2d, v2.2d
+	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4ee334c7 // cmgt v7.2d, v6.2d, v3.2d
+	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee33446 // cmgt v6.2d, v2.2d, v3.2d
+	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4ee43466 // cmgt v6.2d, v3.2d, v4.2d
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee33444 // cmgt v4.2d, v2.2d, v3.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4ee53464 // cmgt v4.2d, v3.2d, v5.2d
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee33444 // cmgt v4.2d, v2.2d, v3.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4ee23403 // cmgt v3.2d, v0.2d, v2.2d
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x4ee2350a // cmgt v10.2d, v8.2d, v2.2d
+	WORD $0x6eaa1c48 // bit v8.16b, v2.16b, v10.16b
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x4ee23407 // cmgt v7.2d, v0.2d, v2.2d
+	WORD $0x6ea71c40 // bit v0.16b, v2.16b, v7.16b
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x4ee334e9 // cmgt v9.2d, v7.2d, v3.2d
+	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4ee33406 // cmgt v6.2d, v0.2d, v3.2d
+	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x4ee434c8 // cmgt v8.2d, v6.2d, v4.2d
+	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4ee43403 // cmgt v3.2d, v0.2d, v4.2d
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x4ee53487 // cmgt v7.2d, v4.2d, v5.2d
+	WORD $0x6ea71ca4 // bit v4.16b, v5.16b, v7.16b
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4ee43403 // cmgt v3.2d, v0.2d, v4.2d
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -5087,7 +6268,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
 	WORD $0x6ee41c62 // bif v2.16b, v3.16b, v4.16b
@@ -5097,9 +6278,9 @@ loop1:
 	WORD $0x4ee23404 // cmgt v4.2d, v0.2d, v2.2d
 	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -5114,13 +6295,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -5140,35 +6321,52 @@ TEXT ·foldMaxInt64NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ee234c7 // cmgt v7.2d, v6.2d, v2.2d
-	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4ee334c7 // cmgt v7.2d, v6.2d, v3.2d
-	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4ee434c7 // cmgt v7.2d, v6.2d, v4.2d
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4ee534c7 // cmgt v7.2d, v6.2d, v5.2d
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ee2354b // cmgt v11.2d, v10.2d, v2.2d
+	WORD $0x6eab1d42 // bit v2.16b, v10.16b, v11.16b
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4ee3354b // cmgt v11.2d, v10.2d, v3.2d
+	WORD $0x6eab1d43 // bit v3.16b, v10.16b, v11.16b
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4ee4354b // cmgt v11.2d, v10.2d, v4.2d
+	WORD $0x6eab1d44 // bit v4.16b, v10.16b, v11.16b
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4ee5354b // cmgt v11.2d, v10.2d, v5.2d
+	WORD $0x6eab1d45 // bit v5.16b, v10.16b, v11.16b
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4ee6354b // cmgt v11.2d, v10.2d, v6.2d
+	WORD $0x6eab1d46 // bit v6.16b, v10.16b, v11.16b
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4ee7354b // cmgt v11.2d, v10.2d, v7.2d
+	WORD $0x6eab1d47 // bit v7.16b, v10.16b, v11.16b
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4ee8354b // cmgt v11.2d, v10.2d, v8.2d
+	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4ee9354b // cmgt v11.2d, v10.2d, v9.2d
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ee234c7 // cmgt v7.2d, v6.2d, v2.2d
-	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ee2354b // cmgt v11.2d, v10.2d, v2.2d
+	WORD $0x6eab1d42 // bit v2.16b, v10.16b, v11.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -5176,10 +6374,18 @@ test4:
 	SUBS $16, R1
 	BGE loop3
 	ADD $16, R1
-	WORD $0x4ee23466 // cmgt v6.2d, v3.2d, v2.2d
-	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x4ee2346a // cmgt v10.2d, v3.2d, v2.2d
+	WORD $0x6eaa1c62 // bit v2.16b, v3.16b, v10.16b
 	WORD $0x4ee434a3 // cmgt v3.2d, v5.2d, v4.2d
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4ee634e3 // cmgt v3.2d, v7.2d, v6.2d
+	WORD $0x6e661ce3 // bsl v3.16b, v7.16b, v6.16b
+	WORD $0x4ee83524 // cmgt v4.2d, v9.2d, v8.2d
+	WORD $0x6e681d24 // bsl v4.16b, v9.16b, v8.16b
+	WORD $0x4ee33485 // cmgt v5.2d, v4.2d, v3.2d
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
 	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
@@ -5459,9 +6665,143 @@ TEXT ·segmentedMaxInt64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4ee63447 // cmgt v7.2d, v2.2d, v6.2d
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x4ee03446 // cmgt v6.2d, v2.2d, v0.2d
+	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4ee63467 // cmgt v7.2d, v3.2d, v6.2d
+	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee23466 // cmgt v6.2d, v3.2d, v2.2d
+	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4ee33486 // cmgt v6.2d, v4.2d, v3.2d
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4ee334a4 // cmgt v4.2d, v5.2d, v3.2d
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4ee03443 // cmgt v3.2d, v2.2d, v0.2d
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x4ee8344a // cmgt v10.2d, v2.2d, v8.2d
+	WORD $0x6eaa1c48 // bit v8.16b, v2.16b, v10.16b
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x4ee03447 // cmgt v7.2d, v2.2d, v0.2d
+	WORD $0x6ea71c40 // bit v0.16b, v2.16b, v7.16b
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x4ee73469 // cmgt v9.2d, v3.2d, v7.2d
+	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4ee03466 // cmgt v6.2d, v3.2d, v0.2d
+	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x4ee63488 // cmgt v8.2d, v4.2d, v6.2d
+	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4ee03483 // cmgt v3.2d, v4.2d, v0.2d
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x4ee434a7 // cmgt v7.2d, v5.2d, v4.2d
+	WORD $0x6ea71ca4 // bit v4.16b, v5.16b, v7.16b
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4ee03483 // cmgt v3.2d, v4.2d, v0.2d
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -5472,7 +6812,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4ee33444 // cmgt v4.2d, v2.2d, v3.2d
 	WORD $0x6ee41c62 // bif v2.16b, v3.16b, v4.16b
@@ -5482,9 +6822,9 @@ loop1:
 	WORD $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
 	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -5499,13 +6839,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -5525,30 +6865,43 @@ TEXT ·foldMinUint8NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6e226cc2 // umin v2.16b, v6.16b, v2.16b
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x6e236cc3 // umin v3.16b, v6.16b, v3.16b
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x6e246cc4 // umin v4.16b, v6.16b, v4.16b
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x6e256cc5 // umin v5.16b, v6.16b, v5.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6e226d42 // umin v2.16b, v10.16b, v2.16b
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x6e236d43 // umin v3.16b, v10.16b, v3.16b
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x6e246d44 // umin v4.16b, v10.16b, v4.16b
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x6e256d45 // umin v5.16b, v10.16b, v5.16b
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x6e266d46 // umin v6.16b, v10.16b, v6.16b
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x6e276d47 // umin v7.16b, v10.16b, v7.16b
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x6e286d48 // umin v8.16b, v10.16b, v8.16b
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x6e296d49 // umin v9.16b, v10.16b, v9.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6e226cc2 // umin v2.16b, v6.16b, v2.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6e226d42 // umin v2.16b, v10.16b, v2.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -5558,6 +6911,10 @@ test4:
 	ADD $16, R1
 	WORD $0x6e226c62 // umin v2.16b, v3.16b, v2.16b
 	WORD $0x6e246ca3 // umin v3.16b, v5.16b, v4.16b
+	WORD $0x6e226c62 // umin v2.16b, v3.16b, v2.16b
+	WORD $0x6e266ce3 // umin v3.16b, v7.16b, v6.16b
+	WORD $0x6e286d24 // umin v4.16b, v9.16b, v8.16b
+	WORD $0x6e236c83 // umin v3.16b, v4.16b, v3.16b
 	WORD $0x6e226c62 // umin v2.16b, v3.16b, v2.16b
 	WORD $0x6e027823 // ext v3.16b, v1.16b, v2.16b, #15
 	WORD $0x6e236c42 // umin v2.16b, v2.16b, v3.16b
@@ -5997,30 +7354,43 @@ TEXT ·foldMaxUint8NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6e2264c2 // umax v2.16b, v6.16b, v2.16b
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x6e2364c3 // umax v3.16b, v6.16b, v3.16b
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x6e2464c4 // umax v4.16b, v6.16b, v4.16b
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x6e2564c5 // umax v5.16b, v6.16b, v5.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6e226542 // umax v2.16b, v10.16b, v2.16b
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x6e236543 // umax v3.16b, v10.16b, v3.16b
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x6e246544 // umax v4.16b, v10.16b, v4.16b
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x6e256545 // umax v5.16b, v10.16b, v5.16b
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x6e266546 // umax v6.16b, v10.16b, v6.16b
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x6e276547 // umax v7.16b, v10.16b, v7.16b
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x6e286548 // umax v8.16b, v10.16b, v8.16b
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x6e296549 // umax v9.16b, v10.16b, v9.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6e2264c2 // umax v2.16b, v6.16b, v2.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6e226542 // umax v2.16b, v10.16b, v2.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -6030,6 +7400,10 @@ test4:
 	ADD $16, R1
 	WORD $0x6e226462 // umax v2.16b, v3.16b, v2.16b
 	WORD $0x6e2464a3 // umax v3.16b, v5.16b, v4.16b
+	WORD $0x6e226462 // umax v2.16b, v3.16b, v2.16b
+	WORD $0x6e2664e3 // umax v3.16b, v7.16b, v6.16b
+	WORD $0x6e286524 // umax v4.16b, v9.16b, v8.16b
+	WORD $0x6e236483 // umax v3.16b, v4.16b, v3.16b
 	WORD $0x6e226462 // umax v2.16b, v3.16b, v2.16b
 	WORD $0x6e027823 // ext v3.16b, v1.16b, v2.16b, #15
 	WORD $0x6e236442 // umax v2.16b, v2.16b, v3.16b
@@ -6469,30 +7843,43 @@ TEXT ·foldMinUint16NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6e626cc2 // umin v2.8h, v6.8h, v2.8h
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x6e636cc3 // umin v3.8h, v6.8h, v3.8h
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x6e646cc4 // umin v4.8h, v6.8h, v4.8h
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x6e656cc5 // umin v5.8h, v6.8h, v5.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6e626d42 // umin v2.8h, v10.8h, v2.8h
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x6e636d43 // umin v3.8h, v10.8h, v3.8h
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x6e646d44 // umin v4.8h, v10.8h, v4.8h
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x6e656d45 // umin v5.8h, v10.8h, v5.8h
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x6e666d46 // umin v6.8h, v10.8h, v6.8h
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x6e676d47 // umin v7.8h, v10.8h, v7.8h
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x6e686d48 // umin v8.8h, v10.8h, v8.8h
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x6e696d49 // umin v9.8h, v10.8h, v9.8h
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6e626cc2 // umin v2.8h, v6.8h, v2.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6e626d42 // umin v2.8h, v10.8h, v2.8h
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -6502,6 +7889,10 @@ test4:
 	ADD $16, R1
 	WORD $0x6e626c62 // umin v2.8h, v3.8h, v2.8h
 	WORD $0x6e646ca3 // umin v3.8h, v5.8h, v4.8h
+	WORD $0x6e626c62 // umin v2.8h, v3.8h, v2.8h
+	WORD $0x6e666ce3 // umin v3.8h, v7.8h, v6.8h
+	WORD $0x6e686d24 // umin v4.8h, v9.8h, v8.8h
+	WORD $0x6e636c83 // umin v3.8h, v4.8h, v3.8h
 	WORD $0x6e626c62 // umin v2.8h, v3.8h, v2.8h
 	WORD $0x6e027023 // ext v3.16b, v1.16b, v2.16b, #14
 	WORD $0x6e636c42 // umin v2.8h, v2.8h, v3.8h
@@ -6893,30 +8284,43 @@ TEXT ·foldMaxUint16NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6e6264c2 // umax v2.8h, v6.8h, v2.8h
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x6e6364c3 // umax v3.8h, v6.8h, v3.8h
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x6e6464c4 // umax v4.8h, v6.8h, v4.8h
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x6e6564c5 // umax v5.8h, v6.8h, v5.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6e626542 // umax v2.8h, v10.8h, v2.8h
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x6e636543 // umax v3.8h, v10.8h, v3.8h
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x6e646544 // umax v4.8h, v10.8h, v4.8h
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x6e656545 // umax v5.8h, v10.8h, v5.8h
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x6e666546 // umax v6.8h, v10.8h, v6.8h
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x6e676547 // umax v7.8h, v10.8h, v7.8h
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x6e686548 // umax v8.8h, v10.8h, v8.8h
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x6e696549 // umax v9.8h, v10.8h, v9.8h
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6e6264c2 // umax v2.8h, v6.8h, v2.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6e626542 // umax v2.8h, v10.8h, v2.8h
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -6926,6 +8330,10 @@ test4:
 	ADD $16, R1
 	WORD $0x6e626462 // umax v2.8h, v3.8h, v2.8h
 	WORD $0x6e6464a3 // umax v3.8h, v5.8h, v4.8h
+	WORD $0x6e626462 // umax v2.8h, v3.8h, v2.8h
+	WORD $0x6e6664e3 // umax v3.8h, v7.8h, v6.8h
+	WORD $0x6e686524 // umax v4.8h, v9.8h, v8.8h
+	WORD $0x6e636483 // umax v3.8h, v4.8h, v3.8h
 	WORD $0x6e626462 // umax v2.8h, v3.8h, v2.8h
 	WORD $0x6e027023 // ext v3.16b, v1.16b, v2.16b, #14
 	WORD $0x6e636442 // umax v2.8h, v2.8h, v3.8h
@@ -7317,30 +8725,43 @@ TEXT ·foldMinUint32NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6ea26cc2 // umin v2.4s, v6.4s, v2.4s
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x6ea36cc3 // umin v3.4s, v6.4s, v3.4s
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x6ea46cc4 // umin v4.4s, v6.4s, v4.4s
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x6ea56cc5 // umin v5.4s, v6.4s, v5.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6ea26d42 // umin v2.4s, v10.4s, v2.4s
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x6ea36d43 // umin v3.4s, v10.4s, v3.4s
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x6ea46d44 // umin v4.4s, v10.4s, v4.4s
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x6ea56d45 // umin v5.4s, v10.4s, v5.4s
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x6ea66d46 // umin v6.4s, v10.4s, v6.4s
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x6ea76d47 // umin v7.4s, v10.4s, v7.4s
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x6ea86d48 // umin v8.4s, v10.4s, v8.4s
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x6ea96d49 // umin v9.4s, v10.4s, v9.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6ea26cc2 // umin v2.4s, v6.4s, v2.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6ea26d42 // umin v2.4s, v10.4s, v2.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -7350,6 +8771,10 @@ test4:
 	ADD $16, R1
 	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
 	WORD $0x6ea46ca3 // umin v3.4s, v5.4s, v4.4s
+	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
+	WORD $0x6ea66ce3 // umin v3.4s, v7.4s, v6.4s
+	WORD $0x6ea86d24 // umin v4.4s, v9.4s, v8.4s
+	WORD $0x6ea36c83 // umin v3.4s, v4.4s, v3.4s
 	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
@@ -7622,9 +9047,156 @@ TEXT ·segmentedMinUint32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e026026 // ext v6.16b, v1.16b, v2.16b, #12
+	WORD $0x6ea66c42 // umin v2.4s, v2.4s, v6.4s
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x6ea66c42 // umin v2.4s, v2.4s, v6.4s
+	WORD $0x6ea06c46 // umin v6.4s, v2.4s, v0.4s
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e036026 // ext v6.16b, v1.16b, v3.16b, #12
+	WORD $0x6ea66c63 // umin v3.4s, v3.4s, v6.4s
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea66c63 // umin v3.4s, v3.4s, v6.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
+	WORD $0x6ea06c43 // umin v3.4s, v2.4s, v0.4s
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e046023 // ext v3.16b, v1.16b, v4.16b, #12
+	WORD $0x6ea36c83 // umin v3.4s, v4.4s, v3.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
+	WORD $0x6ea06c43 // umin v3.4s, v2.4s, v0.4s
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e056023 // ext v3.16b, v1.16b, v5.16b, #12
+	WORD $0x6ea36ca3 // umin v3.4s, v5.4s, v3.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea46c63 // umin v3.4s, v3.4s, v4.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x6ea26c62 // umin v2.4s, v3.4s, v2.4s
+	WORD $0x6ea06c40 // umin v0.4s, v2.4s, v0.4s
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4e1c0400 // dup v0.4s, v0.s[3]
+	ADD $16, R0
+	B join3
+
+skip4:
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e026028 // ext v8.16b, v1.16b, v2.16b, #12
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x6ea86c48 // umin v8.4s, v2.4s, v8.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0660e8 // ext v8.16b, v7.16b, v6.16b, #12
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x6ea86c48 // umin v8.4s, v2.4s, v8.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x6ea06c40 // umin v0.4s, v2.4s, v0.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e036027 // ext v7.16b, v1.16b, v3.16b, #12
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x6ea76c67 // umin v7.4s, v3.4s, v7.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0260c7 // ext v7.16b, v6.16b, v2.16b, #12
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x6ea76c67 // umin v7.4s, v3.4s, v7.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
+	WORD $0x6ea06c60 // umin v0.4s, v3.4s, v0.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e046026 // ext v6.16b, v1.16b, v4.16b, #12
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x6ea66c86 // umin v6.4s, v4.4s, v6.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e026066 // ext v6.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x6ea66c86 // umin v6.4s, v4.4s, v6.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x6ea06c80 // umin v0.4s, v4.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e056024 // ext v4.16b, v1.16b, v5.16b, #12
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x6ea46ca4 // umin v4.4s, v5.4s, v4.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e026065 // ext v5.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6e044025 // ext v5.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x6ea56c85 // umin v5.4s, v4.4s, v5.4s
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x6ea06c80 // umin v0.4s, v4.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
@@ -7635,7 +9207,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x6ea36c42 // umin v2.4s, v2.4s, v3.4s
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
@@ -7644,9 +9216,9 @@ loop1:
 	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
 	WORD $0x6ea06c40 // umin v0.4s, v2.4s, v0.4s
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e026025 // ext v5.16b, v1.16b, v2.16b, #12
 	WORD $0x6ea48c66 // cmeq v6.4s, v3.4s, v4.4s
@@ -7665,13 +9237,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -7691,30 +9263,43 @@ TEXT ·foldMaxUint32NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6ea264c2 // umax v2.4s, v6.4s, v2.4s
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x6ea364c3 // umax v3.4s, v6.4s, v3.4s
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x6ea464c4 // umax v4.4s, v6.4s, v4.4s
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x6ea564c5 // umax v5.4s, v6.4s, v5.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6ea26542 // umax v2.4s, v10.4s, v2.4s
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x6ea36543 // umax v3.4s, v10.4s, v3.4s
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x6ea46544 // umax v4.4s, v10.4s, v4.4s
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x6ea56545 // umax v5.4s, v10.4s, v5.4s
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x6ea66546 // umax v6.4s, v10.4s, v6.4s
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x6ea76547 // umax v7.4s, v10.4s, v7.4s
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x6ea86548 // umax v8.4s, v10.4s, v8.4s
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x6ea96549 // umax v9.4s, v10.4s, v9.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6ea264c2 // umax v2.4s, v6.4s, v2.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6ea26542 // umax v2.4s, v10.4s, v2.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -7724,6 +9309,10 @@ test4:
 	ADD $16, R1
 	WORD $0x6ea26462 // umax v2.4s, v3.4s, v2.4s
 	WORD $0x6ea464a3 // umax v3.4s, v5.4s, v4.4s
+	WORD $0x6ea26462 // umax v2.4s, v3.4s, v2.4s
+	WORD $0x6ea664e3 // umax v3.4s, v7.4s, v6.4s
+	WORD $0x6ea86524 // umax v4.4s, v9.4s, v8.4s
+	WORD $0x6ea36483 // umax v3.4s, v4.4s, v3.4s
 	WORD $0x6ea26462 // umax v2.4s, v3.4s, v2.4s
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
@@ -7996,9 +9585,156 @@ TEXT ·segmentedMaxUint32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e026026 // ext v6.16b, v1.16b, v2.16b, #12
+	WORD $0x6ea66442 // umax v2.4s, v2.4s, v6.4s
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x6ea66442 // umax v2.4s, v2.4s, v6.4s
+	WORD $0x6ea06446 // umax v6.4s, v2.4s, v0.4s
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e036026 // ext v6.16b, v1.16b, v3.16b, #12
+	WORD $0x6ea66463 // umax v3.4s, v3.4s, v6.4s
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea66463 // umax v3.4s, v3.4s, v6.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x6ea26462 // umax v2.4s, v3.4s, v2.4s
+	WORD $0x6ea06443 // umax v3.4s, v2.4s, v0.4s
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e046023 // ext v3.16b, v1.16b, v4.16b, #12
+	WORD $0x6ea36483 // umax v3.4s, v4.4s, v3.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x6ea26462 // umax v2.4s, v3.4s, v2.4s
+	WORD $0x6ea06443 // umax v3.4s, v2.4s, v0.4s
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e056023 // ext v3.16b, v1.16b, v5.16b, #12
+	WORD $0x6ea364a3 // umax v3.4s, v5.4s, v3.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x6ea26462 // umax v2.4s, v3.4s, v2.4s
+	WORD $0x6ea06440 // umax v0.4s, v2.4s, v0.4s
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4e1c0400 // dup v0.4s, v0.s[3]
+	ADD $16, R0
+	B join3
+
+skip4:
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e026028 // ext v8.16b, v1.16b, v2.16b, #12
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x6ea86448 // umax v8.4s, v2.4s, v8.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0660e8 // ext v8.16b, v7.16b, v6.16b, #12
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x6ea86448 // umax v8.4s, v2.4s, v8.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x6ea06440 // umax v0.4s, v2.4s, v0.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e036027 // ext v7.16b, v1.16b, v3.16b, #12
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x6ea76467 // umax v7.4s, v3.4s, v7.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0260c7 // ext v7.16b, v6.16b, v2.16b, #12
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x6ea76467 // umax v7.4s, v3.4s, v7.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
+	WORD $0x6ea06460 // umax v0.4s, v3.4s, v0.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e046026 // ext v6.16b, v1.16b, v4.16b, #12
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x6ea66486 // umax v6.4s, v4.4s, v6.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e026066 // ext v6.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x6ea66486 // umax v6.4s, v4.4s, v6.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x6ea06480 // umax v0.4s, v4.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e056024 // ext v4.16b, v1.16b, v5.16b, #12
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x6ea464a4 // umax v4.4s, v5.4s, v4.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e026065 // ext v5.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6e044025 // ext v5.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x6ea56485 // umax v5.4s, v4.4s, v5.4s
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x6ea06480 // umax v0.4s, v4.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
@@ -8009,7 +9745,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
@@ -8018,9 +9754,9 @@ loop1:
 	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
 	WORD $0x6ea06440 // umax v0.4s, v2.4s, v0.4s
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e026025 // ext v5.16b, v1.16b, v2.16b, #12
 	WORD $0x6ea48c66 // cmeq v6.4s, v3.4s, v4.4s
@@ -8039,13 +9775,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -8065,35 +9801,52 @@ TEXT ·foldMinUint64NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6ee63447 // cmhi v7.2d, v2.2d, v6.2d
-	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x6ee63467 // cmhi v7.2d, v3.2d, v6.2d
-	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x6ee63487 // cmhi v7.2d, v4.2d, v6.2d
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x6ee634a7 // cmhi v7.2d, v5.2d, v6.2d
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6eea344b // cmhi v11.2d, v2.2d, v10.2d
+	WORD $0x6eab1d42 // bit v2.16b, v10.16b, v11.16b
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x6eea346b // cmhi v11.2d, v3.2d, v10.2d
+	WORD $0x6eab1d43 // bit v3.16b, v10.16b, v11.16b
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x6eea348b // cmhi v11.2d, v4.2d, v10.2d
+	WORD $0x6eab1d44 // bit v4.16b, v10.16b, v11.16b
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x6eea34ab // cmhi v11.2d, v5.2d, v10.2d
+	WORD $0x6eab1d45 // bit v5.16b, v10.16b, v11.16b
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x6eea34cb // cmhi v11.2d, v6.2d, v10.2d
+	WORD $0x6eab1d46 // bit v6.16b, v10.16b, v11.16b
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x6eea34eb // cmhi v11.2d, v7.2d, v10.2d
+	WORD $0x6eab1d47 // bit v7.16b, v10.16b, v11.16b
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x6eea350b // cmhi v11.2d, v8.2d, v10.2d
+	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x6eea352b // cmhi v11.2d, v9.2d, v10.2d
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6ee63447 // cmhi v7.2d, v2.2d, v6.2d
-	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6eea344b // cmhi v11.2d, v2.2d, v10.2d
+	WORD $0x6eab1d42 // bit v2.16b, v10.16b, v11.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -8101,10 +9854,18 @@ test4:
 	SUBS $16, R1
 	BGE loop3
 	ADD $16, R1
-	WORD $0x6ee33446 // cmhi v6.2d, v2.2d, v3.2d
-	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x6ee3344a // cmhi v10.2d, v2.2d, v3.2d
+	WORD $0x6eaa1c62 // bit v2.16b, v3.16b, v10.16b
 	WORD $0x6ee53483 // cmhi v3.2d, v4.2d, v5.2d
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD $0x6ee33444 // cmhi v4.2d, v2.2d, v3.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x6ee734c3 // cmhi v3.2d, v6.2d, v7.2d
+	WORD $0x6e661ce3 // bsl v3.16b, v7.16b, v6.16b
+	WORD $0x6ee93504 // cmhi v4.2d, v8.2d, v9.2d
+	WORD $0x6e681d24 // bsl v4.16b, v9.16b, v8.16b
+	WORD $0x6ee43465 // cmhi v5.2d, v3.2d, v4.2d
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
 	WORD $0x6ee33444 // cmhi v4.2d, v2.2d, v3.2d
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
@@ -8384,9 +10145,143 @@ TEXT ·segmentedMinUint64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee234c7 // cmhi v7.2d, v6.2d, v2.2d
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x6ee23406 // cmhi v6.2d, v0.2d, v2.2d
+	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee334c7 // cmhi v7.2d, v6.2d, v3.2d
+	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x6ee33446 // cmhi v6.2d, v2.2d, v3.2d
+	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x6ee23403 // cmhi v3.2d, v0.2d, v2.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee43466 // cmhi v6.2d, v3.2d, v4.2d
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x6ee33444 // cmhi v4.2d, v2.2d, v3.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x6ee23403 // cmhi v3.2d, v0.2d, v2.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee53464 // cmhi v4.2d, v3.2d, v5.2d
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x6ee33444 // cmhi v4.2d, v2.2d, v3.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x6ee23403 // cmhi v3.2d, v0.2d, v2.2d
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x6ee2350a // cmhi v10.2d, v8.2d, v2.2d
+	WORD $0x6eaa1c48 // bit v8.16b, v2.16b, v10.16b
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x6ee23407 // cmhi v7.2d, v0.2d, v2.2d
+	WORD $0x6ea71c40 // bit v0.16b, v2.16b, v7.16b
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x6ee334e9 // cmhi v9.2d, v7.2d, v3.2d
+	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x6ee33406 // cmhi v6.2d, v0.2d, v3.2d
+	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x6ee434c8 // cmhi v8.2d, v6.2d, v4.2d
+	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x6ee43403 // cmhi v3.2d, v0.2d, v4.2d
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x6ee53487 // cmhi v7.2d, v4.2d, v5.2d
+	WORD $0x6ea71ca4 // bit v4.16b, v5.16b, v7.16b
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x6ee43403 // cmhi v3.2d, v0.2d, v4.2d
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -8397,7 +10292,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee23464 // cmhi v4.2d, v3.2d, v2.2d
 	WORD $0x6ee41c62 // bif v2.16b, v3.16b, v4.16b
@@ -8407,9 +10302,9 @@ loop1:
 	WORD $0x6ee23404 // cmhi v4.2d, v0.2d, v2.2d
 	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -8424,13 +10319,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -8450,35 +10345,52 @@ TEXT ·foldMaxUint64NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6ee234c7 // cmhi v7.2d, v6.2d, v2.2d
-	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x6ee334c7 // cmhi v7.2d, v6.2d, v3.2d
-	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x6ee434c7 // cmhi v7.2d, v6.2d, v4.2d
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x6ee534c7 // cmhi v7.2d, v6.2d, v5.2d
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6ee2354b // cmhi v11.2d, v10.2d, v2.2d
+	WORD $0x6eab1d42 // bit v2.16b, v10.16b, v11.16b
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x6ee3354b // cmhi v11.2d, v10.2d, v3.2d
+	WORD $0x6eab1d43 // bit v3.16b, v10.16b, v11.16b
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x6ee4354b // cmhi v11.2d, v10.2d, v4.2d
+	WORD $0x6eab1d44 // bit v4.16b, v10.16b, v11.16b
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x6ee5354b // cmhi v11.2d, v10.2d, v5.2d
+	WORD $0x6eab1d45 // bit v5.16b, v10.16b, v11.16b
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x6ee6354b // cmhi v11.2d, v10.2d, v6.2d
+	WORD $0x6eab1d46 // bit v6.16b, v10.16b, v11.16b
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x6ee7354b // cmhi v11.2d, v10.2d, v7.2d
+	WORD $0x6eab1d47 // bit v7.16b, v10.16b, v11.16b
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x6ee8354b // cmhi v11.2d, v10.2d, v8.2d
+	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x6ee9354b // cmhi v11.2d, v10.2d, v9.2d
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x6ee234c7 // cmhi v7.2d, v6.2d, v2.2d
-	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x6ee2354b // cmhi v11.2d, v10.2d, v2.2d
+	WORD $0x6eab1d42 // bit v2.16b, v10.16b, v11.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -8486,10 +10398,18 @@ test4:
 	SUBS $16, R1
 	BGE loop3
 	ADD $16, R1
-	WORD $0x6ee23466 // cmhi v6.2d, v3.2d, v2.2d
-	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x6ee2346a // cmhi v10.2d, v3.2d, v2.2d
+	WORD $0x6eaa1c62 // bit v2.16b, v3.16b, v10.16b
 	WORD $0x6ee434a3 // cmhi v3.2d, v5.2d, v4.2d
 	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD $0x6ee23464 // cmhi v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x6ee634e3 // cmhi v3.2d, v7.2d, v6.2d
+	WORD $0x6e661ce3 // bsl v3.16b, v7.16b, v6.16b
+	WORD $0x6ee83524 // cmhi v4.2d, v9.2d, v8.2d
+	WORD $0x6e681d24 // bsl v4.16b, v9.16b, v8.16b
+	WORD $0x6ee33485 // cmhi v5.2d, v4.2d, v3.2d
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
 	WORD $0x6ee23464 // cmhi v4.2d, v3.2d, v2.2d
 	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
@@ -8769,9 +10689,143 @@ TEXT ·segmentedMaxUint64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee63447 // cmhi v7.2d, v2.2d, v6.2d
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x6ee03446 // cmhi v6.2d, v2.2d, v0.2d
+	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee63467 // cmhi v7.2d, v3.2d, v6.2d
+	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x6ee23466 // cmhi v6.2d, v3.2d, v2.2d
+	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee33486 // cmhi v6.2d, v4.2d, v3.2d
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x6ee23464 // cmhi v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee334a4 // cmhi v4.2d, v5.2d, v3.2d
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x6ee23464 // cmhi v4.2d, v3.2d, v2.2d
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x6ee03443 // cmhi v3.2d, v2.2d, v0.2d
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x6ee8344a // cmhi v10.2d, v2.2d, v8.2d
+	WORD $0x6eaa1c48 // bit v8.16b, v2.16b, v10.16b
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x6ee03447 // cmhi v7.2d, v2.2d, v0.2d
+	WORD $0x6ea71c40 // bit v0.16b, v2.16b, v7.16b
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x6ee73469 // cmhi v9.2d, v3.2d, v7.2d
+	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x6ee03466 // cmhi v6.2d, v3.2d, v0.2d
+	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x6ee63488 // cmhi v8.2d, v4.2d, v6.2d
+	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x6ee03483 // cmhi v3.2d, v4.2d, v0.2d
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x6ee434a7 // cmhi v7.2d, v5.2d, v4.2d
+	WORD $0x6ea71ca4 // bit v4.16b, v5.16b, v7.16b
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x6ee03483 // cmhi v3.2d, v4.2d, v0.2d
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -8782,7 +10836,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee33444 // cmhi v4.2d, v2.2d, v3.2d
 	WORD $0x6ee41c62 // bif v2.16b, v3.16b, v4.16b
@@ -8792,9 +10846,9 @@ loop1:
 	WORD $0x6ee03444 // cmhi v4.2d, v2.2d, v0.2d
 	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -8809,13 +10863,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -8835,30 +10889,43 @@ TEXT ·foldMinFloat32NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ea2c4c2 // fminnm v2.4s, v6.4s, v2.4s
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4ea3c4c3 // fminnm v3.4s, v6.4s, v3.4s
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4ea4c4c4 // fminnm v4.4s, v6.4s, v4.4s
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4ea5c4c5 // fminnm v5.4s, v6.4s, v5.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ea2c542 // fminnm v2.4s, v10.4s, v2.4s
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4ea3c543 // fminnm v3.4s, v10.4s, v3.4s
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4ea4c544 // fminnm v4.4s, v10.4s, v4.4s
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4ea5c545 // fminnm v5.4s, v10.4s, v5.4s
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4ea6c546 // fminnm v6.4s, v10.4s, v6.4s
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4ea7c547 // fminnm v7.4s, v10.4s, v7.4s
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4ea8c548 // fminnm v8.4s, v10.4s, v8.4s
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4ea9c549 // fminnm v9.4s, v10.4s, v9.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ea2c4c2 // fminnm v2.4s, v6.4s, v2.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ea2c542 // fminnm v2.4s, v10.4s, v2.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -8868,6 +10935,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4ea2c462 // fminnm v2.4s, v3.4s, v2.4s
 	WORD $0x4ea4c4a3 // fminnm v3.4s, v5.4s, v4.4s
+	WORD $0x4ea2c462 // fminnm v2.4s, v3.4s, v2.4s
+	WORD $0x4ea6c4e3 // fminnm v3.4s, v7.4s, v6.4s
+	WORD $0x4ea8c524 // fminnm v4.4s, v9.4s, v8.4s
+	WORD $0x4ea3c483 // fminnm v3.4s, v4.4s, v3.4s
 	WORD $0x4ea2c462 // fminnm v2.4s, v3.4s, v2.4s
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x4ea3c442 // fminnm v2.4s, v2.4s, v3.4s
@@ -9140,9 +11211,156 @@ TEXT ·segmentedMinFloat32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e026026 // ext v6.16b, v1.16b, v2.16b, #12
+	WORD $0x4ea6c442 // fminnm v2.4s, v2.4s, v6.4s
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4ea6c442 // fminnm v2.4s, v2.4s, v6.4s
+	WORD $0x4ea0c446 // fminnm v6.4s, v2.4s, v0.4s
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e036026 // ext v6.16b, v1.16b, v3.16b, #12
+	WORD $0x4ea6c463 // fminnm v3.4s, v3.4s, v6.4s
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea6c463 // fminnm v3.4s, v3.4s, v6.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea2c462 // fminnm v2.4s, v3.4s, v2.4s
+	WORD $0x4ea0c443 // fminnm v3.4s, v2.4s, v0.4s
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e046023 // ext v3.16b, v1.16b, v4.16b, #12
+	WORD $0x4ea3c483 // fminnm v3.4s, v4.4s, v3.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea4c463 // fminnm v3.4s, v3.4s, v4.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea2c462 // fminnm v2.4s, v3.4s, v2.4s
+	WORD $0x4ea0c443 // fminnm v3.4s, v2.4s, v0.4s
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e056023 // ext v3.16b, v1.16b, v5.16b, #12
+	WORD $0x4ea3c4a3 // fminnm v3.4s, v5.4s, v3.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea4c463 // fminnm v3.4s, v3.4s, v4.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea2c462 // fminnm v2.4s, v3.4s, v2.4s
+	WORD $0x4ea0c440 // fminnm v0.4s, v2.4s, v0.4s
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4e1c0400 // dup v0.4s, v0.s[3]
+	ADD $16, R0
+	B join3
+
+skip4:
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e026028 // ext v8.16b, v1.16b, v2.16b, #12
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4ea8c448 // fminnm v8.4s, v2.4s, v8.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0660e8 // ext v8.16b, v7.16b, v6.16b, #12
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4ea8c448 // fminnm v8.4s, v2.4s, v8.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4ea0c440 // fminnm v0.4s, v2.4s, v0.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e036027 // ext v7.16b, v1.16b, v3.16b, #12
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4ea7c467 // fminnm v7.4s, v3.4s, v7.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0260c7 // ext v7.16b, v6.16b, v2.16b, #12
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4ea7c467 // fminnm v7.4s, v3.4s, v7.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4ea0c460 // fminnm v0.4s, v3.4s, v0.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e046026 // ext v6.16b, v1.16b, v4.16b, #12
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4ea6c486 // fminnm v6.4s, v4.4s, v6.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e026066 // ext v6.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4ea6c486 // fminnm v6.4s, v4.4s, v6.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4ea0c480 // fminnm v0.4s, v4.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e056024 // ext v4.16b, v1.16b, v5.16b, #12
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4ea4c4a4 // fminnm v4.4s, v5.4s, v4.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e026065 // ext v5.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6e044025 // ext v5.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4ea5c485 // fminnm v5.4s, v4.4s, v5.4s
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4ea0c480 // fminnm v0.4s, v4.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
@@ -9153,7 +11371,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x4ea3c442 // fminnm v2.4s, v2.4s, v3.4s
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
@@ -9162,9 +11380,9 @@ loop1:
 	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
 	WORD $0x4ea0c440 // fminnm v0.4s, v2.4s, v0.4s
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e026025 // ext v5.16b, v1.16b, v2.16b, #12
 	WORD $0x6ea48c66 // cmeq v6.4s, v3.4s, v4.4s
@@ -9183,13 +11401,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -9209,30 +11427,43 @@ TEXT ·foldMaxFloat32NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e22c4c2 // fmaxnm v2.4s, v6.4s, v2.4s
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4e23c4c3 // fmaxnm v3.4s, v6.4s, v3.4s
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4e24c4c4 // fmaxnm v4.4s, v6.4s, v4.4s
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e22c542 // fmaxnm v2.4s, v10.4s, v2.4s
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4e23c543 // fmaxnm v3.4s, v10.4s, v3.4s
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4e24c544 // fmaxnm v4.4s, v10.4s, v4.4s
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4e25c545 // fmaxnm v5.4s, v10.4s, v5.4s
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4e26c546 // fmaxnm v6.4s, v10.4s, v6.4s
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4e27c547 // fmaxnm v7.4s, v10.4s, v7.4s
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4e28c548 // fmaxnm v8.4s, v10.4s, v8.4s
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4e29c549 // fmaxnm v9.4s, v10.4s, v9.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e22c4c2 // fmaxnm v2.4s, v6.4s, v2.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e22c542 // fmaxnm v2.4s, v10.4s, v2.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -9242,6 +11473,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
 	WORD $0x4e24c4a3 // fmaxnm v3.4s, v5.4s, v4.4s
+	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
+	WORD $0x4e26c4e3 // fmaxnm v3.4s, v7.4s, v6.4s
+	WORD $0x4e28c524 // fmaxnm v4.4s, v9.4s, v8.4s
+	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
 	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x4e23c442 // fmaxnm v2.4s, v2.4s, v3.4s
@@ -9514,9 +11749,156 @@ TEXT ·segmentedMaxFloat32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e026026 // ext v6.16b, v1.16b, v2.16b, #12
+	WORD $0x4e26c442 // fmaxnm v2.4s, v2.4s, v6.4s
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e26c442 // fmaxnm v2.4s, v2.4s, v6.4s
+	WORD $0x4e20c446 // fmaxnm v6.4s, v2.4s, v0.4s
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e036026 // ext v6.16b, v1.16b, v3.16b, #12
+	WORD $0x4e26c463 // fmaxnm v3.4s, v3.4s, v6.4s
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4e26c463 // fmaxnm v3.4s, v3.4s, v6.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
+	WORD $0x4e20c443 // fmaxnm v3.4s, v2.4s, v0.4s
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e046023 // ext v3.16b, v1.16b, v4.16b, #12
+	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4e24c463 // fmaxnm v3.4s, v3.4s, v4.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
+	WORD $0x4e20c443 // fmaxnm v3.4s, v2.4s, v0.4s
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e056023 // ext v3.16b, v1.16b, v5.16b, #12
+	WORD $0x4e23c4a3 // fmaxnm v3.4s, v5.4s, v3.4s
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4e24c463 // fmaxnm v3.4s, v3.4s, v4.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
+	WORD $0x4e20c440 // fmaxnm v0.4s, v2.4s, v0.4s
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4e1c0400 // dup v0.4s, v0.s[3]
+	ADD $16, R0
+	B join3
+
+skip4:
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e026028 // ext v8.16b, v1.16b, v2.16b, #12
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4e28c448 // fmaxnm v8.4s, v2.4s, v8.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0660e8 // ext v8.16b, v7.16b, v6.16b, #12
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4e28c448 // fmaxnm v8.4s, v2.4s, v8.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4e20c440 // fmaxnm v0.4s, v2.4s, v0.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e036027 // ext v7.16b, v1.16b, v3.16b, #12
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4e27c467 // fmaxnm v7.4s, v3.4s, v7.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0260c7 // ext v7.16b, v6.16b, v2.16b, #12
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4e27c467 // fmaxnm v7.4s, v3.4s, v7.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4e20c460 // fmaxnm v0.4s, v3.4s, v0.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e046026 // ext v6.16b, v1.16b, v4.16b, #12
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4e26c486 // fmaxnm v6.4s, v4.4s, v6.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e026066 // ext v6.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4e26c486 // fmaxnm v6.4s, v4.4s, v6.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4e20c480 // fmaxnm v0.4s, v4.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e056024 // ext v4.16b, v1.16b, v5.16b, #12
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e026065 // ext v5.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6e044025 // ext v5.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4e25c485 // fmaxnm v5.4s, v4.4s, v5.4s
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4e20c480 // fmaxnm v0.4s, v4.4s, v0.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
@@ -9527,7 +11909,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x4e23c442 // fmaxnm v2.4s, v2.4s, v3.4s
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
@@ -9536,9 +11918,9 @@ loop1:
 	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
 	WORD $0x4e20c440 // fmaxnm v0.4s, v2.4s, v0.4s
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e026025 // ext v5.16b, v1.16b, v2.16b, #12
 	WORD $0x6ea48c66 // cmeq v6.4s, v3.4s, v4.4s
@@ -9557,13 +11939,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -9583,30 +11965,43 @@ TEXT ·foldMinFloat64NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ee2c4c2 // fminnm v2.2d, v6.2d, v2.2d
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4ee3c4c3 // fminnm v3.2d, v6.2d, v3.2d
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4ee4c4c4 // fminnm v4.2d, v6.2d, v4.2d
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4ee5c4c5 // fminnm v5.2d, v6.2d, v5.2d
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ee2c542 // fminnm v2.2d, v10.2d, v2.2d
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4ee3c543 // fminnm v3.2d, v10.2d, v3.2d
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4ee4c544 // fminnm v4.2d, v10.2d, v4.2d
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4ee5c545 // fminnm v5.2d, v10.2d, v5.2d
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4ee6c546 // fminnm v6.2d, v10.2d, v6.2d
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4ee7c547 // fminnm v7.2d, v10.2d, v7.2d
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4ee8c548 // fminnm v8.2d, v10.2d, v8.2d
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4ee9c549 // fminnm v9.2d, v10.2d, v9.2d
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ee2c4c2 // fminnm v2.2d, v6.2d, v2.2d
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ee2c542 // fminnm v2.2d, v10.2d, v2.2d
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -9616,6 +12011,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4ee2c462 // fminnm v2.2d, v3.2d, v2.2d
 	WORD $0x4ee4c4a3 // fminnm v3.2d, v5.2d, v4.2d
+	WORD $0x4ee2c462 // fminnm v2.2d, v3.2d, v2.2d
+	WORD $0x4ee6c4e3 // fminnm v3.2d, v7.2d, v6.2d
+	WORD $0x4ee8c524 // fminnm v4.2d, v9.2d, v8.2d
+	WORD $0x4ee3c483 // fminnm v3.2d, v4.2d, v3.2d
 	WORD $0x4ee2c462 // fminnm v2.2d, v3.2d, v2.2d
 	WORD $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
 	WORD $0x4ee1c441 // fminnm v1.2d, v2.2d, v1.2d
@@ -9846,9 +12245,124 @@ TEXT ·segmentedMinFloat64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4ee6c442 // fminnm v2.2d, v2.2d, v6.2d
+	WORD $0x4ee0c446 // fminnm v6.2d, v2.2d, v0.2d
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4ee6c463 // fminnm v3.2d, v3.2d, v6.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee2c462 // fminnm v2.2d, v3.2d, v2.2d
+	WORD $0x4ee0c443 // fminnm v3.2d, v2.2d, v0.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4ee3c483 // fminnm v3.2d, v4.2d, v3.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee2c462 // fminnm v2.2d, v3.2d, v2.2d
+	WORD $0x4ee0c443 // fminnm v3.2d, v2.2d, v0.2d
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4ee3c4a3 // fminnm v3.2d, v5.2d, v3.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee2c462 // fminnm v2.2d, v3.2d, v2.2d
+	WORD $0x4ee0c440 // fminnm v0.2d, v2.2d, v0.2d
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x4ee8c448 // fminnm v8.2d, v2.2d, v8.2d
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x4ee0c440 // fminnm v0.2d, v2.2d, v0.2d
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x4ee7c467 // fminnm v7.2d, v3.2d, v7.2d
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4ee0c460 // fminnm v0.2d, v3.2d, v0.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x4ee6c486 // fminnm v6.2d, v4.2d, v6.2d
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4ee0c480 // fminnm v0.2d, v4.2d, v0.2d
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x4ee4c4a4 // fminnm v4.2d, v5.2d, v4.2d
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4ee0c480 // fminnm v0.2d, v4.2d, v0.2d
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -9859,16 +12373,16 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4ee3c442 // fminnm v2.2d, v2.2d, v3.2d
 	WORD $0x4ee0c443 // fminnm v3.2d, v2.2d, v0.2d
 	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
 	WORD $0x4ee0c440 // fminnm v0.2d, v2.2d, v0.2d
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -9881,13 +12395,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -9907,30 +12421,43 @@ TEXT ·foldMaxFloat64NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e62c4c2 // fmaxnm v2.2d, v6.2d, v2.2d
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4e63c4c3 // fmaxnm v3.2d, v6.2d, v3.2d
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4e64c4c4 // fmaxnm v4.2d, v6.2d, v4.2d
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4e65c4c5 // fmaxnm v5.2d, v6.2d, v5.2d
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e62c542 // fmaxnm v2.2d, v10.2d, v2.2d
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4e63c543 // fmaxnm v3.2d, v10.2d, v3.2d
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4e64c544 // fmaxnm v4.2d, v10.2d, v4.2d
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4e65c545 // fmaxnm v5.2d, v10.2d, v5.2d
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4e66c546 // fmaxnm v6.2d, v10.2d, v6.2d
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4e67c547 // fmaxnm v7.2d, v10.2d, v7.2d
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4e68c548 // fmaxnm v8.2d, v10.2d, v8.2d
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4e69c549 // fmaxnm v9.2d, v10.2d, v9.2d
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e62c4c2 // fmaxnm v2.2d, v6.2d, v2.2d
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e62c542 // fmaxnm v2.2d, v10.2d, v2.2d
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -9940,6 +12467,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
 	WORD $0x4e64c4a3 // fmaxnm v3.2d, v5.2d, v4.2d
+	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
+	WORD $0x4e66c4e3 // fmaxnm v3.2d, v7.2d, v6.2d
+	WORD $0x4e68c524 // fmaxnm v4.2d, v9.2d, v8.2d
+	WORD $0x4e63c483 // fmaxnm v3.2d, v4.2d, v3.2d
 	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
 	WORD $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
 	WORD $0x4e61c441 // fmaxnm v1.2d, v2.2d, v1.2d
@@ -10170,9 +12701,124 @@ TEXT ·segmentedMaxFloat64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e66c442 // fmaxnm v2.2d, v2.2d, v6.2d
+	WORD $0x4e60c446 // fmaxnm v6.2d, v2.2d, v0.2d
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4e66c463 // fmaxnm v3.2d, v3.2d, v6.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
+	WORD $0x4e60c443 // fmaxnm v3.2d, v2.2d, v0.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4e63c483 // fmaxnm v3.2d, v4.2d, v3.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
+	WORD $0x4e60c443 // fmaxnm v3.2d, v2.2d, v0.2d
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e63c4a3 // fmaxnm v3.2d, v5.2d, v3.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
+	WORD $0x4e60c440 // fmaxnm v0.2d, v2.2d, v0.2d
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x4e68c448 // fmaxnm v8.2d, v2.2d, v8.2d
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x4e60c440 // fmaxnm v0.2d, v2.2d, v0.2d
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x4e67c467 // fmaxnm v7.2d, v3.2d, v7.2d
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4e60c460 // fmaxnm v0.2d, v3.2d, v0.2d
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x4e66c486 // fmaxnm v6.2d, v4.2d, v6.2d
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4e60c480 // fmaxnm v0.2d, v4.2d, v0.2d
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x4e64c4a4 // fmaxnm v4.2d, v5.2d, v4.2d
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4e60c480 // fmaxnm v0.2d, v4.2d, v0.2d
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -10183,16 +12829,16 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4e63c442 // fmaxnm v2.2d, v2.2d, v3.2d
 	WORD $0x4e60c443 // fmaxnm v3.2d, v2.2d, v0.2d
 	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
 	WORD $0x4e60c440 // fmaxnm v0.2d, v2.2d, v0.2d
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -10205,13 +12851,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -10231,30 +12877,43 @@ TEXT ·foldSumComplex64NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -10264,6 +12923,10 @@ test4:
 	ADD $16, R1
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4e25d483 // fadd v3.4s, v4.4s, v5.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e27d4c3 // fadd v3.4s, v6.4s, v7.4s
+	WORD $0x4e29d504 // fadd v4.4s, v8.4s, v9.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
@@ -10301,26 +12964,26 @@ loop1:
 	WORD $0xad411604 // ldp q4, q5, [x16,#32]
 	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e22d406 // fadd v6.4s, v0.4s, v2.4s
+	WORD $0x3ca66846 // str q6, [x2,x6]
 	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
 	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4ec37866 // zip2 v6.2d, v3.2d, v3.2d
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x6e054026 // ext v6.16b, v1.16b, v5.16b, #8
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x4ec47886 // zip2 v6.2d, v4.2d, v4.2d
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x3ca66842 // str q2, [x2,x6]
-	WORD $0x4e23d402 // fadd v2.4s, v0.4s, v3.4s
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
 	ADD R6<<0, R2, R16
-	WORD $0x3d800602 // str q2, [x16,#16]
-	WORD $0x4e24d402 // fadd v2.4s, v0.4s, v4.4s
-	WORD $0x3d800a02 // str q2, [x16,#32]
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x3d800e00 // str q0, [x16,#48]
 	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
 	ADD $64, R6
@@ -10376,30 +13039,30 @@ loop1:
 	WORD $0xad411604 // ldp q4, q5, [x16,#32]
 	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
 	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4e22d406 // fadd v6.4s, v0.4s, v2.4s
+	WORD $0x6e064007 // ext v7.16b, v0.16b, v6.16b, #8
+	WORD $0x3ca66847 // str q7, [x2,x6]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
+	WORD $0x6e0340c6 // ext v6.16b, v6.16b, v3.16b, #8
+	ADD R6<<0, R2, R16
+	WORD $0x3d800606 // str q6, [x16,#16]
 	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
 	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4ec37866 // zip2 v6.2d, v3.2d, v3.2d
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x6e054026 // ext v6.16b, v1.16b, v5.16b, #8
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x4ec47886 // zip2 v6.2d, v4.2d, v4.2d
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x6e024006 // ext v6.16b, v0.16b, v2.16b, #8
-	WORD $0x3ca66846 // str q6, [x2,x6]
-	WORD $0x4e23d403 // fadd v3.4s, v0.4s, v3.4s
-	WORD $0x6e034042 // ext v2.16b, v2.16b, v3.16b, #8
-	ADD R6<<0, R2, R16
-	WORD $0x3d800602 // str q2, [x16,#16]
-	WORD $0x4e24d402 // fadd v2.4s, v0.4s, v4.4s
-	WORD $0x6e024063 // ext v3.16b, v3.16b, v2.16b, #8
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d404 // fadd v4.4s, v0.4s, v2.4s
+	WORD $0x6e044063 // ext v3.16b, v3.16b, v4.16b, #8
 	WORD $0x3d800a03 // str q3, [x16,#32]
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e004042 // ext v2.16b, v2.16b, v0.16b, #8
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e004082 // ext v2.16b, v4.16b, v0.16b, #8
 	WORD $0x3d800e02 // str q2, [x16,#48]
 	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
 	ADD $64, R6
@@ -10448,9 +13111,124 @@ TEXT ·segmentedSumComplex64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x4e22d406 // fadd v6.4s, v0.4s, v2.4s
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -10461,16 +13239,16 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
 	WORD $0x4e22d403 // fadd v3.4s, v0.4s, v2.4s
 	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -10483,13 +13261,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -10510,62 +13288,99 @@ TEXT ·foldComplexProductComplex64NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ea00847 // rev64 v7.4s, v2.4s
-	WORD $0x4e8668c8 // trn2 v8.4s, v6.4s, v6.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ea0084b // rev64 v11.4s, v2.4s
+	WORD $0x4e8a694c // trn2 v12.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
 	WORD $0x3dc0167e // ldr q30, [x19,#80]
-	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
-	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
-	WORD $0x4ea71ce2 // mov v2.16b, v7.16b
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4ea00867 // rev64 v7.4s, v3.4s
-	WORD $0x4e8668c8 // trn2 v8.4s, v6.4s, v6.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	WORD $0x4ea71ce3 // mov v3.16b, v7.16b
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4ea00887 // rev64 v7.4s, v4.4s
-	WORD $0x4e8668c8 // trn2 v8.4s, v6.4s, v6.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
-	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
-	WORD $0x4ea71ce4 // mov v4.16b, v7.16b
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4ea008a7 // rev64 v7.4s, v5.4s
-	WORD $0x4e8668c8 // trn2 v8.4s, v6.4s, v6.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	WORD $0x4ea71ce5 // mov v5.16b, v7.16b
+	WORD $0x6e3e1d6b // eor v11.16b, v11.16b, v30.16b
+	WORD $0x4e2acc4b // fmla v11.4s, v2.4s, v10.4s
+	WORD $0x4eab1d62 // mov v2.16b, v11.16b
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4ea0086b // rev64 v11.4s, v3.4s
+	WORD $0x4e8a694c // trn2 v12.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
+	WORD $0x6e3e1d6b // eor v11.16b, v11.16b, v30.16b
+	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
+	WORD $0x4eab1d63 // mov v3.16b, v11.16b
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4ea0088b // rev64 v11.4s, v4.4s
+	WORD $0x4e8a694c // trn2 v12.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
+	WORD $0x6e3e1d6b // eor v11.16b, v11.16b, v30.16b
+	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
+	WORD $0x4eab1d64 // mov v4.16b, v11.16b
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4ea008ab // rev64 v11.4s, v5.4s
+	WORD $0x4e8a694c // trn2 v12.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
+	WORD $0x6e3e1d6b // eor v11.16b, v11.16b, v30.16b
+	WORD $0x4e2accab // fmla v11.4s, v5.4s, v10.4s
+	WORD $0x4eab1d65 // mov v5.16b, v11.16b
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4ea008cb // rev64 v11.4s, v6.4s
+	WORD $0x4e8a694c // trn2 v12.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
+	WORD $0x6e3e1d6b // eor v11.16b, v11.16b, v30.16b
+	WORD $0x4e2acccb // fmla v11.4s, v6.4s, v10.4s
+	WORD $0x4eab1d66 // mov v6.16b, v11.16b
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4ea008eb // rev64 v11.4s, v7.4s
+	WORD $0x4e8a694c // trn2 v12.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
+	WORD $0x6e3e1d6b // eor v11.16b, v11.16b, v30.16b
+	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
+	WORD $0x4eab1d67 // mov v7.16b, v11.16b
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4ea0090b // rev64 v11.4s, v8.4s
+	WORD $0x4e8a694c // trn2 v12.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
+	WORD $0x6e3e1d6b // eor v11.16b, v11.16b, v30.16b
+	WORD $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
+	WORD $0x4eab1d68 // mov v8.16b, v11.16b
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4ea0092b // rev64 v11.4s, v9.4s
+	WORD $0x4e8a694c // trn2 v12.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
+	WORD $0x6e3e1d6b // eor v11.16b, v11.16b, v30.16b
+	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
+	WORD $0x4eab1d69 // mov v9.16b, v11.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ea00847 // rev64 v7.4s, v2.4s
-	WORD $0x4e8668c8 // trn2 v8.4s, v6.4s, v6.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ea0084b // rev64 v11.4s, v2.4s
+	WORD $0x4e8a694c // trn2 v12.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
 	WORD $0x3dc0167e // ldr q30, [x19,#80]
-	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
-	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
-	WORD $0x4ea71ce2 // mov v2.16b, v7.16b
+	WORD $0x6e3e1d6b // eor v11.16b, v11.16b, v30.16b
+	WORD $0x4e2acc4b // fmla v11.4s, v2.4s, v10.4s
+	WORD $0x4eab1d62 // mov v2.16b, v11.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -10573,33 +13388,57 @@ test4:
 	SUBS $16, R1
 	BGE loop3
 	ADD $16, R1
-	WORD $0x4ea00846 // rev64 v6.4s, v2.4s
-	WORD $0x4e836867 // trn2 v7.4s, v3.4s, v3.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4ea0084a // rev64 v10.4s, v2.4s
+	WORD $0x4e83686b // trn2 v11.4s, v3.4s, v3.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
 	WORD $0x3dc0167e // ldr q30, [x19,#80]
-	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
+	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
+	WORD $0x4e23cc4a // fmla v10.4s, v2.4s, v3.4s
 	WORD $0x4ea00882 // rev64 v2.4s, v4.4s
 	WORD $0x4e8568a3 // trn2 v3.4s, v5.4s, v5.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x4e8528a3 // trn1 v3.4s, v5.4s, v5.4s
 	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
 	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
-	WORD $0x4ea008c3 // rev64 v3.4s, v6.4s
+	WORD $0x4ea00943 // rev64 v3.4s, v10.4s
 	WORD $0x4e826844 // trn2 v4.4s, v2.4s, v2.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
 	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
-	WORD $0x4e22ccc3 // fmla v3.4s, v6.4s, v2.4s
-	WORD $0x6e034021 // ext v1.16b, v1.16b, v3.16b, #8
-	WORD $0x4ea00822 // rev64 v2.4s, v1.4s
-	WORD $0x4e836864 // trn2 v4.4s, v3.4s, v3.4s
+	WORD $0x4e22cd43 // fmla v3.4s, v10.4s, v2.4s
+	WORD $0x4ea008c2 // rev64 v2.4s, v6.4s
+	WORD $0x4e8768e4 // trn2 v4.4s, v7.4s, v7.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	WORD $0x4e8728e4 // trn1 v4.4s, v7.4s, v7.4s
 	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	WORD $0x4ec27841 // zip2 v1.2d, v2.2d, v2.2d
+	WORD $0x4e24ccc2 // fmla v2.4s, v6.4s, v4.4s
+	WORD $0x4ea00904 // rev64 v4.4s, v8.4s
+	WORD $0x4e896925 // trn2 v5.4s, v9.4s, v9.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e892925 // trn1 v5.4s, v9.4s, v9.4s
+	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
+	WORD $0x4e25cd04 // fmla v4.4s, v8.4s, v5.4s
+	WORD $0x4ea00845 // rev64 v5.4s, v2.4s
+	WORD $0x4e846886 // trn2 v6.4s, v4.4s, v4.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
+	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
+	WORD $0x4ea00862 // rev64 v2.4s, v3.4s
+	WORD $0x4e8568a4 // trn2 v4.4s, v5.4s, v5.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e8528a4 // trn1 v4.4s, v5.4s, v5.4s
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
+	WORD $0x6e024021 // ext v1.16b, v1.16b, v2.16b, #8
+	WORD $0x4ea00823 // rev64 v3.4s, v1.4s
+	WORD $0x4e826844 // trn2 v4.4s, v2.4s, v2.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
+	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
+	WORD $0x4ec37861 // zip2 v1.2d, v3.2d, v3.2d
 	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
 	WORD $0x4e816823 // trn2 v3.4s, v1.4s, v1.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
@@ -10646,6 +13485,13 @@ loop1:
 	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
 	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
+	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
+	WORD $0x4e8768e6 // trn2 v6.4s, v7.4s, v7.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e8728e6 // trn1 v6.4s, v7.4s, v7.4s
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e26cc02 // fmla v2.4s, v0.4s, v6.4s
+	WORD $0x3ca66842 // str q2, [x2,x6]
 	WORD $0x6e034022 // ext v2.16b, v1.16b, v3.16b, #8
 	WORD $0x4ea00846 // rev64 v6.4s, v2.4s
 	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
@@ -10655,65 +13501,58 @@ loop1:
 	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
 	WORD $0x4ec778e2 // zip2 v2.2d, v7.2d, v7.2d
 	WORD $0x4ea00843 // rev64 v3.4s, v2.4s
-	WORD $0x4e8668c8 // trn2 v8.4s, v6.4s, v6.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4e8668c7 // trn2 v7.4s, v6.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
 	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
 	WORD $0x4e26cc43 // fmla v3.4s, v2.4s, v6.4s
+	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
+	WORD $0x4e836866 // trn2 v6.4s, v3.4s, v3.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e26cc02 // fmla v2.4s, v0.4s, v6.4s
+	ADD R6<<0, R2, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
 	WORD $0x6e044022 // ext v2.16b, v1.16b, v4.16b, #8
 	WORD $0x4ea00846 // rev64 v6.4s, v2.4s
-	WORD $0x4e846888 // trn2 v8.4s, v4.4s, v4.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x4e846887 // trn2 v7.4s, v4.4s, v4.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
 	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
 	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
 	WORD $0x4ec37862 // zip2 v2.2d, v3.2d, v3.2d
-	WORD $0x4ea00844 // rev64 v4.4s, v2.4s
-	WORD $0x4e8668c8 // trn2 v8.4s, v6.4s, v6.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	WORD $0x6e054022 // ext v2.16b, v1.16b, v5.16b, #8
-	WORD $0x4ea00846 // rev64 v6.4s, v2.4s
-	WORD $0x4e8568a8 // trn2 v8.4s, v5.4s, v5.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
-	WORD $0x4ec47882 // zip2 v2.2d, v4.2d, v4.2d
-	WORD $0x4ea00845 // rev64 v5.4s, v2.4s
-	WORD $0x4e8668c8 // trn2 v8.4s, v6.4s, v6.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
-	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
+	WORD $0x4ea00843 // rev64 v3.4s, v2.4s
+	WORD $0x4e8668c4 // trn2 v4.4s, v6.4s, v6.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e8628c4 // trn1 v4.4s, v6.4s, v6.4s
+	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
-	WORD $0x4e8768e6 // trn2 v6.4s, v7.4s, v7.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4e8728e6 // trn1 v6.4s, v7.4s, v7.4s
+	WORD $0x4e836864 // trn2 v4.4s, v3.4s, v3.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
 	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e26cc02 // fmla v2.4s, v0.4s, v6.4s
-	WORD $0x3ca66842 // str q2, [x2,x6]
-	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
-	WORD $0x4e836866 // trn2 v6.4s, v3.4s, v3.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e23cc02 // fmla v2.4s, v0.4s, v3.4s
-	ADD R6<<0, R2, R16
-	WORD $0x3d800602 // str q2, [x16,#16]
-	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
-	WORD $0x4e846883 // trn2 v3.4s, v4.4s, v4.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e842883 // trn1 v3.4s, v4.4s, v4.4s
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e23cc02 // fmla v2.4s, v0.4s, v3.4s
+	WORD $0x4e24cc02 // fmla v2.4s, v0.4s, v4.4s
 	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x6e054022 // ext v2.16b, v1.16b, v5.16b, #8
+	WORD $0x4ea00844 // rev64 v4.4s, v2.4s
+	WORD $0x4e8568a6 // trn2 v6.4s, v5.4s, v5.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
+	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
+	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
+	WORD $0x4ec37862 // zip2 v2.2d, v3.2d, v3.2d
+	WORD $0x4ea00843 // rev64 v3.4s, v2.4s
+	WORD $0x4e846885 // trn2 v5.4s, v4.4s, v4.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
 	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
-	WORD $0x4e8568a3 // trn2 v3.4s, v5.4s, v5.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e8528a3 // trn1 v3.4s, v5.4s, v5.4s
+	WORD $0x4e836864 // trn2 v4.4s, v3.4s, v3.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
 	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
 	WORD $0x4e23cc02 // fmla v2.4s, v0.4s, v3.4s
 	WORD $0x3d800e02 // str q2, [x16,#48]
@@ -10795,48 +13634,6 @@ loop1:
 	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
 	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
-	WORD $0x6e034022 // ext v2.16b, v1.16b, v3.16b, #8
-	WORD $0x4ea00846 // rev64 v6.4s, v2.4s
-	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
-	WORD $0x4ec778e2 // zip2 v2.2d, v7.2d, v7.2d
-	WORD $0x4ea00843 // rev64 v3.4s, v2.4s
-	WORD $0x4e8668c8 // trn2 v8.4s, v6.4s, v6.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
-	WORD $0x4e26cc43 // fmla v3.4s, v2.4s, v6.4s
-	WORD $0x6e044022 // ext v2.16b, v1.16b, v4.16b, #8
-	WORD $0x4ea00846 // rev64 v6.4s, v2.4s
-	WORD $0x4e846888 // trn2 v8.4s, v4.4s, v4.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
-	WORD $0x4ec37862 // zip2 v2.2d, v3.2d, v3.2d
-	WORD $0x4ea00844 // rev64 v4.4s, v2.4s
-	WORD $0x4e8668c8 // trn2 v8.4s, v6.4s, v6.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	WORD $0x6e054022 // ext v2.16b, v1.16b, v5.16b, #8
-	WORD $0x4ea00846 // rev64 v6.4s, v2.4s
-	WORD $0x4e8568a8 // trn2 v8.4s, v5.4s, v5.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
-	WORD $0x4ec47882 // zip2 v2.2d, v4.2d, v4.2d
-	WORD $0x4ea00845 // rev64 v5.4s, v2.4s
-	WORD $0x4e8668c8 // trn2 v8.4s, v6.4s, v6.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
-	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
 	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
 	WORD $0x4e8768e6 // trn2 v6.4s, v7.4s, v7.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
@@ -10845,27 +13642,69 @@ loop1:
 	WORD $0x4e26cc02 // fmla v2.4s, v0.4s, v6.4s
 	WORD $0x6e024006 // ext v6.16b, v0.16b, v2.16b, #8
 	WORD $0x3ca66846 // str q6, [x2,x6]
-	WORD $0x4ea00806 // rev64 v6.4s, v0.4s
-	WORD $0x4e836867 // trn2 v7.4s, v3.4s, v3.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea008c8 // rev64 v8.4s, v6.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	WORD $0x6e3e1d08 // eor v8.16b, v8.16b, v30.16b
+	WORD $0x4e23ccc8 // fmla v8.4s, v6.4s, v3.4s
+	WORD $0x4ec778e3 // zip2 v3.2d, v7.2d, v7.2d
+	WORD $0x4ea00866 // rev64 v6.4s, v3.4s
+	WORD $0x4e886907 // trn2 v7.4s, v8.4s, v8.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e882907 // trn1 v7.4s, v8.4s, v8.4s
 	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD $0x4e23cc06 // fmla v6.4s, v0.4s, v3.4s
-	WORD $0x6e064042 // ext v2.16b, v2.16b, v6.16b, #8
+	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
+	WORD $0x4ea00803 // rev64 v3.4s, v0.4s
+	WORD $0x4e8668c7 // trn2 v7.4s, v6.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
+	WORD $0x4e27cc03 // fmla v3.4s, v0.4s, v7.4s
+	WORD $0x6e034042 // ext v2.16b, v2.16b, v3.16b, #8
 	ADD R6<<0, R2, R16
 	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x6e044022 // ext v2.16b, v1.16b, v4.16b, #8
+	WORD $0x4ea00847 // rev64 v7.4s, v2.4s
+	WORD $0x4e846888 // trn2 v8.4s, v4.4s, v4.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
+	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
+	WORD $0x4ec678c2 // zip2 v2.2d, v6.2d, v6.2d
+	WORD $0x4ea00844 // rev64 v4.4s, v2.4s
+	WORD $0x4e8768e6 // trn2 v6.4s, v7.4s, v7.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e8728e6 // trn1 v6.4s, v7.4s, v7.4s
+	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
+	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
 	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
-	WORD $0x4e846883 // trn2 v3.4s, v4.4s, v4.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e842883 // trn1 v3.4s, v4.4s, v4.4s
+	WORD $0x4e846886 // trn2 v6.4s, v4.4s, v4.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e842886 // trn1 v6.4s, v4.4s, v4.4s
 	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e23cc02 // fmla v2.4s, v0.4s, v3.4s
-	WORD $0x6e0240c3 // ext v3.16b, v6.16b, v2.16b, #8
+	WORD $0x4e26cc02 // fmla v2.4s, v0.4s, v6.4s
+	WORD $0x6e024063 // ext v3.16b, v3.16b, v2.16b, #8
 	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4ea00866 // rev64 v6.4s, v3.4s
+	WORD $0x4e8568a7 // trn2 v7.4s, v5.4s, v5.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
+	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
+	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
+	WORD $0x4ec47883 // zip2 v3.2d, v4.2d, v4.2d
+	WORD $0x4ea00864 // rev64 v4.4s, v3.4s
+	WORD $0x4e8668c5 // trn2 v5.4s, v6.4s, v6.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e8628c5 // trn1 v5.4s, v6.4s, v6.4s
+	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
+	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
 	WORD $0x4ea00803 // rev64 v3.4s, v0.4s
-	WORD $0x4e8568a4 // trn2 v4.4s, v5.4s, v5.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e8528a4 // trn1 v4.4s, v5.4s, v5.4s
+	WORD $0x4e846885 // trn2 v5.4s, v4.4s, v4.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
 	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
 	WORD $0x4e24cc03 // fmla v3.4s, v0.4s, v4.4s
 	WORD $0x6e034040 // ext v0.16b, v2.16b, v3.16b, #8
@@ -10934,9 +13773,228 @@ TEXT ·segmentedComplexProductComplex64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4ea008c7 // rev64 v7.4s, v6.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
+	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
+	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
+	WORD $0x4e8768e6 // trn2 v6.4s, v7.4s, v7.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e8728e6 // trn1 v6.4s, v7.4s, v7.4s
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e26cc02 // fmla v2.4s, v0.4s, v6.4s
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x6e034022 // ext v2.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea00846 // rev64 v6.4s, v2.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
+	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
+	WORD $0x4ec778e2 // zip2 v2.2d, v7.2d, v7.2d
+	WORD $0x4ea00843 // rev64 v3.4s, v2.4s
+	WORD $0x4e8668c7 // trn2 v7.4s, v6.4s, v6.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
+	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
+	WORD $0x4e26cc43 // fmla v3.4s, v2.4s, v6.4s
+	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
+	WORD $0x4e836866 // trn2 v6.4s, v3.4s, v3.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e26cc02 // fmla v2.4s, v0.4s, v6.4s
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x6e044022 // ext v2.16b, v1.16b, v4.16b, #8
+	WORD $0x4ea00846 // rev64 v6.4s, v2.4s
+	WORD $0x4e846887 // trn2 v7.4s, v4.4s, v4.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
+	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
+	WORD $0x4ec37862 // zip2 v2.2d, v3.2d, v3.2d
+	WORD $0x4ea00843 // rev64 v3.4s, v2.4s
+	WORD $0x4e8668c4 // trn2 v4.4s, v6.4s, v6.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e8628c4 // trn1 v4.4s, v6.4s, v6.4s
+	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
+	WORD $0x4e836864 // trn2 v4.4s, v3.4s, v3.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e24cc02 // fmla v2.4s, v0.4s, v4.4s
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x6e054022 // ext v2.16b, v1.16b, v5.16b, #8
+	WORD $0x4ea00844 // rev64 v4.4s, v2.4s
+	WORD $0x4e8568a6 // trn2 v6.4s, v5.4s, v5.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
+	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
+	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
+	WORD $0x4ec37862 // zip2 v2.2d, v3.2d, v3.2d
+	WORD $0x4ea00843 // rev64 v3.4s, v2.4s
+	WORD $0x4e846885 // trn2 v5.4s, v4.4s, v4.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
+	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
+	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
+	WORD $0x4e836864 // trn2 v4.4s, v3.4s, v3.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e23cc02 // fmla v2.4s, v0.4s, v3.4s
+	WORD $0x3d800e02 // str q2, [x16,#48]
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x4ea0090a // rev64 v10.4s, v8.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e82284b // trn1 v11.4s, v2.4s, v2.4s
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
+	WORD $0x4e2bcd0a // fmla v10.4s, v8.4s, v11.4s
+	WORD $0x6ea91d42 // bit v2.16b, v10.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x4ea00807 // rev64 v7.4s, v0.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
+	WORD $0x4e28cc07 // fmla v7.4s, v0.4s, v8.4s
+	WORD $0x6ea61ce2 // bit v2.16b, v7.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x4ea008e9 // rev64 v9.4s, v7.4s
+	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4e83286a // trn1 v10.4s, v3.4s, v3.4s
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x6e3e1d29 // eor v9.16b, v9.16b, v30.16b
+	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
+	WORD $0x6ea81d23 // bit v3.16b, v9.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4ea00806 // rev64 v6.4s, v0.4s
+	WORD $0x4e836867 // trn2 v7.4s, v3.4s, v3.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
+	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
+	WORD $0x4e27cc06 // fmla v6.4s, v0.4s, v7.4s
+	WORD $0x6e631cc2 // bsl v2.16b, v6.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x4ea008c8 // rev64 v8.4s, v6.4s
+	WORD $0x4e846889 // trn2 v9.4s, v4.4s, v4.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4e842889 // trn1 v9.4s, v4.4s, v4.4s
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x6e3e1d08 // eor v8.16b, v8.16b, v30.16b
+	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
+	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4ea00803 // rev64 v3.4s, v0.4s
+	WORD $0x4e846886 // trn2 v6.4s, v4.4s, v4.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4e842886 // trn1 v6.4s, v4.4s, v4.4s
+	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
+	WORD $0x4e26cc03 // fmla v3.4s, v0.4s, v6.4s
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x4ea00887 // rev64 v7.4s, v4.4s
+	WORD $0x4e8568a8 // trn2 v8.4s, v5.4s, v5.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e8528a8 // trn1 v8.4s, v5.4s, v5.4s
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
+	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
+	WORD $0x4ea61cc4 // mov v4.16b, v6.16b
+	WORD $0x6e651ce4 // bsl v4.16b, v7.16b, v5.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4ea00803 // rev64 v3.4s, v0.4s
+	WORD $0x4e846885 // trn2 v5.4s, v4.4s, v4.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e842885 // trn1 v5.4s, v4.4s, v4.4s
+	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
+	WORD $0x4e25cc03 // fmla v3.4s, v0.4s, v5.4s
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -10947,7 +14005,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4ea00864 // rev64 v4.4s, v3.4s
 	WORD $0x4e826845 // trn2 v5.4s, v2.4s, v2.4s
@@ -10970,9 +14028,9 @@ loop1:
 	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
 	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
 	WORD $0x4ea41c80 // mov v0.16b, v4.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -10996,13 +14054,13 @@ skip4:
 	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -11023,50 +14081,79 @@ TEXT ·foldMinPositiveFloat32NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ea2c4c7 // fminnm v7.4s, v6.4s, v2.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e22c4c2 // fmaxnm v2.4s, v6.4s, v2.4s
-	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4ea3c4c7 // fminnm v7.4s, v6.4s, v3.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e23c4c3 // fmaxnm v3.4s, v6.4s, v3.4s
-	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4ea4c4c7 // fminnm v7.4s, v6.4s, v4.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e24c4c4 // fmaxnm v4.4s, v6.4s, v4.4s
-	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4ea5c4c7 // fminnm v7.4s, v6.4s, v5.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e25c4c5 // fmaxnm v5.4s, v6.4s, v5.4s
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ea2c54b // fminnm v11.4s, v10.4s, v2.4s
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
+	WORD $0x4e22c542 // fmaxnm v2.4s, v10.4s, v2.4s
+	WORD $0x6eac1d62 // bit v2.16b, v11.16b, v12.16b
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4ea3c54b // fminnm v11.4s, v10.4s, v3.4s
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
+	WORD $0x4e23c543 // fmaxnm v3.4s, v10.4s, v3.4s
+	WORD $0x6eac1d63 // bit v3.16b, v11.16b, v12.16b
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4ea4c54b // fminnm v11.4s, v10.4s, v4.4s
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
+	WORD $0x4e24c544 // fmaxnm v4.4s, v10.4s, v4.4s
+	WORD $0x6eac1d64 // bit v4.16b, v11.16b, v12.16b
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4ea5c54b // fminnm v11.4s, v10.4s, v5.4s
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
+	WORD $0x4e25c545 // fmaxnm v5.4s, v10.4s, v5.4s
+	WORD $0x6eac1d65 // bit v5.16b, v11.16b, v12.16b
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4ea6c54b // fminnm v11.4s, v10.4s, v6.4s
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
+	WORD $0x4e26c546 // fmaxnm v6.4s, v10.4s, v6.4s
+	WORD $0x6eac1d66 // bit v6.16b, v11.16b, v12.16b
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4ea7c54b // fminnm v11.4s, v10.4s, v7.4s
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
+	WORD $0x4e27c547 // fmaxnm v7.4s, v10.4s, v7.4s
+	WORD $0x6eac1d67 // bit v7.16b, v11.16b, v12.16b
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4ea8c54b // fminnm v11.4s, v10.4s, v8.4s
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
+	WORD $0x4e28c548 // fmaxnm v8.4s, v10.4s, v8.4s
+	WORD $0x6eac1d68 // bit v8.16b, v11.16b, v12.16b
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4ea9c54b // fminnm v11.4s, v10.4s, v9.4s
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
+	WORD $0x4e29c549 // fmaxnm v9.4s, v10.4s, v9.4s
+	WORD $0x6eac1d69 // bit v9.16b, v11.16b, v12.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ea2c4c7 // fminnm v7.4s, v6.4s, v2.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e22c4c2 // fmaxnm v2.4s, v6.4s, v2.4s
-	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ea2c54b // fminnm v11.4s, v10.4s, v2.4s
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
+	WORD $0x4e22c542 // fmaxnm v2.4s, v10.4s, v2.4s
+	WORD $0x6eac1d62 // bit v2.16b, v11.16b, v12.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -11074,16 +14161,36 @@ test4:
 	SUBS $16, R1
 	BGE loop3
 	ADD $16, R1
-	WORD $0x4ea2c466 // fminnm v6.4s, v3.4s, v2.4s
-	WORD $0x3dc00267 // ldr q7, [x19]
-	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
+	WORD $0x4ea2c46a // fminnm v10.4s, v3.4s, v2.4s
+	WORD $0x3dc0026b // ldr q11, [x19]
+	WORD $0x6eabe54b // fcmgt v11.4s, v10.4s, v11.4s
 	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
-	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
+	WORD $0x6eab1d42 // bit v2.16b, v10.16b, v11.16b
 	WORD $0x4ea4c4a3 // fminnm v3.4s, v5.4s, v4.4s
-	WORD $0x3dc00266 // ldr q6, [x19]
-	WORD $0x6ea6e466 // fcmgt v6.4s, v3.4s, v6.4s
+	WORD $0x3dc0026a // ldr q10, [x19]
+	WORD $0x6eaae46a // fcmgt v10.4s, v3.4s, v10.4s
 	WORD $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
-	WORD $0x6ee61c83 // bif v3.16b, v4.16b, v6.16b
+	WORD $0x6eea1c83 // bif v3.16b, v4.16b, v10.16b
+	WORD $0x4ea2c464 // fminnm v4.4s, v3.4s, v2.4s
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ea5e485 // fcmgt v5.4s, v4.4s, v5.4s
+	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
+	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
+	WORD $0x4ea6c4e3 // fminnm v3.4s, v7.4s, v6.4s
+	WORD $0x3dc00264 // ldr q4, [x19]
+	WORD $0x6ea4e464 // fcmgt v4.4s, v3.4s, v4.4s
+	WORD $0x4e26c4e5 // fmaxnm v5.4s, v7.4s, v6.4s
+	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
+	WORD $0x4ea8c524 // fminnm v4.4s, v9.4s, v8.4s
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ea5e485 // fcmgt v5.4s, v4.4s, v5.4s
+	WORD $0x4e28c526 // fmaxnm v6.4s, v9.4s, v8.4s
+	WORD $0x6ee51cc4 // bif v4.16b, v6.16b, v5.16b
+	WORD $0x4ea3c485 // fminnm v5.4s, v4.4s, v3.4s
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ea6e4a6 // fcmgt v6.4s, v5.4s, v6.4s
+	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
 	WORD $0x4ea2c464 // fminnm v4.4s, v3.4s, v2.4s
 	WORD $0x3dc00265 // ldr q5, [x19]
 	WORD $0x6ea5e485 // fcmgt v5.4s, v4.4s, v5.4s
@@ -11150,6 +14257,12 @@ loop1:
 	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
 	WORD $0x4e26c442 // fmaxnm v2.4s, v2.4s, v6.4s
 	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	WORD $0x4ea0c446 // fminnm v6.4s, v2.4s, v0.4s
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
+	WORD $0x4e20c448 // fmaxnm v8.4s, v2.4s, v0.4s
+	WORD $0x6ee71d06 // bif v6.16b, v8.16b, v7.16b
+	WORD $0x3ca66846 // str q6, [x2,x6]
 	WORD $0x6e036026 // ext v6.16b, v1.16b, v3.16b, #12
 	WORD $0x4ea6c467 // fminnm v7.4s, v3.4s, v6.4s
 	WORD $0x3dc00268 // ldr q8, [x19]
@@ -11162,72 +14275,66 @@ loop1:
 	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
 	WORD $0x4e26c463 // fmaxnm v3.4s, v3.4s, v6.4s
 	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
-	WORD $0x4e1c0446 // dup v6.4s, v2.s[3]
-	WORD $0x4ea6c467 // fminnm v7.4s, v3.4s, v6.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c463 // fmaxnm v3.4s, v3.4s, v6.4s
-	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
-	WORD $0x6e046026 // ext v6.16b, v1.16b, v4.16b, #12
-	WORD $0x4ea6c487 // fminnm v7.4s, v4.4s, v6.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c484 // fmaxnm v4.4s, v4.4s, v6.4s
-	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
-	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
-	WORD $0x4ea6c487 // fminnm v7.4s, v4.4s, v6.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c484 // fmaxnm v4.4s, v4.4s, v6.4s
-	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
-	WORD $0x4e1c0466 // dup v6.4s, v3.s[3]
-	WORD $0x4ea6c487 // fminnm v7.4s, v4.4s, v6.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c484 // fmaxnm v4.4s, v4.4s, v6.4s
-	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
-	WORD $0x6e056026 // ext v6.16b, v1.16b, v5.16b, #12
-	WORD $0x4ea6c4a7 // fminnm v7.4s, v5.4s, v6.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c4a5 // fmaxnm v5.4s, v5.4s, v6.4s
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
-	WORD $0x6e054026 // ext v6.16b, v1.16b, v5.16b, #8
-	WORD $0x4ea6c4a7 // fminnm v7.4s, v5.4s, v6.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c4a5 // fmaxnm v5.4s, v5.4s, v6.4s
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
-	WORD $0x4e1c0486 // dup v6.4s, v4.s[3]
-	WORD $0x4ea6c4a7 // fminnm v7.4s, v5.4s, v6.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c4a5 // fmaxnm v5.4s, v5.4s, v6.4s
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
-	WORD $0x4ea0c446 // fminnm v6.4s, v2.4s, v0.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea2c466 // fminnm v6.4s, v3.4s, v2.4s
 	WORD $0x3dc00267 // ldr q7, [x19]
 	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
-	WORD $0x4e20c442 // fmaxnm v2.4s, v2.4s, v0.4s
+	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
 	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	WORD $0x3ca66842 // str q2, [x2,x6]
-	WORD $0x4ea0c462 // fminnm v2.4s, v3.4s, v0.4s
+	WORD $0x4ea0c443 // fminnm v3.4s, v2.4s, v0.4s
 	WORD $0x3dc00266 // ldr q6, [x19]
-	WORD $0x6ea6e446 // fcmgt v6.4s, v2.4s, v6.4s
-	WORD $0x4e20c463 // fmaxnm v3.4s, v3.4s, v0.4s
-	WORD $0x6ee61c62 // bif v2.16b, v3.16b, v6.16b
+	WORD $0x6ea6e466 // fcmgt v6.4s, v3.4s, v6.4s
+	WORD $0x4e20c447 // fmaxnm v7.4s, v2.4s, v0.4s
+	WORD $0x6ee61ce3 // bif v3.16b, v7.16b, v6.16b
 	ADD R6<<0, R2, R16
-	WORD $0x3d800602 // str q2, [x16,#16]
-	WORD $0x4ea0c482 // fminnm v2.4s, v4.4s, v0.4s
-	WORD $0x3dc00263 // ldr q3, [x19]
-	WORD $0x6ea3e443 // fcmgt v3.4s, v2.4s, v3.4s
-	WORD $0x4e20c484 // fmaxnm v4.4s, v4.4s, v0.4s
-	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
-	WORD $0x3d800a02 // str q2, [x16,#32]
-	WORD $0x4ea0c4a2 // fminnm v2.4s, v5.4s, v0.4s
-	WORD $0x3dc00263 // ldr q3, [x19]
-	WORD $0x6ea3e443 // fcmgt v3.4s, v2.4s, v3.4s
-	WORD $0x4e20c4a0 // fmaxnm v0.4s, v5.4s, v0.4s
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e046023 // ext v3.16b, v1.16b, v4.16b, #12
+	WORD $0x4ea3c486 // fminnm v6.4s, v4.4s, v3.4s
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
+	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
+	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea4c466 // fminnm v6.4s, v3.4s, v4.4s
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
+	WORD $0x4e24c463 // fmaxnm v3.4s, v3.4s, v4.4s
+	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea2c464 // fminnm v4.4s, v3.4s, v2.4s
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ea6e486 // fcmgt v6.4s, v4.4s, v6.4s
+	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
+	WORD $0x6ea61c82 // bit v2.16b, v4.16b, v6.16b
+	WORD $0x4ea0c443 // fminnm v3.4s, v2.4s, v0.4s
+	WORD $0x3dc00264 // ldr q4, [x19]
+	WORD $0x6ea4e464 // fcmgt v4.4s, v3.4s, v4.4s
+	WORD $0x4e20c446 // fmaxnm v6.4s, v2.4s, v0.4s
+	WORD $0x6ee41cc3 // bif v3.16b, v6.16b, v4.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e056023 // ext v3.16b, v1.16b, v5.16b, #12
+	WORD $0x4ea3c4a4 // fminnm v4.4s, v5.4s, v3.4s
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ea6e486 // fcmgt v6.4s, v4.4s, v6.4s
+	WORD $0x4e23c4a3 // fmaxnm v3.4s, v5.4s, v3.4s
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea4c465 // fminnm v5.4s, v3.4s, v4.4s
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ea6e4a6 // fcmgt v6.4s, v5.4s, v6.4s
+	WORD $0x4e24c463 // fmaxnm v3.4s, v3.4s, v4.4s
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea2c464 // fminnm v4.4s, v3.4s, v2.4s
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ea5e485 // fcmgt v5.4s, v4.4s, v5.4s
+	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
+	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
+	WORD $0x4ea0c443 // fminnm v3.4s, v2.4s, v0.4s
+	WORD $0x3dc00264 // ldr q4, [x19]
+	WORD $0x6ea4e464 // fcmgt v4.4s, v3.4s, v4.4s
+	WORD $0x4e20c440 // fmaxnm v0.4s, v2.4s, v0.4s
+	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
 	WORD $0x3d800e00 // str q0, [x16,#48]
 	WORD $0x4e1c0400 // dup v0.4s, v0.s[3]
 	ADD $64, R6
@@ -11312,24 +14419,39 @@ loop1:
 	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
 	WORD $0x4e26c442 // fmaxnm v2.4s, v2.4s, v6.4s
 	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
-	WORD $0x6e036026 // ext v6.16b, v1.16b, v3.16b, #12
-	WORD $0x4ea6c467 // fminnm v7.4s, v3.4s, v6.4s
+	WORD $0x4ea0c446 // fminnm v6.4s, v2.4s, v0.4s
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
+	WORD $0x4e20c448 // fmaxnm v8.4s, v2.4s, v0.4s
+	WORD $0x6ee71d06 // bif v6.16b, v8.16b, v7.16b
+	WORD $0x6e066007 // ext v7.16b, v0.16b, v6.16b, #12
+	WORD $0x3ca66847 // str q7, [x2,x6]
+	WORD $0x6e036027 // ext v7.16b, v1.16b, v3.16b, #12
+	WORD $0x4ea7c468 // fminnm v8.4s, v3.4s, v7.4s
+	WORD $0x3dc00269 // ldr q9, [x19]
+	WORD $0x6ea9e509 // fcmgt v9.4s, v8.4s, v9.4s
+	WORD $0x4e27c463 // fmaxnm v3.4s, v3.4s, v7.4s
+	WORD $0x6ea91d03 // bit v3.16b, v8.16b, v9.16b
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea7c468 // fminnm v8.4s, v3.4s, v7.4s
+	WORD $0x3dc00269 // ldr q9, [x19]
+	WORD $0x6ea9e509 // fcmgt v9.4s, v8.4s, v9.4s
+	WORD $0x4e27c463 // fmaxnm v3.4s, v3.4s, v7.4s
+	WORD $0x6ea91d03 // bit v3.16b, v8.16b, v9.16b
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea2c467 // fminnm v7.4s, v3.4s, v2.4s
 	WORD $0x3dc00268 // ldr q8, [x19]
 	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c463 // fmaxnm v3.4s, v3.4s, v6.4s
-	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
-	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
-	WORD $0x4ea6c467 // fminnm v7.4s, v3.4s, v6.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c463 // fmaxnm v3.4s, v3.4s, v6.4s
-	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
-	WORD $0x4e1c0446 // dup v6.4s, v2.s[3]
-	WORD $0x4ea6c467 // fminnm v7.4s, v3.4s, v6.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c463 // fmaxnm v3.4s, v3.4s, v6.4s
-	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
+	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	WORD $0x4ea0c443 // fminnm v3.4s, v2.4s, v0.4s
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ea7e467 // fcmgt v7.4s, v3.4s, v7.4s
+	WORD $0x4e20c448 // fmaxnm v8.4s, v2.4s, v0.4s
+	WORD $0x6ee71d03 // bif v3.16b, v8.16b, v7.16b
+	WORD $0x6e0360c6 // ext v6.16b, v6.16b, v3.16b, #12
+	ADD R6<<0, R2, R16
+	WORD $0x3d800606 // str q6, [x16,#16]
 	WORD $0x6e046026 // ext v6.16b, v1.16b, v4.16b, #12
 	WORD $0x4ea6c487 // fminnm v7.4s, v4.4s, v6.4s
 	WORD $0x3dc00268 // ldr q8, [x19]
@@ -11342,58 +14464,43 @@ loop1:
 	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
 	WORD $0x4e26c484 // fmaxnm v4.4s, v4.4s, v6.4s
 	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
-	WORD $0x4e1c0466 // dup v6.4s, v3.s[3]
-	WORD $0x4ea6c487 // fminnm v7.4s, v4.4s, v6.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c484 // fmaxnm v4.4s, v4.4s, v6.4s
-	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
-	WORD $0x6e056026 // ext v6.16b, v1.16b, v5.16b, #12
-	WORD $0x4ea6c4a7 // fminnm v7.4s, v5.4s, v6.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c4a5 // fmaxnm v5.4s, v5.4s, v6.4s
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
-	WORD $0x6e054026 // ext v6.16b, v1.16b, v5.16b, #8
-	WORD $0x4ea6c4a7 // fminnm v7.4s, v5.4s, v6.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c4a5 // fmaxnm v5.4s, v5.4s, v6.4s
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
-	WORD $0x4e1c0486 // dup v6.4s, v4.s[3]
-	WORD $0x4ea6c4a7 // fminnm v7.4s, v5.4s, v6.4s
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
-	WORD $0x4e26c4a5 // fmaxnm v5.4s, v5.4s, v6.4s
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
-	WORD $0x4ea0c446 // fminnm v6.4s, v2.4s, v0.4s
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea2c486 // fminnm v6.4s, v4.4s, v2.4s
 	WORD $0x3dc00267 // ldr q7, [x19]
 	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
-	WORD $0x4e20c442 // fmaxnm v2.4s, v2.4s, v0.4s
+	WORD $0x4e22c482 // fmaxnm v2.4s, v4.4s, v2.4s
 	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	WORD $0x6e026006 // ext v6.16b, v0.16b, v2.16b, #12
-	WORD $0x3ca66846 // str q6, [x2,x6]
-	WORD $0x4ea0c466 // fminnm v6.4s, v3.4s, v0.4s
+	WORD $0x4ea0c444 // fminnm v4.4s, v2.4s, v0.4s
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ea6e486 // fcmgt v6.4s, v4.4s, v6.4s
+	WORD $0x4e20c447 // fmaxnm v7.4s, v2.4s, v0.4s
+	WORD $0x6ee61ce4 // bif v4.16b, v7.16b, v6.16b
+	WORD $0x6e046063 // ext v3.16b, v3.16b, v4.16b, #12
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e056023 // ext v3.16b, v1.16b, v5.16b, #12
+	WORD $0x4ea3c4a6 // fminnm v6.4s, v5.4s, v3.4s
 	WORD $0x3dc00267 // ldr q7, [x19]
 	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
-	WORD $0x4e20c463 // fmaxnm v3.4s, v3.4s, v0.4s
+	WORD $0x4e23c4a3 // fmaxnm v3.4s, v5.4s, v3.4s
 	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
-	WORD $0x6e036042 // ext v2.16b, v2.16b, v3.16b, #12
-	ADD R6<<0, R2, R16
-	WORD $0x3d800602 // str q2, [x16,#16]
-	WORD $0x4ea0c482 // fminnm v2.4s, v4.4s, v0.4s
+	WORD $0x6e034025 // ext v5.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea5c466 // fminnm v6.4s, v3.4s, v5.4s
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
+	WORD $0x4e25c463 // fmaxnm v3.4s, v3.4s, v5.4s
+	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea2c465 // fminnm v5.4s, v3.4s, v2.4s
 	WORD $0x3dc00266 // ldr q6, [x19]
-	WORD $0x6ea6e446 // fcmgt v6.4s, v2.4s, v6.4s
-	WORD $0x4e20c484 // fmaxnm v4.4s, v4.4s, v0.4s
-	WORD $0x6ee61c82 // bif v2.16b, v4.16b, v6.16b
-	WORD $0x6e026063 // ext v3.16b, v3.16b, v2.16b, #12
-	WORD $0x3d800a03 // str q3, [x16,#32]
-	WORD $0x4ea0c4a3 // fminnm v3.4s, v5.4s, v0.4s
-	WORD $0x3dc00264 // ldr q4, [x19]
-	WORD $0x6ea4e464 // fcmgt v4.4s, v3.4s, v4.4s
-	WORD $0x4e20c4a0 // fmaxnm v0.4s, v5.4s, v0.4s
-	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
-	WORD $0x6e006042 // ext v2.16b, v2.16b, v0.16b, #12
+	WORD $0x6ea6e4a6 // fcmgt v6.4s, v5.4s, v6.4s
+	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
+	WORD $0x6ea61ca2 // bit v2.16b, v5.16b, v6.16b
+	WORD $0x4ea0c443 // fminnm v3.4s, v2.4s, v0.4s
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ea5e465 // fcmgt v5.4s, v3.4s, v5.4s
+	WORD $0x4e20c440 // fmaxnm v0.4s, v2.4s, v0.4s
+	WORD $0x6ea51c60 // bit v0.16b, v3.16b, v5.16b
+	WORD $0x6e006082 // ext v2.16b, v4.16b, v0.16b, #12
 	WORD $0x3d800e02 // str q2, [x16,#48]
 	WORD $0x4e1c0400 // dup v0.4s, v0.s[3]
 	ADD $64, R6
@@ -11460,9 +14567,264 @@ TEXT ·segmentedMinPositiveFloat32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3dc00006 // ldr q6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e026026 // ext v6.16b, v1.16b, v2.16b, #12
+	WORD $0x4ea6c447 // fminnm v7.4s, v2.4s, v6.4s
+	WORD $0x3dc00268 // ldr q8, [x19]
+	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
+	WORD $0x4e26c442 // fmaxnm v2.4s, v2.4s, v6.4s
+	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4ea6c447 // fminnm v7.4s, v2.4s, v6.4s
+	WORD $0x3dc00268 // ldr q8, [x19]
+	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
+	WORD $0x4e26c442 // fmaxnm v2.4s, v2.4s, v6.4s
+	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	WORD $0x4ea0c446 // fminnm v6.4s, v2.4s, v0.4s
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
+	WORD $0x4e20c448 // fmaxnm v8.4s, v2.4s, v0.4s
+	WORD $0x6ee71d06 // bif v6.16b, v8.16b, v7.16b
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e036026 // ext v6.16b, v1.16b, v3.16b, #12
+	WORD $0x4ea6c467 // fminnm v7.4s, v3.4s, v6.4s
+	WORD $0x3dc00268 // ldr q8, [x19]
+	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
+	WORD $0x4e26c463 // fmaxnm v3.4s, v3.4s, v6.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea6c467 // fminnm v7.4s, v3.4s, v6.4s
+	WORD $0x3dc00268 // ldr q8, [x19]
+	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
+	WORD $0x4e26c463 // fmaxnm v3.4s, v3.4s, v6.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea2c466 // fminnm v6.4s, v3.4s, v2.4s
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
+	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
+	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
+	WORD $0x4ea0c443 // fminnm v3.4s, v2.4s, v0.4s
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ea6e466 // fcmgt v6.4s, v3.4s, v6.4s
+	WORD $0x4e20c447 // fmaxnm v7.4s, v2.4s, v0.4s
+	WORD $0x6ee61ce3 // bif v3.16b, v7.16b, v6.16b
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e046023 // ext v3.16b, v1.16b, v4.16b, #12
+	WORD $0x4ea3c486 // fminnm v6.4s, v4.4s, v3.4s
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
+	WORD $0x4e23c483 // fmaxnm v3.4s, v4.4s, v3.4s
+	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea4c466 // fminnm v6.4s, v3.4s, v4.4s
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
+	WORD $0x4e24c463 // fmaxnm v3.4s, v3.4s, v4.4s
+	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea2c464 // fminnm v4.4s, v3.4s, v2.4s
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ea6e486 // fcmgt v6.4s, v4.4s, v6.4s
+	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
+	WORD $0x6ea61c82 // bit v2.16b, v4.16b, v6.16b
+	WORD $0x4ea0c443 // fminnm v3.4s, v2.4s, v0.4s
+	WORD $0x3dc00264 // ldr q4, [x19]
+	WORD $0x6ea4e464 // fcmgt v4.4s, v3.4s, v4.4s
+	WORD $0x4e20c446 // fmaxnm v6.4s, v2.4s, v0.4s
+	WORD $0x6ee41cc3 // bif v3.16b, v6.16b, v4.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e056023 // ext v3.16b, v1.16b, v5.16b, #12
+	WORD $0x4ea3c4a4 // fminnm v4.4s, v5.4s, v3.4s
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ea6e486 // fcmgt v6.4s, v4.4s, v6.4s
+	WORD $0x4e23c4a3 // fmaxnm v3.4s, v5.4s, v3.4s
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x6e034024 // ext v4.16b, v1.16b, v3.16b, #8
+	WORD $0x4ea4c465 // fminnm v5.4s, v3.4s, v4.4s
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ea6e4a6 // fcmgt v6.4s, v5.4s, v6.4s
+	WORD $0x4e24c463 // fmaxnm v3.4s, v3.4s, v4.4s
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
+	WORD $0x4e1c0442 // dup v2.4s, v2.s[3]
+	WORD $0x4ea2c464 // fminnm v4.4s, v3.4s, v2.4s
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ea5e485 // fcmgt v5.4s, v4.4s, v5.4s
+	WORD $0x4e22c462 // fmaxnm v2.4s, v3.4s, v2.4s
+	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
+	WORD $0x4ea0c443 // fminnm v3.4s, v2.4s, v0.4s
+	WORD $0x3dc00264 // ldr q4, [x19]
+	WORD $0x6ea4e464 // fcmgt v4.4s, v3.4s, v4.4s
+	WORD $0x4e20c440 // fmaxnm v0.4s, v2.4s, v0.4s
+	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4e1c0400 // dup v0.4s, v0.s[3]
+	ADD $16, R0
+	B join3
+
+skip4:
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e026028 // ext v8.16b, v1.16b, v2.16b, #12
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4ea8c44a // fminnm v10.4s, v2.4s, v8.4s
+	WORD $0x3dc0026b // ldr q11, [x19]
+	WORD $0x6eabe54b // fcmgt v11.4s, v10.4s, v11.4s
+	WORD $0x4e28c448 // fmaxnm v8.4s, v2.4s, v8.4s
+	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0660e8 // ext v8.16b, v7.16b, v6.16b, #12
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ea78cc9 // cmeq v9.4s, v6.4s, v7.4s
+	WORD $0x4ea8c44a // fminnm v10.4s, v2.4s, v8.4s
+	WORD $0x3dc0026b // ldr q11, [x19]
+	WORD $0x6eabe54b // fcmgt v11.4s, v10.4s, v11.4s
+	WORD $0x4e28c448 // fmaxnm v8.4s, v2.4s, v8.4s
+	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ea78cc6 // cmeq v6.4s, v6.4s, v7.4s
+	WORD $0x4ea0c447 // fminnm v7.4s, v2.4s, v0.4s
+	WORD $0x3dc00268 // ldr q8, [x19]
+	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
+	WORD $0x4e20c440 // fmaxnm v0.4s, v2.4s, v0.4s
+	WORD $0x6ea81ce0 // bit v0.16b, v7.16b, v8.16b
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e036027 // ext v7.16b, v1.16b, v3.16b, #12
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4ea7c469 // fminnm v9.4s, v3.4s, v7.4s
+	WORD $0x3dc0026a // ldr q10, [x19]
+	WORD $0x6eaae52a // fcmgt v10.4s, v9.4s, v10.4s
+	WORD $0x4e27c467 // fmaxnm v7.4s, v3.4s, v7.4s
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0260c7 // ext v7.16b, v6.16b, v2.16b, #12
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ea68c48 // cmeq v8.4s, v2.4s, v6.4s
+	WORD $0x4ea7c469 // fminnm v9.4s, v3.4s, v7.4s
+	WORD $0x3dc0026a // ldr q10, [x19]
+	WORD $0x6eaae52a // fcmgt v10.4s, v9.4s, v10.4s
+	WORD $0x4e27c467 // fmaxnm v7.4s, v3.4s, v7.4s
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ea68c42 // cmeq v2.4s, v2.4s, v6.4s
+	WORD $0x4ea0c466 // fminnm v6.4s, v3.4s, v0.4s
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ea7e4c7 // fcmgt v7.4s, v6.4s, v7.4s
+	WORD $0x4e20c460 // fmaxnm v0.4s, v3.4s, v0.4s
+	WORD $0x6ea71cc0 // bit v0.16b, v6.16b, v7.16b
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e046026 // ext v6.16b, v1.16b, v4.16b, #12
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4ea6c488 // fminnm v8.4s, v4.4s, v6.4s
+	WORD $0x3dc00269 // ldr q9, [x19]
+	WORD $0x6ea9e509 // fcmgt v9.4s, v8.4s, v9.4s
+	WORD $0x4e26c486 // fmaxnm v6.4s, v4.4s, v6.4s
+	WORD $0x6ea91d06 // bit v6.16b, v8.16b, v9.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e026066 // ext v6.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c47 // cmeq v7.4s, v2.4s, v3.4s
+	WORD $0x4ea6c488 // fminnm v8.4s, v4.4s, v6.4s
+	WORD $0x3dc00269 // ldr q9, [x19]
+	WORD $0x6ea9e509 // fcmgt v9.4s, v8.4s, v9.4s
+	WORD $0x4e26c486 // fmaxnm v6.4s, v4.4s, v6.4s
+	WORD $0x6ea91d06 // bit v6.16b, v8.16b, v9.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4ea0c483 // fminnm v3.4s, v4.4s, v0.4s
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ea6e466 // fcmgt v6.4s, v3.4s, v6.4s
+	WORD $0x4e20c480 // fmaxnm v0.4s, v4.4s, v0.4s
+	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0xbd40001f // ldr s31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $4, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e056024 // ext v4.16b, v1.16b, v5.16b, #12
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4ea4c4a7 // fminnm v7.4s, v5.4s, v4.4s
+	WORD $0x3dc00268 // ldr q8, [x19]
+	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
+	WORD $0x4e24c4a4 // fmaxnm v4.4s, v5.4s, v4.4s
+	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e026065 // ext v5.16b, v3.16b, v2.16b, #12
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6e044025 // ext v5.16b, v1.16b, v4.16b, #8
+	WORD $0x6ea38c46 // cmeq v6.4s, v2.4s, v3.4s
+	WORD $0x4ea5c487 // fminnm v7.4s, v4.4s, v5.4s
+	WORD $0x3dc00268 // ldr q8, [x19]
+	WORD $0x6ea8e4e8 // fcmgt v8.4s, v7.4s, v8.4s
+	WORD $0x4e25c485 // fmaxnm v5.4s, v4.4s, v5.4s
+	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
+	WORD $0x4ea0c483 // fminnm v3.4s, v4.4s, v0.4s
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ea5e465 // fcmgt v5.4s, v3.4s, v5.4s
+	WORD $0x4e20c480 // fmaxnm v0.4s, v4.4s, v0.4s
+	WORD $0x6ea51c60 // bit v0.16b, v3.16b, v5.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
@@ -11473,7 +14835,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e026023 // ext v3.16b, v1.16b, v2.16b, #12
 	WORD $0x4ea3c444 // fminnm v4.4s, v2.4s, v3.4s
 	WORD $0x3dc00265 // ldr q5, [x19]
@@ -11498,9 +14860,9 @@ loop1:
 	WORD $0x4e20c440 // fmaxnm v0.4s, v2.4s, v0.4s
 	WORD $0x6ea51c80 // bit v0.16b, v4.16b, v5.16b
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e026025 // ext v5.16b, v1.16b, v2.16b, #12
 	WORD $0x6ea48c66 // cmeq v6.4s, v3.4s, v4.4s
@@ -11531,13 +14893,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4e1c0440 // dup v0.4s, v2.s[3]
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -11564,30 +14926,43 @@ TEXT ·foldSumComplex128NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c22 // mov v2.16b, v1.16b
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00005 // ldr q5, [x0]
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x3dc00405 // ldr q5, [x0,#16]
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x3dc00805 // ldr q5, [x0,#32]
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x3dc00c05 // ldr q5, [x0,#48]
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x3dc00009 // ldr q9, [x0]
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
+	WORD $0x3dc00409 // ldr q9, [x0,#16]
+	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD $0x3dc00809 // ldr q9, [x0,#32]
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x3dc00c09 // ldr q9, [x0,#48]
+	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD $0x3dc01009 // ldr q9, [x0,#64]
+	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
+	WORD $0x3dc01409 // ldr q9, [x0,#80]
+	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
+	WORD $0x3dc01809 // ldr q9, [x0,#96]
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x3dc01c09 // ldr q9, [x0,#112]
+	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00005 // ldr q5, [x0]
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
+	WORD $0x3dc00009 // ldr q9, [x0]
+	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -11596,7 +14971,11 @@ test4:
 	BGE loop3
 	ADD $16, R1
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD $0x4e65d483 // fadd v3.2d, v4.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e67d4c3 // fadd v3.2d, v6.2d, v7.2d
+	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
+	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
 	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4e083c00 // mov x0, v0.d[0]
@@ -11637,17 +15016,17 @@ loop1:
 	ADD R6<<0, R1, R16
 	WORD $0xad400a01 // ldp q1, q2, [x16]
 	WORD $0xad411203 // ldp q3, q4, [x16,#32]
-	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
-	WORD $0x4e63d443 // fadd v3.2d, v2.2d, v3.2d
-	WORD $0x4e64d464 // fadd v4.2d, v3.2d, v4.2d
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
-	WORD $0x3ca66841 // str q1, [x2,x6]
-	WORD $0x4e62d401 // fadd v1.2d, v0.2d, v2.2d
+	WORD $0x4e61d405 // fadd v5.2d, v0.2d, v1.2d
+	WORD $0x3ca66845 // str q5, [x2,x6]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
 	ADD R6<<0, R2, R16
-	WORD $0x3d800601 // str q1, [x16,#16]
-	WORD $0x4e63d401 // fadd v1.2d, v0.2d, v3.2d
-	WORD $0x3d800a01 // str q1, [x16,#32]
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x3d800e00 // str q0, [x16,#48]
 	ADD $64, R6
 
@@ -11705,18 +15084,18 @@ loop1:
 	ADD R6<<0, R1, R16
 	WORD $0xad400a01 // ldp q1, q2, [x16]
 	WORD $0xad411203 // ldp q3, q4, [x16,#32]
-	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
-	WORD $0x4e63d443 // fadd v3.2d, v2.2d, v3.2d
-	WORD $0x4e64d464 // fadd v4.2d, v3.2d, v4.2d
-	WORD $0x4e61d401 // fadd v1.2d, v0.2d, v1.2d
+	WORD $0x4e61d405 // fadd v5.2d, v0.2d, v1.2d
 	WORD $0x3ca66840 // str q0, [x2,x6]
-	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
 	ADD R6<<0, R2, R16
-	WORD $0x3d800601 // str q1, [x16,#16]
-	WORD $0x4e63d401 // fadd v1.2d, v0.2d, v3.2d
+	WORD $0x3d800605 // str q5, [x16,#16]
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d403 // fadd v3.2d, v0.2d, v1.2d
 	WORD $0x3d800a02 // str q2, [x16,#32]
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x3d800e01 // str q1, [x16,#48]
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3d800e03 // str q3, [x16,#48]
 	ADD $64, R6
 
 test2:
@@ -11767,9 +15146,91 @@ TEXT ·segmentedSumComplex128NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400a01 // ldp q1, q2, [x16]
+	WORD $0xad411203 // ldp q3, q4, [x16,#32]
+	WORD $0xbd400005 // ldr s5, [x0]
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x4e61d405 // fadd v5.2d, v0.2d, v1.2d
+	WORD $0x3ca868c5 // str q5, [x6,x8]
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	ADD $4, R0
+	B join3
+
+skip4:
+	WORD $0x4d40c005 // ld1r {v5.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f00a5 // tbl v5.16b, {v5.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ee68ca5 // cmeq v5.2d, v5.2d, v6.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3ca868c1 // str q1, [x6,x8]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	ADD R8<<0, R6, R16
+	WORD $0x3d800601 // str q1, [x16,#16]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00262 // ldr q2, [x19]
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3d800a01 // str q1, [x16,#32]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00262 // ldr q2, [x19]
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
+	WORD $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3d800e01 // str q1, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86841 // ldr q1, [x2,x8]
 	WORD $0x4d40c002 // ld1r {v2.16b}, [x0]
@@ -11780,26 +15241,26 @@ loop1:
 	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x4ea21c41 // mov v1.16b, v2.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00263 // ldr q3, [x19]
 	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4ea11c20 // mov v0.16b, v1.16b
 
-join3:
+join7:
 	WORD $0x3ca868c1 // str q1, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -11827,62 +15288,99 @@ TEXT ·foldComplexProductComplex128NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c22 // mov v2.16b, v1.16b
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
+	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00005 // ldr q5, [x0]
-	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
-	WORD $0x4ec578a7 // zip2 v7.2d, v5.2d, v5.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4ec538a5 // zip1 v5.2d, v5.2d, v5.2d
+	WORD $0x3dc00009 // ldr q9, [x0]
+	WORD $0x6e02404a // ext v10.16b, v2.16b, v2.16b, #8
+	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
 	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
-	WORD $0x4ea61cc2 // mov v2.16b, v6.16b
-	WORD $0x3dc00405 // ldr q5, [x0,#16]
-	WORD $0x6e034066 // ext v6.16b, v3.16b, v3.16b, #8
-	WORD $0x4ec578a7 // zip2 v7.2d, v5.2d, v5.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4ec538a5 // zip1 v5.2d, v5.2d, v5.2d
-	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	WORD $0x4ea61cc3 // mov v3.16b, v6.16b
-	WORD $0x3dc00805 // ldr q5, [x0,#32]
-	WORD $0x6e044086 // ext v6.16b, v4.16b, v4.16b, #8
-	WORD $0x4ec578a7 // zip2 v7.2d, v5.2d, v5.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4ec538a5 // zip1 v5.2d, v5.2d, v5.2d
-	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	WORD $0x4ea61cc4 // mov v4.16b, v6.16b
-	WORD $0x3dc00c05 // ldr q5, [x0,#48]
-	WORD $0x6e014026 // ext v6.16b, v1.16b, v1.16b, #8
-	WORD $0x4ec578a7 // zip2 v7.2d, v5.2d, v5.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4ec538a5 // zip1 v5.2d, v5.2d, v5.2d
-	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
-	WORD $0x4ea61cc1 // mov v1.16b, v6.16b
+	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
+	WORD $0x4e69cc4a // fmla v10.2d, v2.2d, v9.2d
+	WORD $0x4eaa1d42 // mov v2.16b, v10.16b
+	WORD $0x3dc00409 // ldr q9, [x0,#16]
+	WORD $0x6e03406a // ext v10.16b, v3.16b, v3.16b, #8
+	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
+	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
+	WORD $0x4e69cc6a // fmla v10.2d, v3.2d, v9.2d
+	WORD $0x4eaa1d43 // mov v3.16b, v10.16b
+	WORD $0x3dc00809 // ldr q9, [x0,#32]
+	WORD $0x6e04408a // ext v10.16b, v4.16b, v4.16b, #8
+	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
+	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
+	WORD $0x4e69cc8a // fmla v10.2d, v4.2d, v9.2d
+	WORD $0x4eaa1d44 // mov v4.16b, v10.16b
+	WORD $0x3dc00c09 // ldr q9, [x0,#48]
+	WORD $0x6e0540aa // ext v10.16b, v5.16b, v5.16b, #8
+	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
+	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
+	WORD $0x4e69ccaa // fmla v10.2d, v5.2d, v9.2d
+	WORD $0x4eaa1d45 // mov v5.16b, v10.16b
+	WORD $0x3dc01009 // ldr q9, [x0,#64]
+	WORD $0x6e0640ca // ext v10.16b, v6.16b, v6.16b, #8
+	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
+	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
+	WORD $0x4e69ccca // fmla v10.2d, v6.2d, v9.2d
+	WORD $0x4eaa1d46 // mov v6.16b, v10.16b
+	WORD $0x3dc01409 // ldr q9, [x0,#80]
+	WORD $0x6e0740ea // ext v10.16b, v7.16b, v7.16b, #8
+	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
+	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
+	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
+	WORD $0x4eaa1d47 // mov v7.16b, v10.16b
+	WORD $0x3dc01809 // ldr q9, [x0,#96]
+	WORD $0x6e08410a // ext v10.16b, v8.16b, v8.16b, #8
+	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
+	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
+	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
+	WORD $0x4eaa1d48 // mov v8.16b, v10.16b
+	WORD $0x3dc01c09 // ldr q9, [x0,#112]
+	WORD $0x6e01402a // ext v10.16b, v1.16b, v1.16b, #8
+	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
+	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
+	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
+	WORD $0x4eaa1d41 // mov v1.16b, v10.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00005 // ldr q5, [x0]
-	WORD $0x6e024046 // ext v6.16b, v2.16b, v2.16b, #8
-	WORD $0x4ec578a7 // zip2 v7.2d, v5.2d, v5.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4ec538a5 // zip1 v5.2d, v5.2d, v5.2d
+	WORD $0x3dc00009 // ldr q9, [x0]
+	WORD $0x6e02404a // ext v10.16b, v2.16b, v2.16b, #8
+	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
 	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
-	WORD $0x4ea61cc2 // mov v2.16b, v6.16b
+	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
+	WORD $0x4e69cc4a // fmla v10.2d, v2.2d, v9.2d
+	WORD $0x4eaa1d42 // mov v2.16b, v10.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -11890,32 +15388,56 @@ test4:
 	SUBS $16, R1
 	BGE loop3
 	ADD $16, R1
-	WORD $0x6e024045 // ext v5.16b, v2.16b, v2.16b, #8
-	WORD $0x4ec37866 // zip2 v6.2d, v3.2d, v3.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x6e024049 // ext v9.16b, v2.16b, v2.16b, #8
+	WORD $0x4ec3786a // zip2 v10.2d, v3.2d, v3.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	WORD $0x4ec33863 // zip1 v3.2d, v3.2d, v3.2d
 	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
+	WORD $0x6e3e1d29 // eor v9.16b, v9.16b, v30.16b
+	WORD $0x4e63cc49 // fmla v9.2d, v2.2d, v3.2d
 	WORD $0x6e044082 // ext v2.16b, v4.16b, v4.16b, #8
-	WORD $0x4ec17823 // zip2 v3.2d, v1.2d, v1.2d
+	WORD $0x4ec578a3 // zip2 v3.2d, v5.2d, v5.2d
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4ec538a3 // zip1 v3.2d, v5.2d, v5.2d
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
+	WORD $0x6e094123 // ext v3.16b, v9.16b, v9.16b, #8
+	WORD $0x4ec27844 // zip2 v4.2d, v2.2d, v2.2d
+	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
+	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
+	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
+	WORD $0x4e62cd23 // fmla v3.2d, v9.2d, v2.2d
+	WORD $0x6e0640c2 // ext v2.16b, v6.16b, v6.16b, #8
+	WORD $0x4ec778e4 // zip2 v4.2d, v7.2d, v7.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4ec738e4 // zip1 v4.2d, v7.2d, v7.2d
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
+	WORD $0x6e084104 // ext v4.16b, v8.16b, v8.16b, #8
+	WORD $0x4ec17825 // zip2 v5.2d, v1.2d, v1.2d
+	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD $0x4ec13821 // zip1 v1.2d, v1.2d, v1.2d
+	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
+	WORD $0x4e61cd04 // fmla v4.2d, v8.2d, v1.2d
+	WORD $0x6e024041 // ext v1.16b, v2.16b, v2.16b, #8
+	WORD $0x4ec47885 // zip2 v5.2d, v4.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x4ec43884 // zip1 v4.2d, v4.2d, v4.2d
+	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
+	WORD $0x4ec17824 // zip2 v4.2d, v1.2d, v1.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x4ec13821 // zip1 v1.2d, v1.2d, v1.2d
 	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
-	WORD $0x6e0540a1 // ext v1.16b, v5.16b, v5.16b, #8
+	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
 	WORD $0x4ec27843 // zip2 v3.2d, v2.2d, v2.2d
 	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
 	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
 	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
-	WORD $0x4e62cca1 // fmla v1.2d, v5.2d, v2.2d
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17823 // zip2 v3.2d, v1.2d, v1.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ec13821 // zip1 v1.2d, v1.2d, v1.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4ea21c40 // mov v0.16b, v2.16b
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+48(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -11955,51 +15477,51 @@ loop1:
 	ADD R6<<0, R1, R16
 	WORD $0xad400a01 // ldp q1, q2, [x16]
 	WORD $0xad411203 // ldp q3, q4, [x16,#32]
+	WORD $0x6e004005 // ext v5.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec17826 // zip2 v6.2d, v1.2d, v1.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
+	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
+	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
+	WORD $0x3ca66845 // str q5, [x2,x6]
 	WORD $0x6e014025 // ext v5.16b, v1.16b, v1.16b, #8
 	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
-	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
 	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	WORD $0x6e0540a2 // ext v2.16b, v5.16b, v5.16b, #8
-	WORD $0x4ec37866 // zip2 v6.2d, v3.2d, v3.2d
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x4ec33863 // zip1 v3.2d, v3.2d, v3.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e63cca2 // fmla v2.2d, v5.2d, v3.2d
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4ec47886 // zip2 v6.2d, v4.2d, v4.2d
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x4ec43884 // zip1 v4.2d, v4.2d, v4.2d
-	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17826 // zip2 v6.2d, v1.2d, v1.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x4ec13821 // zip1 v1.2d, v1.2d, v1.2d
-	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
-	WORD $0x4e61cc04 // fmla v4.2d, v0.2d, v1.2d
-	WORD $0x3ca66844 // str q4, [x2,x6]
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec578a4 // zip2 v4.2d, v5.2d, v5.2d
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4ec538a4 // zip1 v4.2d, v5.2d, v5.2d
-	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
-	WORD $0x4e64cc01 // fmla v1.2d, v0.2d, v4.2d
-	ADD R6<<0, R2, R16
-	WORD $0x3d800601 // str q1, [x16,#16]
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec27844 // zip2 v4.2d, v2.2d, v2.2d
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
+	WORD $0x4ec578a2 // zip2 v2.2d, v5.2d, v5.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4ec538a2 // zip1 v2.2d, v5.2d, v5.2d
 	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x3d800a01 // str q1, [x16,#32]
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	ADD R6<<0, R2, R16
+	WORD $0x3d800601 // str q1, [x16,#16]
+	WORD $0x6e0540a1 // ext v1.16b, v5.16b, v5.16b, #8
 	WORD $0x4ec37862 // zip2 v2.2d, v3.2d, v3.2d
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
 	WORD $0x4ec33862 // zip1 v2.2d, v3.2d, v3.2d
+	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
+	WORD $0x4e62cca1 // fmla v1.2d, v5.2d, v2.2d
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec17823 // zip2 v3.2d, v1.2d, v1.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x4ec47883 // zip2 v3.2d, v4.2d, v4.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec27843 // zip2 v3.2d, v2.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
 	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
 	WORD $0x3d800e01 // str q1, [x16,#48]
@@ -12073,55 +15595,55 @@ loop1:
 	ADD R6<<0, R1, R16
 	WORD $0xad400a01 // ldp q1, q2, [x16]
 	WORD $0xad411203 // ldp q3, q4, [x16,#32]
-	WORD $0x6e014025 // ext v5.16b, v1.16b, v1.16b, #8
-	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
+	WORD $0x6e004005 // ext v5.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec17826 // zip2 v6.2d, v1.2d, v1.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
 	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	WORD $0x6e0540a2 // ext v2.16b, v5.16b, v5.16b, #8
-	WORD $0x4ec37866 // zip2 v6.2d, v3.2d, v3.2d
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x4ec33863 // zip1 v3.2d, v3.2d, v3.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e63cca2 // fmla v2.2d, v5.2d, v3.2d
-	WORD $0x6e024043 // ext v3.16b, v2.16b, v2.16b, #8
-	WORD $0x4ec47886 // zip2 v6.2d, v4.2d, v4.2d
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x4ec43884 // zip1 v4.2d, v4.2d, v4.2d
-	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17826 // zip2 v6.2d, v1.2d, v1.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x4ec13821 // zip1 v1.2d, v1.2d, v1.2d
-	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
-	WORD $0x4e61cc04 // fmla v4.2d, v0.2d, v1.2d
+	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
 	WORD $0x3ca66840 // str q0, [x2,x6]
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec578a6 // zip2 v6.2d, v5.2d, v5.2d
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x4ec538a5 // zip1 v5.2d, v5.2d, v5.2d
-	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
-	WORD $0x4e65cc01 // fmla v1.2d, v0.2d, v5.2d
-	ADD R6<<0, R2, R16
-	WORD $0x3d800604 // str q4, [x16,#16]
-	WORD $0x6e004004 // ext v4.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec27845 // zip2 v5.2d, v2.2d, v2.2d
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
+	WORD $0x6e014026 // ext v6.16b, v1.16b, v1.16b, #8
+	WORD $0x4ec27847 // zip2 v7.2d, v2.2d, v2.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
 	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
-	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
-	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
-	WORD $0x3d800a01 // str q1, [x16,#32]
+	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
+	WORD $0x4e62cc26 // fmla v6.2d, v1.2d, v2.2d
 	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec37862 // zip2 v2.2d, v3.2d, v3.2d
+	WORD $0x4ec678c2 // zip2 v2.2d, v6.2d, v6.2d
 	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4ec33862 // zip1 v2.2d, v3.2d, v3.2d
+	WORD $0x4ec638c2 // zip1 v2.2d, v6.2d, v6.2d
 	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
 	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x3d800e04 // str q4, [x16,#48]
-	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	ADD R6<<0, R2, R16
+	WORD $0x3d800605 // str q5, [x16,#16]
+	WORD $0x6e0640c2 // ext v2.16b, v6.16b, v6.16b, #8
+	WORD $0x4ec37865 // zip2 v5.2d, v3.2d, v3.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x4ec33863 // zip1 v3.2d, v3.2d, v3.2d
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e63ccc2 // fmla v2.2d, v6.2d, v3.2d
+	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec27845 // zip2 v5.2d, v2.2d, v2.2d
+	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
+	WORD $0x4ec23845 // zip1 v5.2d, v2.2d, v2.2d
+	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
+	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
+	WORD $0x3d800a01 // str q1, [x16,#32]
+	WORD $0x6e024041 // ext v1.16b, v2.16b, v2.16b, #8
+	WORD $0x4ec47885 // zip2 v5.2d, v4.2d, v4.2d
+	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
+	WORD $0x4ec43884 // zip1 v4.2d, v4.2d, v4.2d
+	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
+	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec17824 // zip2 v4.2d, v1.2d, v1.2d
+	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
+	WORD $0x4ec13821 // zip1 v1.2d, v1.2d, v1.2d
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
+	WORD $0x3d800e03 // str q3, [x16,#48]
+	WORD $0x4ea21c40 // mov v0.16b, v2.16b
 	ADD $64, R6
 
 test2:
@@ -12184,9 +15706,149 @@ TEXT ·segmentedComplexProductComplex128NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400a01 // ldp q1, q2, [x16]
+	WORD $0xad411203 // ldp q3, q4, [x16,#32]
+	WORD $0xbd400005 // ldr s5, [x0]
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e004005 // ext v5.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec17826 // zip2 v6.2d, v1.2d, v1.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
+	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
+	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
+	WORD $0x3ca868c5 // str q5, [x6,x8]
+	WORD $0x6e014025 // ext v5.16b, v1.16b, v1.16b, #8
+	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
+	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
+	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec578a2 // zip2 v2.2d, v5.2d, v5.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4ec538a2 // zip1 v2.2d, v5.2d, v5.2d
+	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800601 // str q1, [x16,#16]
+	WORD $0x6e0540a1 // ext v1.16b, v5.16b, v5.16b, #8
+	WORD $0x4ec37862 // zip2 v2.2d, v3.2d, v3.2d
+	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
+	WORD $0x4ec33862 // zip1 v2.2d, v3.2d, v3.2d
+	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
+	WORD $0x4e62cca1 // fmla v1.2d, v5.2d, v2.2d
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec17823 // zip2 v3.2d, v1.2d, v1.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
+	WORD $0x4ec47883 // zip2 v3.2d, v4.2d, v4.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec27843 // zip2 v3.2d, v2.2d, v2.2d
+	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
+	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
+	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
+	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
+	WORD $0x3d800e01 // str q1, [x16,#48]
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	ADD $4, R0
+	B join3
+
+skip4:
+	WORD $0x4d40c005 // ld1r {v5.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f00a5 // tbl v5.16b, {v5.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ee68ca5 // cmeq v5.2d, v5.2d, v6.2d
+	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec17827 // zip2 v7.2d, v1.2d, v1.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x4ec13827 // zip1 v7.2d, v1.2d, v1.2d
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
+	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
+	WORD $0x4e67cc06 // fmla v6.2d, v0.2d, v7.2d
+	WORD $0x6ea51cc1 // bit v1.16b, v6.16b, v5.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3ca868c1 // str q1, [x6,x8]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
+	WORD $0x6e004005 // ext v5.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
+	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
+	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
+	WORD $0x6e621ca1 // bsl v1.16b, v5.16b, v2.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	ADD R8<<0, R6, R16
+	WORD $0x3d800601 // str q1, [x16,#16]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00262 // ldr q2, [x19]
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec37865 // zip2 v5.2d, v3.2d, v3.2d
+	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
+	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3d800a01 // str q1, [x16,#32]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00262 // ldr q2, [x19]
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
+	WORD $0x4ec47883 // zip2 v3.2d, v4.2d, v4.2d
+	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
+	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
+	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
+	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
+	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3d800e01 // str q1, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86841 // ldr q1, [x2,x8]
 	WORD $0x4d40c002 // ld1r {v2.16b}, [x0]
@@ -12197,7 +15859,7 @@ loop1:
 	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
 	WORD $0x4ec17823 // zip2 v3.2d, v1.2d, v1.2d
 	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
@@ -12213,9 +15875,9 @@ loop1:
 	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
 	WORD $0x4ea31c60 // mov v0.16b, v3.16b
 	WORD $0x4ea21c41 // mov v1.16b, v2.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00263 // ldr q3, [x19]
 	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
 	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
@@ -12228,13 +15890,13 @@ skip4:
 	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
 	WORD $0x4ea11c20 // mov v0.16b, v1.16b
 
-join3:
+join7:
 	WORD $0x3ca868c1 // str q1, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -12255,50 +15917,79 @@ TEXT ·foldMinPositiveFloat64NEON(SB), NOSPLIT, $0-64
 	WORD $0x4ea11c23 // mov v3.16b, v1.16b
 	WORD $0x4ea11c24 // mov v4.16b, v1.16b
 	WORD $0x4ea11c25 // mov v5.16b, v1.16b
+	WORD $0x4ea11c26 // mov v6.16b, v1.16b
+	WORD $0x4ea11c27 // mov v7.16b, v1.16b
+	WORD $0x4ea11c28 // mov v8.16b, v1.16b
+	WORD $0x4ea11c29 // mov v9.16b, v1.16b
 	MOVD bytes+8(FP), R1
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ee2c4c7 // fminnm v7.2d, v6.2d, v2.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e62c4c2 // fmaxnm v2.2d, v6.2d, v2.2d
-	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x4ee3c4c7 // fminnm v7.2d, v6.2d, v3.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e63c4c3 // fmaxnm v3.2d, v6.2d, v3.2d
-	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x4ee4c4c7 // fminnm v7.2d, v6.2d, v4.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e64c4c4 // fmaxnm v4.2d, v6.2d, v4.2d
-	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x4ee5c4c7 // fminnm v7.2d, v6.2d, v5.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e65c4c5 // fmaxnm v5.2d, v6.2d, v5.2d
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ee2c54b // fminnm v11.2d, v10.2d, v2.2d
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eece56c // fcmgt v12.2d, v11.2d, v12.2d
+	WORD $0x4e62c542 // fmaxnm v2.2d, v10.2d, v2.2d
+	WORD $0x6eac1d62 // bit v2.16b, v11.16b, v12.16b
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x4ee3c54b // fminnm v11.2d, v10.2d, v3.2d
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eece56c // fcmgt v12.2d, v11.2d, v12.2d
+	WORD $0x4e63c543 // fmaxnm v3.2d, v10.2d, v3.2d
+	WORD $0x6eac1d63 // bit v3.16b, v11.16b, v12.16b
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x4ee4c54b // fminnm v11.2d, v10.2d, v4.2d
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eece56c // fcmgt v12.2d, v11.2d, v12.2d
+	WORD $0x4e64c544 // fmaxnm v4.2d, v10.2d, v4.2d
+	WORD $0x6eac1d64 // bit v4.16b, v11.16b, v12.16b
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x4ee5c54b // fminnm v11.2d, v10.2d, v5.2d
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eece56c // fcmgt v12.2d, v11.2d, v12.2d
+	WORD $0x4e65c545 // fmaxnm v5.2d, v10.2d, v5.2d
+	WORD $0x6eac1d65 // bit v5.16b, v11.16b, v12.16b
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x4ee6c54b // fminnm v11.2d, v10.2d, v6.2d
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eece56c // fcmgt v12.2d, v11.2d, v12.2d
+	WORD $0x4e66c546 // fmaxnm v6.2d, v10.2d, v6.2d
+	WORD $0x6eac1d66 // bit v6.16b, v11.16b, v12.16b
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x4ee7c54b // fminnm v11.2d, v10.2d, v7.2d
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eece56c // fcmgt v12.2d, v11.2d, v12.2d
+	WORD $0x4e67c547 // fmaxnm v7.2d, v10.2d, v7.2d
+	WORD $0x6eac1d67 // bit v7.16b, v11.16b, v12.16b
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x4ee8c54b // fminnm v11.2d, v10.2d, v8.2d
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eece56c // fcmgt v12.2d, v11.2d, v12.2d
+	WORD $0x4e68c548 // fmaxnm v8.2d, v10.2d, v8.2d
+	WORD $0x6eac1d68 // bit v8.16b, v11.16b, v12.16b
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x4ee9c54b // fminnm v11.2d, v10.2d, v9.2d
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eece56c // fcmgt v12.2d, v11.2d, v12.2d
+	WORD $0x4e69c549 // fmaxnm v9.2d, v10.2d, v9.2d
+	WORD $0x6eac1d69 // bit v9.16b, v11.16b, v12.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x4ee2c4c7 // fminnm v7.2d, v6.2d, v2.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e62c4c2 // fmaxnm v2.2d, v6.2d, v2.2d
-	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x4ee2c54b // fminnm v11.2d, v10.2d, v2.2d
+	WORD $0x3dc0026c // ldr q12, [x19]
+	WORD $0x6eece56c // fcmgt v12.2d, v11.2d, v12.2d
+	WORD $0x4e62c542 // fmaxnm v2.2d, v10.2d, v2.2d
+	WORD $0x6eac1d62 // bit v2.16b, v11.16b, v12.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 
@@ -12306,16 +15997,36 @@ test4:
 	SUBS $16, R1
 	BGE loop3
 	ADD $16, R1
-	WORD $0x4ee2c466 // fminnm v6.2d, v3.2d, v2.2d
-	WORD $0x3dc00267 // ldr q7, [x19]
-	WORD $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
+	WORD $0x4ee2c46a // fminnm v10.2d, v3.2d, v2.2d
+	WORD $0x3dc0026b // ldr q11, [x19]
+	WORD $0x6eebe54b // fcmgt v11.2d, v10.2d, v11.2d
 	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
-	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
+	WORD $0x6eab1d42 // bit v2.16b, v10.16b, v11.16b
 	WORD $0x4ee4c4a3 // fminnm v3.2d, v5.2d, v4.2d
-	WORD $0x3dc00266 // ldr q6, [x19]
-	WORD $0x6ee6e466 // fcmgt v6.2d, v3.2d, v6.2d
+	WORD $0x3dc0026a // ldr q10, [x19]
+	WORD $0x6eeae46a // fcmgt v10.2d, v3.2d, v10.2d
 	WORD $0x4e64c4a4 // fmaxnm v4.2d, v5.2d, v4.2d
-	WORD $0x6ee61c83 // bif v3.16b, v4.16b, v6.16b
+	WORD $0x6eea1c83 // bif v3.16b, v4.16b, v10.16b
+	WORD $0x4ee2c464 // fminnm v4.2d, v3.2d, v2.2d
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ee5e485 // fcmgt v5.2d, v4.2d, v5.2d
+	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
+	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
+	WORD $0x4ee6c4e3 // fminnm v3.2d, v7.2d, v6.2d
+	WORD $0x3dc00264 // ldr q4, [x19]
+	WORD $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
+	WORD $0x4e66c4e5 // fmaxnm v5.2d, v7.2d, v6.2d
+	WORD $0x6ee41ca3 // bif v3.16b, v5.16b, v4.16b
+	WORD $0x4ee8c524 // fminnm v4.2d, v9.2d, v8.2d
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ee5e485 // fcmgt v5.2d, v4.2d, v5.2d
+	WORD $0x4e68c526 // fmaxnm v6.2d, v9.2d, v8.2d
+	WORD $0x6ee51cc4 // bif v4.16b, v6.16b, v5.16b
+	WORD $0x4ee3c485 // fminnm v5.2d, v4.2d, v3.2d
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ee6e4a6 // fcmgt v6.2d, v5.2d, v6.2d
+	WORD $0x4e63c483 // fmaxnm v3.2d, v4.2d, v3.2d
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
 	WORD $0x4ee2c464 // fminnm v4.2d, v3.2d, v2.2d
 	WORD $0x3dc00265 // ldr q5, [x19]
 	WORD $0x6ee5e485 // fcmgt v5.2d, v4.2d, v5.2d
@@ -12370,66 +16081,66 @@ loop1:
 	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
 	WORD $0x4e66c442 // fmaxnm v2.2d, v2.2d, v6.2d
 	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	WORD $0x4ee0c446 // fminnm v6.2d, v2.2d, v0.2d
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
+	WORD $0x4e60c448 // fmaxnm v8.2d, v2.2d, v0.2d
+	WORD $0x6ee71d06 // bif v6.16b, v8.16b, v7.16b
+	WORD $0x3ca66846 // str q6, [x2,x6]
 	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
 	WORD $0x4ee6c467 // fminnm v7.2d, v3.2d, v6.2d
 	WORD $0x3dc00268 // ldr q8, [x19]
 	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
 	WORD $0x4e66c463 // fmaxnm v3.2d, v3.2d, v6.2d
 	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
-	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
-	WORD $0x4ee6c467 // fminnm v7.2d, v3.2d, v6.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e66c463 // fmaxnm v3.2d, v3.2d, v6.2d
-	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
-	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
-	WORD $0x4ee6c487 // fminnm v7.2d, v4.2d, v6.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e66c484 // fmaxnm v4.2d, v4.2d, v6.2d
-	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
-	WORD $0x4ec37866 // zip2 v6.2d, v3.2d, v3.2d
-	WORD $0x4ee6c487 // fminnm v7.2d, v4.2d, v6.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e66c484 // fmaxnm v4.2d, v4.2d, v6.2d
-	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
-	WORD $0x6e054026 // ext v6.16b, v1.16b, v5.16b, #8
-	WORD $0x4ee6c4a7 // fminnm v7.2d, v5.2d, v6.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e66c4a5 // fmaxnm v5.2d, v5.2d, v6.2d
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
-	WORD $0x4ec47886 // zip2 v6.2d, v4.2d, v4.2d
-	WORD $0x4ee6c4a7 // fminnm v7.2d, v5.2d, v6.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e66c4a5 // fmaxnm v5.2d, v5.2d, v6.2d
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
-	WORD $0x4ee0c446 // fminnm v6.2d, v2.2d, v0.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee2c466 // fminnm v6.2d, v3.2d, v2.2d
 	WORD $0x3dc00267 // ldr q7, [x19]
 	WORD $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
-	WORD $0x4e60c442 // fmaxnm v2.2d, v2.2d, v0.2d
+	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
 	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	WORD $0x3ca66842 // str q2, [x2,x6]
-	WORD $0x4ee0c462 // fminnm v2.2d, v3.2d, v0.2d
+	WORD $0x4ee0c443 // fminnm v3.2d, v2.2d, v0.2d
 	WORD $0x3dc00266 // ldr q6, [x19]
-	WORD $0x6ee6e446 // fcmgt v6.2d, v2.2d, v6.2d
-	WORD $0x4e60c463 // fmaxnm v3.2d, v3.2d, v0.2d
-	WORD $0x6ee61c62 // bif v2.16b, v3.16b, v6.16b
+	WORD $0x6ee6e466 // fcmgt v6.2d, v3.2d, v6.2d
+	WORD $0x4e60c447 // fmaxnm v7.2d, v2.2d, v0.2d
+	WORD $0x6ee61ce3 // bif v3.16b, v7.16b, v6.16b
 	ADD R6<<0, R2, R16
-	WORD $0x3d800602 // str q2, [x16,#16]
-	WORD $0x4ee0c482 // fminnm v2.2d, v4.2d, v0.2d
-	WORD $0x3dc00263 // ldr q3, [x19]
-	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
-	WORD $0x4e60c484 // fmaxnm v4.2d, v4.2d, v0.2d
-	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
-	WORD $0x3d800a02 // str q2, [x16,#32]
-	WORD $0x4ee0c4a2 // fminnm v2.2d, v5.2d, v0.2d
-	WORD $0x3dc00263 // ldr q3, [x19]
-	WORD $0x6ee3e443 // fcmgt v3.2d, v2.2d, v3.2d
-	WORD $0x4e60c4a0 // fmaxnm v0.2d, v5.2d, v0.2d
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4ee3c486 // fminnm v6.2d, v4.2d, v3.2d
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
+	WORD $0x4e63c483 // fmaxnm v3.2d, v4.2d, v3.2d
+	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee2c464 // fminnm v4.2d, v3.2d, v2.2d
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ee6e486 // fcmgt v6.2d, v4.2d, v6.2d
+	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
+	WORD $0x6ea61c82 // bit v2.16b, v4.16b, v6.16b
+	WORD $0x4ee0c443 // fminnm v3.2d, v2.2d, v0.2d
+	WORD $0x3dc00264 // ldr q4, [x19]
+	WORD $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
+	WORD $0x4e60c446 // fmaxnm v6.2d, v2.2d, v0.2d
+	WORD $0x6ee41cc3 // bif v3.16b, v6.16b, v4.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4ee3c4a4 // fminnm v4.2d, v5.2d, v3.2d
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ee6e486 // fcmgt v6.2d, v4.2d, v6.2d
+	WORD $0x4e63c4a3 // fmaxnm v3.2d, v5.2d, v3.2d
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee2c464 // fminnm v4.2d, v3.2d, v2.2d
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ee5e485 // fcmgt v5.2d, v4.2d, v5.2d
+	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
+	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
+	WORD $0x4ee0c443 // fminnm v3.2d, v2.2d, v0.2d
+	WORD $0x3dc00264 // ldr q4, [x19]
+	WORD $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
+	WORD $0x4e60c440 // fmaxnm v0.2d, v2.2d, v0.2d
+	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
 	WORD $0x3d800e00 // str q0, [x16,#48]
 	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
 	ADD $64, R6
@@ -12502,70 +16213,70 @@ loop1:
 	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
 	WORD $0x4e66c442 // fmaxnm v2.2d, v2.2d, v6.2d
 	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
-	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
-	WORD $0x4ee6c467 // fminnm v7.2d, v3.2d, v6.2d
+	WORD $0x4ee0c446 // fminnm v6.2d, v2.2d, v0.2d
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
+	WORD $0x4e60c448 // fmaxnm v8.2d, v2.2d, v0.2d
+	WORD $0x6ee71d06 // bif v6.16b, v8.16b, v7.16b
+	WORD $0x6e064007 // ext v7.16b, v0.16b, v6.16b, #8
+	WORD $0x3ca66847 // str q7, [x2,x6]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x4ee7c468 // fminnm v8.2d, v3.2d, v7.2d
+	WORD $0x3dc00269 // ldr q9, [x19]
+	WORD $0x6ee9e509 // fcmgt v9.2d, v8.2d, v9.2d
+	WORD $0x4e67c463 // fmaxnm v3.2d, v3.2d, v7.2d
+	WORD $0x6ea91d03 // bit v3.16b, v8.16b, v9.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee2c467 // fminnm v7.2d, v3.2d, v2.2d
 	WORD $0x3dc00268 // ldr q8, [x19]
 	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e66c463 // fmaxnm v3.2d, v3.2d, v6.2d
-	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
-	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
-	WORD $0x4ee6c467 // fminnm v7.2d, v3.2d, v6.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e66c463 // fmaxnm v3.2d, v3.2d, v6.2d
-	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
+	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	WORD $0x4ee0c443 // fminnm v3.2d, v2.2d, v0.2d
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ee7e467 // fcmgt v7.2d, v3.2d, v7.2d
+	WORD $0x4e60c448 // fmaxnm v8.2d, v2.2d, v0.2d
+	WORD $0x6ee71d03 // bif v3.16b, v8.16b, v7.16b
+	WORD $0x6e0340c6 // ext v6.16b, v6.16b, v3.16b, #8
+	ADD R6<<0, R2, R16
+	WORD $0x3d800606 // str q6, [x16,#16]
 	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
 	WORD $0x4ee6c487 // fminnm v7.2d, v4.2d, v6.2d
 	WORD $0x3dc00268 // ldr q8, [x19]
 	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
 	WORD $0x4e66c484 // fmaxnm v4.2d, v4.2d, v6.2d
 	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
-	WORD $0x4ec37866 // zip2 v6.2d, v3.2d, v3.2d
-	WORD $0x4ee6c487 // fminnm v7.2d, v4.2d, v6.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e66c484 // fmaxnm v4.2d, v4.2d, v6.2d
-	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
-	WORD $0x6e054026 // ext v6.16b, v1.16b, v5.16b, #8
-	WORD $0x4ee6c4a7 // fminnm v7.2d, v5.2d, v6.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e66c4a5 // fmaxnm v5.2d, v5.2d, v6.2d
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
-	WORD $0x4ec47886 // zip2 v6.2d, v4.2d, v4.2d
-	WORD $0x4ee6c4a7 // fminnm v7.2d, v5.2d, v6.2d
-	WORD $0x3dc00268 // ldr q8, [x19]
-	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
-	WORD $0x4e66c4a5 // fmaxnm v5.2d, v5.2d, v6.2d
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
-	WORD $0x4ee0c446 // fminnm v6.2d, v2.2d, v0.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee2c486 // fminnm v6.2d, v4.2d, v2.2d
 	WORD $0x3dc00267 // ldr q7, [x19]
 	WORD $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
-	WORD $0x4e60c442 // fmaxnm v2.2d, v2.2d, v0.2d
+	WORD $0x4e62c482 // fmaxnm v2.2d, v4.2d, v2.2d
 	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	WORD $0x6e024006 // ext v6.16b, v0.16b, v2.16b, #8
-	WORD $0x3ca66846 // str q6, [x2,x6]
-	WORD $0x4ee0c466 // fminnm v6.2d, v3.2d, v0.2d
+	WORD $0x4ee0c444 // fminnm v4.2d, v2.2d, v0.2d
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ee6e486 // fcmgt v6.2d, v4.2d, v6.2d
+	WORD $0x4e60c447 // fmaxnm v7.2d, v2.2d, v0.2d
+	WORD $0x6ee61ce4 // bif v4.16b, v7.16b, v6.16b
+	WORD $0x6e044063 // ext v3.16b, v3.16b, v4.16b, #8
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4ee3c4a6 // fminnm v6.2d, v5.2d, v3.2d
 	WORD $0x3dc00267 // ldr q7, [x19]
 	WORD $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
-	WORD $0x4e60c463 // fmaxnm v3.2d, v3.2d, v0.2d
+	WORD $0x4e63c4a3 // fmaxnm v3.2d, v5.2d, v3.2d
 	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
-	WORD $0x6e034042 // ext v2.16b, v2.16b, v3.16b, #8
-	ADD R6<<0, R2, R16
-	WORD $0x3d800602 // str q2, [x16,#16]
-	WORD $0x4ee0c482 // fminnm v2.2d, v4.2d, v0.2d
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee2c465 // fminnm v5.2d, v3.2d, v2.2d
 	WORD $0x3dc00266 // ldr q6, [x19]
-	WORD $0x6ee6e446 // fcmgt v6.2d, v2.2d, v6.2d
-	WORD $0x4e60c484 // fmaxnm v4.2d, v4.2d, v0.2d
-	WORD $0x6ee61c82 // bif v2.16b, v4.16b, v6.16b
-	WORD $0x6e024063 // ext v3.16b, v3.16b, v2.16b, #8
-	WORD $0x3d800a03 // str q3, [x16,#32]
-	WORD $0x4ee0c4a3 // fminnm v3.2d, v5.2d, v0.2d
-	WORD $0x3dc00264 // ldr q4, [x19]
-	WORD $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
-	WORD $0x4e60c4a0 // fmaxnm v0.2d, v5.2d, v0.2d
-	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
-	WORD $0x6e004042 // ext v2.16b, v2.16b, v0.16b, #8
+	WORD $0x6ee6e4a6 // fcmgt v6.2d, v5.2d, v6.2d
+	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
+	WORD $0x6ea61ca2 // bit v2.16b, v5.16b, v6.16b
+	WORD $0x4ee0c443 // fminnm v3.2d, v2.2d, v0.2d
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ee5e465 // fcmgt v5.2d, v3.2d, v5.2d
+	WORD $0x4e60c440 // fmaxnm v0.2d, v2.2d, v0.2d
+	WORD $0x6ea51c60 // bit v0.16b, v3.16b, v5.16b
+	WORD $0x6e004082 // ext v2.16b, v4.16b, v0.16b, #8
 	WORD $0x3d800e02 // str q2, [x16,#48]
 	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
 	ADD $64, R6
@@ -12626,9 +16337,200 @@ TEXT ·segmentedMinPositiveFloat64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4ee6c447 // fminnm v7.2d, v2.2d, v6.2d
+	WORD $0x3dc00268 // ldr q8, [x19]
+	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
+	WORD $0x4e66c442 // fmaxnm v2.2d, v2.2d, v6.2d
+	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
+	WORD $0x4ee0c446 // fminnm v6.2d, v2.2d, v0.2d
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
+	WORD $0x4e60c448 // fmaxnm v8.2d, v2.2d, v0.2d
+	WORD $0x6ee71d06 // bif v6.16b, v8.16b, v7.16b
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4ee6c467 // fminnm v7.2d, v3.2d, v6.2d
+	WORD $0x3dc00268 // ldr q8, [x19]
+	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
+	WORD $0x4e66c463 // fmaxnm v3.2d, v3.2d, v6.2d
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee2c466 // fminnm v6.2d, v3.2d, v2.2d
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
+	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
+	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
+	WORD $0x4ee0c443 // fminnm v3.2d, v2.2d, v0.2d
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ee6e466 // fcmgt v6.2d, v3.2d, v6.2d
+	WORD $0x4e60c447 // fmaxnm v7.2d, v2.2d, v0.2d
+	WORD $0x6ee61ce3 // bif v3.16b, v7.16b, v6.16b
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4ee3c486 // fminnm v6.2d, v4.2d, v3.2d
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
+	WORD $0x4e63c483 // fmaxnm v3.2d, v4.2d, v3.2d
+	WORD $0x6ea71cc3 // bit v3.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee2c464 // fminnm v4.2d, v3.2d, v2.2d
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ee6e486 // fcmgt v6.2d, v4.2d, v6.2d
+	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
+	WORD $0x6ea61c82 // bit v2.16b, v4.16b, v6.16b
+	WORD $0x4ee0c443 // fminnm v3.2d, v2.2d, v0.2d
+	WORD $0x3dc00264 // ldr q4, [x19]
+	WORD $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
+	WORD $0x4e60c446 // fmaxnm v6.2d, v2.2d, v0.2d
+	WORD $0x6ee41cc3 // bif v3.16b, v6.16b, v4.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4ee3c4a4 // fminnm v4.2d, v5.2d, v3.2d
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ee6e486 // fcmgt v6.2d, v4.2d, v6.2d
+	WORD $0x4e63c4a3 // fmaxnm v3.2d, v5.2d, v3.2d
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4ee2c464 // fminnm v4.2d, v3.2d, v2.2d
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ee5e485 // fcmgt v5.2d, v4.2d, v5.2d
+	WORD $0x4e62c462 // fmaxnm v2.2d, v3.2d, v2.2d
+	WORD $0x6ea51c82 // bit v2.16b, v4.16b, v5.16b
+	WORD $0x4ee0c443 // fminnm v3.2d, v2.2d, v0.2d
+	WORD $0x3dc00264 // ldr q4, [x19]
+	WORD $0x6ee4e464 // fcmgt v4.2d, v3.2d, v4.2d
+	WORD $0x4e60c440 // fmaxnm v0.2d, v2.2d, v0.2d
+	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x4ee8c44a // fminnm v10.2d, v2.2d, v8.2d
+	WORD $0x3dc0026b // ldr q11, [x19]
+	WORD $0x6eebe54b // fcmgt v11.2d, v10.2d, v11.2d
+	WORD $0x4e68c448 // fmaxnm v8.2d, v2.2d, v8.2d
+	WORD $0x6eab1d48 // bit v8.16b, v10.16b, v11.16b
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x4ee0c447 // fminnm v7.2d, v2.2d, v0.2d
+	WORD $0x3dc00268 // ldr q8, [x19]
+	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
+	WORD $0x4e60c440 // fmaxnm v0.2d, v2.2d, v0.2d
+	WORD $0x6ea81ce0 // bit v0.16b, v7.16b, v8.16b
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x4ee7c469 // fminnm v9.2d, v3.2d, v7.2d
+	WORD $0x3dc0026a // ldr q10, [x19]
+	WORD $0x6eeae52a // fcmgt v10.2d, v9.2d, v10.2d
+	WORD $0x4e67c467 // fmaxnm v7.2d, v3.2d, v7.2d
+	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4ee0c466 // fminnm v6.2d, v3.2d, v0.2d
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6ee7e4c7 // fcmgt v7.2d, v6.2d, v7.2d
+	WORD $0x4e60c460 // fmaxnm v0.2d, v3.2d, v0.2d
+	WORD $0x6ea71cc0 // bit v0.16b, v6.16b, v7.16b
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x4ee6c488 // fminnm v8.2d, v4.2d, v6.2d
+	WORD $0x3dc00269 // ldr q9, [x19]
+	WORD $0x6ee9e509 // fcmgt v9.2d, v8.2d, v9.2d
+	WORD $0x4e66c486 // fmaxnm v6.2d, v4.2d, v6.2d
+	WORD $0x6ea91d06 // bit v6.16b, v8.16b, v9.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4ee0c483 // fminnm v3.2d, v4.2d, v0.2d
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ee6e466 // fcmgt v6.2d, v3.2d, v6.2d
+	WORD $0x4e60c480 // fmaxnm v0.2d, v4.2d, v0.2d
+	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x4ee4c4a7 // fminnm v7.2d, v5.2d, v4.2d
+	WORD $0x3dc00268 // ldr q8, [x19]
+	WORD $0x6ee8e4e8 // fcmgt v8.2d, v7.2d, v8.2d
+	WORD $0x4e64c4a4 // fmaxnm v4.2d, v5.2d, v4.2d
+	WORD $0x6ea81ce4 // bit v4.16b, v7.16b, v8.16b
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4ee0c483 // fminnm v3.2d, v4.2d, v0.2d
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ee5e465 // fcmgt v5.2d, v3.2d, v5.2d
+	WORD $0x4e60c480 // fmaxnm v0.2d, v4.2d, v0.2d
+	WORD $0x6ea51c60 // bit v0.16b, v3.16b, v5.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -12639,7 +16541,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4ee3c444 // fminnm v4.2d, v2.2d, v3.2d
 	WORD $0x3dc00265 // ldr q5, [x19]
@@ -12658,9 +16560,9 @@ loop1:
 	WORD $0x4e60c440 // fmaxnm v0.2d, v2.2d, v0.2d
 	WORD $0x6ea51c80 // bit v0.16b, v4.16b, v5.16b
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -12681,13 +16583,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -12710,37 +16612,83 @@ TEXT ·foldArgMinInt32NEON(SB), NOSPLIT, $0-64
 loop1:
 	WORD $0xad400c02 // ldp q2, q3, [x0]
 	WORD $0xad411404 // ldp q4, q5, [x0,#32]
-	WORD $0x4ea26c66 // smin v6.4s, v3.4s, v2.4s
-	WORD $0x4ea46ca7 // smin v7.4s, v5.4s, v4.4s
-	WORD $0x4ea66ce6 // smin v6.4s, v7.4s, v6.4s
-	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
+	WORD $0xad421c06 // ldp q6, q7, [x0,#64]
+	WORD $0xad432408 // ldp q8, q9, [x0,#96]
+	WORD $0x4ea26c6a // smin v10.4s, v3.4s, v2.4s
+	WORD $0x4ea46cab // smin v11.4s, v5.4s, v4.4s
+	WORD $0x4eaa6d6a // smin v10.4s, v11.4s, v10.4s
+	WORD $0x4ea66ceb // smin v11.4s, v7.4s, v6.4s
+	WORD $0x4ea86d2c // smin v12.4s, v9.4s, v8.4s
+	WORD $0x4eab6d8b // smin v11.4s, v12.4s, v11.4s
+	WORD $0x4eaa6d6a // smin v10.4s, v11.4s, v10.4s
+	WORD $0x4ea0354a // cmgt v10.4s, v10.4s, v0.4s
 	WORD $0x3dc01e7e // ldr q30, [x19,#112]
-	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
+	WORD $0x4e3e1d5f // and v31.16b, v10.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e2 // fmov w2, s31
 	MVN R2, R2
 	TST $5, R2
 	BEQ skip3
-	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
-	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
-	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
-	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
-	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
-	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
-	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
-	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x4e82284a // trn1 v10.4s, v2.4s, v2.4s
+	WORD $0x4e83286b // trn1 v11.4s, v3.4s, v3.4s
+	WORD $0x6eab8d4c // cmeq v12.4s, v10.4s, v11.4s
+	WORD $0x4e82684d // trn2 v13.4s, v2.4s, v2.4s
+	WORD $0x4e83686e // trn2 v14.4s, v3.4s, v3.4s
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x6eaa1c62 // bit v2.16b, v3.16b, v10.16b
 	WORD $0x4e842883 // trn1 v3.4s, v4.4s, v4.4s
-	WORD $0x4e8528a6 // trn1 v6.4s, v5.4s, v5.4s
-	WORD $0x6ea68c67 // cmeq v7.4s, v3.4s, v6.4s
-	WORD $0x4e846888 // trn2 v8.4s, v4.4s, v4.4s
-	WORD $0x4e8568a9 // trn2 v9.4s, v5.4s, v5.4s
+	WORD $0x4e8528aa // trn1 v10.4s, v5.4s, v5.4s
+	WORD $0x6eaa8c6b // cmeq v11.4s, v3.4s, v10.4s
+	WORD $0x4e84688c // trn2 v12.4s, v4.4s, v4.4s
+	WORD $0x4e8568ad // trn2 v13.4s, v5.4s, v5.4s
+	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
+	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	WORD $0x4eaa3463 // cmgt v3.4s, v3.4s, v10.4s
+	WORD $0x6e231d63 // eor v3.16b, v11.16b, v3.16b
+	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
+	WORD $0x6ea58c8a // cmeq v10.4s, v4.4s, v5.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4e83686c // trn2 v12.4s, v3.4s, v3.4s
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	WORD $0x6e241d44 // eor v4.16b, v10.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e8628c3 // trn1 v3.4s, v6.4s, v6.4s
+	WORD $0x4e8728e4 // trn1 v4.4s, v7.4s, v7.4s
+	WORD $0x6ea48c65 // cmeq v5.4s, v3.4s, v4.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e8768eb // trn2 v11.4s, v7.4s, v7.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
+	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
+	WORD $0x6e661ce3 // bsl v3.16b, v7.16b, v6.16b
+	WORD $0x4e882904 // trn1 v4.4s, v8.4s, v8.4s
+	WORD $0x4e892925 // trn1 v5.4s, v9.4s, v9.4s
+	WORD $0x6ea58c86 // cmeq v6.4s, v4.4s, v5.4s
+	WORD $0x4e886907 // trn2 v7.4s, v8.4s, v8.4s
+	WORD $0x4e89692a // trn2 v10.4s, v9.4s, v9.4s
+	WORD $0x4eaa34e7 // cmgt v7.4s, v7.4s, v10.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6e681d24 // bsl v4.16b, v9.16b, v8.16b
+	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
+	WORD $0x4e842886 // trn1 v6.4s, v4.4s, v4.4s
+	WORD $0x6ea68ca7 // cmeq v7.4s, v5.4s, v6.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4e846889 // trn2 v9.4s, v4.4s, v4.4s
 	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD $0x4ea63463 // cmgt v3.4s, v3.4s, v6.4s
-	WORD $0x6e231ce3 // eor v3.16b, v7.16b, v3.16b
-	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
 	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
 	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
 	WORD $0x6ea58c86 // cmeq v6.4s, v4.4s, v5.4s
@@ -12776,12 +16724,13 @@ loop1:
 
 skip3:
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test5
 
 loop4:
@@ -12847,9 +16796,163 @@ TEXT ·inclusiveArgMinInt32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R2
 	MOVD bytes+24(FP), R3
 	MOVD $0, R6
+	MOVD R3, R7
+	AND $-64, R7
 	B test2
 
 loop1:
+	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
+	ADD R6<<0, R1, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	ADD R6<<0, R2, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ea26c66 // smin v6.4s, v3.4s, v2.4s
+	WORD $0x4ea46ca7 // smin v7.4s, v5.4s, v4.4s
+	WORD $0x4ea66ce6 // smin v6.4s, v7.4s, v6.4s
+	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
+	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
+	WORD $0x4eb1bbff // addv s31, v31.4s
+	WORD $0x1e2603e8 // fmov w8, s31
+	MVN R8, R8
+	TST $5, R8
+	BEQ skip3
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x4e802806 // trn1 v6.4s, v0.4s, v0.4s
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x3ca66846 // str q6, [x2,x6]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e832868 // trn1 v8.4s, v3.4s, v3.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e83686b // trn2 v11.4s, v3.4s, v3.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x6ea68c67 // cmeq v7.4s, v3.4s, v6.4s
+	WORD $0x4e806808 // trn2 v8.4s, v0.4s, v0.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ea63463 // cmgt v3.4s, v3.4s, v6.4s
+	WORD $0x6e231ce3 // eor v3.16b, v7.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x4e842887 // trn1 v7.4s, v4.4s, v4.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4e84688a // trn2 v10.4s, v4.4s, v4.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x6ea68c87 // cmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ea63484 // cmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x6ea48c66 // cmeq v6.4s, v3.4s, v4.4s
+	WORD $0x4e806807 // trn2 v7.4s, v0.4s, v0.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
+	WORD $0x4e8528a6 // trn1 v6.4s, v5.4s, v5.4s
+	WORD $0x6ea68c87 // cmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4e8568a9 // trn2 v9.4s, v5.4s, v5.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ea63484 // cmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
+	WORD $0x6ea58c86 // cmeq v6.4s, v4.4s, v5.4s
+	WORD $0x4e826847 // trn2 v7.4s, v2.4s, v2.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x6ea48c65 // cmeq v5.4s, v3.4s, v4.4s
+	WORD $0x4e806806 // trn2 v6.4s, v0.4s, v0.4s
+	WORD $0x4e826847 // trn2 v7.4s, v2.4s, v2.4s
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+
+skip3:
+	ADD $64, R6
+
+test2:
+	CMP R7, R6
+	BLT loop1
+	B test5
+
+loop4:
 	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
 	WORD $0x3ce66822 // ldr q2, [x1,x6]
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -12860,7 +16963,7 @@ loop1:
 	WORD $0x1e2603e7 // fmov w7, s31
 	MVN R7, R7
 	TST $5, R7
-	BEQ skip3
+	BEQ skip6
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
 	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
@@ -12894,13 +16997,13 @@ loop1:
 	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
 	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
 
-skip3:
+skip6:
 	WORD $0x3ca66843 // str q3, [x2,x6]
 	ADD $16, R6
 
-test2:
+test5:
 	CMP R3, R6
-	BLT loop1
+	BLT loop4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -12923,9 +17026,167 @@ TEXT ·exclusiveArgMinInt32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R2
 	MOVD bytes+24(FP), R3
 	MOVD $0, R6
+	MOVD R3, R7
+	AND $-64, R7
 	B test2
 
 loop1:
+	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
+	ADD R6<<0, R1, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	ADD R6<<0, R2, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ea26c66 // smin v6.4s, v3.4s, v2.4s
+	WORD $0x4ea46ca7 // smin v7.4s, v5.4s, v4.4s
+	WORD $0x4ea66ce6 // smin v6.4s, v7.4s, v6.4s
+	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
+	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
+	WORD $0x4eb1bbff // addv s31, v31.4s
+	WORD $0x1e2603e8 // fmov w8, s31
+	MVN R8, R8
+	TST $5, R8
+	BEQ skip3
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x4e802806 // trn1 v6.4s, v0.4s, v0.4s
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x6e064007 // ext v7.16b, v0.16b, v6.16b, #8
+	WORD $0x3ca66847 // str q7, [x2,x6]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x4e8728e8 // trn1 v8.4s, v7.4s, v7.4s
+	WORD $0x4e832869 // trn1 v9.4s, v3.4s, v3.4s
+	WORD $0x6ea98d0a // cmeq v10.4s, v8.4s, v9.4s
+	WORD $0x4e8768eb // trn2 v11.4s, v7.4s, v7.4s
+	WORD $0x4e83686c // trn2 v12.4s, v3.4s, v3.4s
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
+	WORD $0x6ee81ce3 // bif v3.16b, v7.16b, v8.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x4e832868 // trn1 v8.4s, v3.4s, v3.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4e83686b // trn2 v11.4s, v3.4s, v3.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x6ea78c68 // cmeq v8.4s, v3.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4ea73463 // cmgt v3.4s, v3.4s, v7.4s
+	WORD $0x6e231d03 // eor v3.16b, v8.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x6e0340c6 // ext v6.16b, v6.16b, v3.16b, #8
+	WORD $0x3d800606 // str q6, [x16,#16]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e842888 // trn1 v8.4s, v4.4s, v4.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e84688b // trn2 v11.4s, v4.4s, v4.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc4 // bif v4.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x4e842887 // trn1 v7.4s, v4.4s, v4.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4e84688a // trn2 v10.4s, v4.4s, v4.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c82 // bit v2.16b, v4.16b, v6.16b
+	WORD $0x4e802804 // trn1 v4.4s, v0.4s, v0.4s
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x6ea68c87 // cmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e806808 // trn2 v8.4s, v0.4s, v0.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ea63484 // cmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e044063 // ext v3.16b, v3.16b, v4.16b, #8
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x4e8528a7 // trn1 v7.4s, v5.4s, v5.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4e8568aa // trn2 v10.4s, v5.4s, v5.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x6ea68ca7 // cmeq v7.4s, v5.4s, v6.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ea634a5 // cmgt v5.4s, v5.4s, v6.4s
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c62 // bit v2.16b, v3.16b, v5.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
+	WORD $0x6ea58c66 // cmeq v6.4s, v3.4s, v5.4s
+	WORD $0x4e806807 // trn2 v7.4s, v0.4s, v0.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x6e004082 // ext v2.16b, v4.16b, v0.16b, #8
+	WORD $0x3d800e02 // str q2, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+
+skip3:
+	ADD $64, R6
+
+test2:
+	CMP R7, R6
+	BLT loop1
+	B test5
+
+loop4:
 	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
 	WORD $0x3ce66822 // ldr q2, [x1,x6]
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -12937,7 +17198,7 @@ loop1:
 	WORD $0x1e2603e7 // fmov w7, s31
 	MVN R7, R7
 	TST $5, R7
-	BEQ skip3
+	BEQ skip6
 	WORD $0x6e024024 // ext v4.16b, v1.16b, v2.16b, #8
 	WORD $0x4e842885 // trn1 v5.4s, v4.4s, v4.4s
 	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
@@ -12971,14 +17232,14 @@ loop1:
 	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
 	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
 
-skip3:
+skip6:
 	WORD $0x6e044062 // ext v2.16b, v3.16b, v4.16b, #8
 	WORD $0x3ca66842 // str q2, [x2,x6]
 	ADD $16, R6
 
-test2:
+test5:
 	CMP R3, R6
-	BLT loop1
+	BLT loop4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -13002,9 +17263,312 @@ TEXT ·segmentedArgMinInt32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x3ca868c0 // str q0, [x6,x8]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ea26c66 // smin v6.4s, v3.4s, v2.4s
+	WORD $0x4ea46ca7 // smin v7.4s, v5.4s, v4.4s
+	WORD $0x4ea66ce6 // smin v6.4s, v7.4s, v6.4s
+	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
+	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
+	WORD $0x4eb1bbff // addv s31, v31.4s
+	WORD $0x1e2603ea // fmov w10, s31
+	MVN R10, R10
+	TST $5, R10
+	BEQ skip5
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x4e802806 // trn1 v6.4s, v0.4s, v0.4s
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e832868 // trn1 v8.4s, v3.4s, v3.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e83686b // trn2 v11.4s, v3.4s, v3.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x6ea68c67 // cmeq v7.4s, v3.4s, v6.4s
+	WORD $0x4e806808 // trn2 v8.4s, v0.4s, v0.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ea63463 // cmgt v3.4s, v3.4s, v6.4s
+	WORD $0x6e231ce3 // eor v3.16b, v7.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x4e842887 // trn1 v7.4s, v4.4s, v4.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4e84688a // trn2 v10.4s, v4.4s, v4.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x6ea68c87 // cmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ea63484 // cmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x6ea48c66 // cmeq v6.4s, v3.4s, v4.4s
+	WORD $0x4e806807 // trn2 v7.4s, v0.4s, v0.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
+	WORD $0x4e8528a6 // trn1 v6.4s, v5.4s, v5.4s
+	WORD $0x6ea68c87 // cmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4e8568a9 // trn2 v9.4s, v5.4s, v5.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ea63484 // cmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
+	WORD $0x6ea58c86 // cmeq v6.4s, v4.4s, v5.4s
+	WORD $0x4e826847 // trn2 v7.4s, v2.4s, v2.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ea53484 // cmgt v4.4s, v4.4s, v5.4s
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x6ea48c65 // cmeq v5.4s, v3.4s, v4.4s
+	WORD $0x4e806806 // trn2 v6.4s, v0.4s, v0.4s
+	WORD $0x4e826847 // trn2 v7.4s, v2.4s, v2.4s
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x4ea43463 // cmgt v3.4s, v3.4s, v4.4s
+	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+
+skip5:
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x4e88290a // trn1 v10.4s, v8.4s, v8.4s
+	WORD $0x4e82284b // trn1 v11.4s, v2.4s, v2.4s
+	WORD $0x6eab8d4c // cmeq v12.4s, v10.4s, v11.4s
+	WORD $0x4e88690d // trn2 v13.4s, v8.4s, v8.4s
+	WORD $0x4e82684e // trn2 v14.4s, v2.4s, v2.4s
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x6eaa1c48 // bit v8.16b, v2.16b, v10.16b
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x4e802807 // trn1 v7.4s, v0.4s, v0.4s
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e80680a // trn2 v10.4s, v0.4s, v0.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ea71c40 // bit v0.16b, v2.16b, v7.16b
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x4e8728e9 // trn1 v9.4s, v7.4s, v7.4s
+	WORD $0x4e83286a // trn1 v10.4s, v3.4s, v3.4s
+	WORD $0x6eaa8d2b // cmeq v11.4s, v9.4s, v10.4s
+	WORD $0x4e8768ec // trn2 v12.4s, v7.4s, v7.4s
+	WORD $0x4e83686d // trn2 v13.4s, v3.4s, v3.4s
+	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
+	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
+	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4e802806 // trn1 v6.4s, v0.4s, v0.4s
+	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x4e8628c8 // trn1 v8.4s, v6.4s, v6.4s
+	WORD $0x4e842889 // trn1 v9.4s, v4.4s, v4.4s
+	WORD $0x6ea98d0a // cmeq v10.4s, v8.4s, v9.4s
+	WORD $0x4e8668cb // trn2 v11.4s, v6.4s, v6.4s
+	WORD $0x4e84688c // trn2 v12.4s, v4.4s, v4.4s
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
+	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e842886 // trn1 v6.4s, v4.4s, v4.4s
+	WORD $0x6ea68c67 // cmeq v7.4s, v3.4s, v6.4s
+	WORD $0x4e806808 // trn2 v8.4s, v0.4s, v0.4s
+	WORD $0x4e846889 // trn2 v9.4s, v4.4s, v4.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ea63463 // cmgt v3.4s, v3.4s, v6.4s
+	WORD $0x6e231ce3 // eor v3.16b, v7.16b, v3.16b
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x4e842887 // trn1 v7.4s, v4.4s, v4.4s
+	WORD $0x4e8528a8 // trn1 v8.4s, v5.4s, v5.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e84688a // trn2 v10.4s, v4.4s, v4.4s
+	WORD $0x4e8568ab // trn2 v11.4s, v5.4s, v5.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ea71ca4 // bit v4.16b, v5.16b, v7.16b
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e842885 // trn1 v5.4s, v4.4s, v4.4s
+	WORD $0x6ea58c66 // cmeq v6.4s, v3.4s, v5.4s
+	WORD $0x4e806807 // trn2 v7.4s, v0.4s, v0.4s
+	WORD $0x4e846888 // trn2 v8.4s, v4.4s, v4.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ea53463 // cmgt v3.4s, v3.4s, v5.4s
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test7
+
+loop6:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -13015,7 +17579,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip9
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea03444 // cmgt v4.4s, v2.4s, v0.4s
 	WORD $0x3dc01e7e // ldr q30, [x19,#112]
@@ -13024,7 +17588,7 @@ loop1:
 	WORD $0x1e2603e9 // fmov w9, s31
 	MVN R9, R9
 	TST $5, R9
-	BEQ skip5
+	BEQ skip10
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
 	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
@@ -13058,11 +17622,11 @@ loop1:
 	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
 	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
 
-skip5:
+skip10:
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join8
 
-skip4:
+skip9:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -13093,13 +17657,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join8:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test7:
 	CMP R7, R8
-	BLT loop1
+	BLT loop6
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -13130,40 +17694,90 @@ TEXT ·foldArgMinInt64NEON(SB), NOSPLIT, $0-64
 loop1:
 	WORD $0xad400801 // ldp q1, q2, [x0]
 	WORD $0xad411003 // ldp q3, q4, [x0,#32]
-	WORD $0x4ee23425 // cmgt v5.2d, v1.2d, v2.2d
-	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	WORD $0x4ee43466 // cmgt v6.2d, v3.2d, v4.2d
-	WORD $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	WORD $0x4ee634a7 // cmgt v7.2d, v5.2d, v6.2d
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
+	WORD $0xad421805 // ldp q5, q6, [x0,#64]
+	WORD $0xad432007 // ldp q7, q8, [x0,#96]
+	WORD $0x4ee23429 // cmgt v9.2d, v1.2d, v2.2d
+	WORD $0x6e611c49 // bsl v9.16b, v2.16b, v1.16b
+	WORD $0x4ee4346a // cmgt v10.2d, v3.2d, v4.2d
+	WORD $0x6e631c8a // bsl v10.16b, v4.16b, v3.16b
+	WORD $0x4eea352b // cmgt v11.2d, v9.2d, v10.2d
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	WORD $0x4ee634aa // cmgt v10.2d, v5.2d, v6.2d
+	WORD $0x6e651cca // bsl v10.16b, v6.16b, v5.16b
+	WORD $0x4ee834eb // cmgt v11.2d, v7.2d, v8.2d
+	WORD $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	WORD $0x4eeb354c // cmgt v12.2d, v10.2d, v11.2d
+	WORD $0x6eac1d6a // bit v10.16b, v11.16b, v12.16b
+	WORD $0x4eea352b // cmgt v11.2d, v9.2d, v10.2d
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	WORD $0x4ee03529 // cmgt v9.2d, v9.2d, v0.2d
 	WORD $0x3dc0227e // ldr q30, [x19,#128]
-	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
+	WORD $0x4e3e1d3f // and v31.16b, v9.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e2 // fmov w2, s31
 	MVN R2, R2
 	TST $1, R2
 	BEQ skip3
-	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
-	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
-	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
-	WORD $0x4e140428 // dup v8.4s, v1.s[2]
-	WORD $0x4e140449 // dup v9.4s, v2.s[2]
-	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
-	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
-	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	WORD $0x4ec13829 // zip1 v9.2d, v1.2d, v1.2d
+	WORD $0x4ec2384a // zip1 v10.2d, v2.2d, v2.2d
+	WORD $0x6eea8d2b // cmeq v11.2d, v9.2d, v10.2d
+	WORD $0x4e14042c // dup v12.4s, v1.s[2]
+	WORD $0x4e14044d // dup v13.4s, v2.s[2]
+	WORD $0x4eed358c // cmgt v12.2d, v12.2d, v13.2d
+	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	WORD $0x4eea3529 // cmgt v9.2d, v9.2d, v10.2d
+	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
+	WORD $0x6ea91c41 // bit v1.16b, v2.16b, v9.16b
 	WORD $0x4ec33862 // zip1 v2.2d, v3.2d, v3.2d
-	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
-	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
-	WORD $0x4e140467 // dup v7.4s, v3.s[2]
-	WORD $0x4e140488 // dup v8.4s, v4.s[2]
+	WORD $0x4ec43889 // zip1 v9.2d, v4.2d, v4.2d
+	WORD $0x6ee98c4a // cmeq v10.2d, v2.2d, v9.2d
+	WORD $0x4e14046b // dup v11.4s, v3.s[2]
+	WORD $0x4e14048c // dup v12.4s, v4.s[2]
+	WORD $0x4eec356b // cmgt v11.2d, v11.2d, v12.2d
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x4ee93442 // cmgt v2.2d, v2.2d, v9.2d
+	WORD $0x6e221d42 // eor v2.16b, v10.16b, v2.16b
+	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x4ec23844 // zip1 v4.2d, v2.2d, v2.2d
+	WORD $0x6ee48c69 // cmeq v9.2d, v3.2d, v4.2d
+	WORD $0x4e14042a // dup v10.4s, v1.s[2]
+	WORD $0x4e14044b // dup v11.4s, v2.s[2]
+	WORD $0x4eeb354a // cmgt v10.2d, v10.2d, v11.2d
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
+	WORD $0x6e231d23 // eor v3.16b, v9.16b, v3.16b
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	WORD $0x4ec538a2 // zip1 v2.2d, v5.2d, v5.2d
+	WORD $0x4ec638c3 // zip1 v3.2d, v6.2d, v6.2d
+	WORD $0x6ee38c44 // cmeq v4.2d, v2.2d, v3.2d
+	WORD $0x4e1404a9 // dup v9.4s, v5.s[2]
+	WORD $0x4e1404ca // dup v10.4s, v6.s[2]
+	WORD $0x4eea3529 // cmgt v9.2d, v9.2d, v10.2d
+	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
+	WORD $0x6e651cc2 // bsl v2.16b, v6.16b, v5.16b
+	WORD $0x4ec738e3 // zip1 v3.2d, v7.2d, v7.2d
+	WORD $0x4ec83904 // zip1 v4.2d, v8.2d, v8.2d
+	WORD $0x6ee48c65 // cmeq v5.2d, v3.2d, v4.2d
+	WORD $0x4e1404e6 // dup v6.4s, v7.s[2]
+	WORD $0x4e140509 // dup v9.4s, v8.s[2]
+	WORD $0x4ee934c6 // cmgt v6.2d, v6.2d, v9.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x4ee43463 // cmgt v3.2d, v3.2d, v4.2d
+	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
+	WORD $0x6e671d03 // bsl v3.16b, v8.16b, v7.16b
+	WORD $0x4ec23844 // zip1 v4.2d, v2.2d, v2.2d
+	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
+	WORD $0x6ee58c86 // cmeq v6.2d, v4.2d, v5.2d
+	WORD $0x4e140447 // dup v7.4s, v2.s[2]
+	WORD $0x4e140468 // dup v8.4s, v3.s[2]
 	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
 	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x4ee53442 // cmgt v2.2d, v2.2d, v5.2d
-	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
-	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
+	WORD $0x4ee53484 // cmgt v4.2d, v4.2d, v5.2d
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
 	WORD $0x4ec23844 // zip1 v4.2d, v2.2d, v2.2d
 	WORD $0x6ee48c65 // cmeq v5.2d, v3.2d, v4.2d
@@ -13187,12 +17801,13 @@ loop1:
 
 skip3:
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test5
 
 loop4:
@@ -13254,9 +17869,118 @@ TEXT ·inclusiveArgMinInt64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R2
 	MOVD bytes+24(FP), R3
 	MOVD $0, R6
+	MOVD R3, R7
+	AND $-64, R7
 	B test2
 
 loop1:
+	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
+	ADD R6<<0, R1, R16
+	WORD $0xad400a01 // ldp q1, q2, [x16]
+	WORD $0xad411203 // ldp q3, q4, [x16,#32]
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	ADD R6<<0, R2, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ee23425 // cmgt v5.2d, v1.2d, v2.2d
+	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	WORD $0x4ee43466 // cmgt v6.2d, v3.2d, v4.2d
+	WORD $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD $0x4ee634a7 // cmgt v7.2d, v5.2d, v6.2d
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
+	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
+	WORD $0x5ef1bbff // addp d31, v31.2d
+	WORD $0x1e2603e8 // fmov w8, s31
+	MVN R8, R8
+	TST $1, R8
+	BEQ skip3
+	WORD $0x4ec03805 // zip1 v5.2d, v0.2d, v0.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x3ca66845 // str q5, [x2,x6]
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4e140449 // dup v9.4s, v2.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140407 // dup v7.4s, v0.s[2]
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ee53442 // cmgt v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
+	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4e140468 // dup v8.4s, v3.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ee53442 // cmgt v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x6ee38c45 // cmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140406 // dup v6.4s, v0.s[2]
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
+	WORD $0x6ee38c45 // cmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140426 // dup v6.4s, v1.s[2]
+	WORD $0x4e140487 // dup v7.4s, v4.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x6ee38c44 // cmeq v4.2d, v2.2d, v3.2d
+	WORD $0x4e140405 // dup v5.4s, v0.s[2]
+	WORD $0x4e140426 // dup v6.4s, v1.s[2]
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+
+skip3:
+	ADD $64, R6
+
+test2:
+	CMP R7, R6
+	BLT loop1
+	B test5
+
+loop4:
 	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
 	WORD $0x3ce66821 // ldr q1, [x1,x6]
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
@@ -13267,7 +17991,7 @@ loop1:
 	WORD $0x1e2603e7 // fmov w7, s31
 	MVN R7, R7
 	TST $1, R7
-	BEQ skip3
+	BEQ skip6
 	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
 	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
 	WORD $0x6ee38c44 // cmeq v4.2d, v2.2d, v3.2d
@@ -13289,13 +18013,13 @@ loop1:
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
 
-skip3:
+skip6:
 	WORD $0x3ca66842 // str q2, [x2,x6]
 	ADD $16, R6
 
-test2:
+test5:
 	CMP R3, R6
-	BLT loop1
+	BLT loop4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -13326,9 +18050,118 @@ TEXT ·exclusiveArgMinInt64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R2
 	MOVD bytes+24(FP), R3
 	MOVD $0, R6
+	MOVD R3, R7
+	AND $-64, R7
 	B test2
 
 loop1:
+	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
+	ADD R6<<0, R1, R16
+	WORD $0xad400a01 // ldp q1, q2, [x16]
+	WORD $0xad411203 // ldp q3, q4, [x16,#32]
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	ADD R6<<0, R2, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ee23425 // cmgt v5.2d, v1.2d, v2.2d
+	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	WORD $0x4ee43466 // cmgt v6.2d, v3.2d, v4.2d
+	WORD $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD $0x4ee634a7 // cmgt v7.2d, v5.2d, v6.2d
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
+	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
+	WORD $0x5ef1bbff // addp d31, v31.2d
+	WORD $0x1e2603e8 // fmov w8, s31
+	MVN R8, R8
+	TST $1, R8
+	BEQ skip3
+	WORD $0x4ec03805 // zip1 v5.2d, v0.2d, v0.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x4ec23847 // zip1 v7.2d, v2.2d, v2.2d
+	WORD $0x6ee78cc8 // cmeq v8.2d, v6.2d, v7.2d
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4e14044a // dup v10.4s, v2.s[2]
+	WORD $0x4eea3529 // cmgt v9.2d, v9.2d, v10.2d
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c41 // bit v1.16b, v2.16b, v6.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x6ee68c47 // cmeq v7.2d, v2.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ee63442 // cmgt v2.2d, v2.2d, v6.2d
+	WORD $0x6e221ce2 // eor v2.16b, v7.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800605 // str q5, [x16,#16]
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x4ec33866 // zip1 v6.2d, v3.2d, v3.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4e140469 // dup v9.4s, v3.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
+	WORD $0x4ec03803 // zip1 v3.2d, v0.2d, v0.2d
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x6ee58c66 // cmeq v6.2d, v3.2d, v5.2d
+	WORD $0x4e140407 // dup v7.4s, v0.s[2]
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ee53463 // cmgt v3.2d, v3.2d, v5.2d
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
+	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4e140488 // dup v8.4s, v4.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ee53442 // cmgt v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13824 // zip1 v4.2d, v1.2d, v1.2d
+	WORD $0x6ee48c45 // cmeq v5.2d, v2.2d, v4.2d
+	WORD $0x4e140406 // dup v6.4s, v0.s[2]
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x4ee43442 // cmgt v2.2d, v2.2d, v4.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x3d800e03 // str q3, [x16,#48]
+
+skip3:
+	ADD $64, R6
+
+test2:
+	CMP R7, R6
+	BLT loop1
+	B test5
+
+loop4:
 	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
 	WORD $0x3ce66821 // ldr q1, [x1,x6]
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
@@ -13340,7 +18173,7 @@ loop1:
 	WORD $0x1e2603e7 // fmov w7, s31
 	MVN R7, R7
 	TST $1, R7
-	BEQ skip3
+	BEQ skip6
 	WORD $0x4ec03803 // zip1 v3.2d, v0.2d, v0.2d
 	WORD $0x4ec13824 // zip1 v4.2d, v1.2d, v1.2d
 	WORD $0x6ee48c65 // cmeq v5.2d, v3.2d, v4.2d
@@ -13362,13 +18195,13 @@ loop1:
 	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
 	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
 
-skip3:
+skip6:
 	WORD $0x3ca66842 // str q2, [x2,x6]
 	ADD $16, R6
 
-test2:
+test5:
 	CMP R3, R6
-	BLT loop1
+	BLT loop4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -13400,9 +18233,210 @@ TEXT ·segmentedArgMinInt64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400a01 // ldp q1, q2, [x16]
+	WORD $0xad411203 // ldp q3, q4, [x16,#32]
+	WORD $0xbd400005 // ldr s5, [x0]
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x3ca868c0 // str q0, [x6,x8]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ee23425 // cmgt v5.2d, v1.2d, v2.2d
+	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	WORD $0x4ee43466 // cmgt v6.2d, v3.2d, v4.2d
+	WORD $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD $0x4ee634a7 // cmgt v7.2d, v5.2d, v6.2d
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
+	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
+	WORD $0x5ef1bbff // addp d31, v31.2d
+	WORD $0x1e2603ea // fmov w10, s31
+	MVN R10, R10
+	TST $1, R10
+	BEQ skip5
+	WORD $0x4ec03805 // zip1 v5.2d, v0.2d, v0.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x3ca868c5 // str q5, [x6,x8]
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4e140449 // dup v9.4s, v2.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140407 // dup v7.4s, v0.s[2]
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ee53442 // cmgt v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
+	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4e140468 // dup v8.4s, v3.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ee53442 // cmgt v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x6ee38c45 // cmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140406 // dup v6.4s, v0.s[2]
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
+	WORD $0x6ee38c45 // cmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140426 // dup v6.4s, v1.s[2]
+	WORD $0x4e140487 // dup v7.4s, v4.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x6ee38c44 // cmeq v4.2d, v2.2d, v3.2d
+	WORD $0x4e140405 // dup v5.4s, v0.s[2]
+	WORD $0x4e140426 // dup v6.4s, v1.s[2]
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+
+skip5:
+	ADD $4, R0
+	B join3
+
+skip4:
+	WORD $0x4d40c005 // ld1r {v5.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f00a5 // tbl v5.16b, {v5.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ee68ca5 // cmeq v5.2d, v5.2d, v6.2d
+	WORD $0x4ec03806 // zip1 v6.2d, v0.2d, v0.2d
+	WORD $0x4ec13827 // zip1 v7.2d, v1.2d, v1.2d
+	WORD $0x6ee78cc8 // cmeq v8.2d, v6.2d, v7.2d
+	WORD $0x4e140409 // dup v9.4s, v0.s[2]
+	WORD $0x4e14042a // dup v10.4s, v1.s[2]
+	WORD $0x4eea3529 // cmgt v9.2d, v9.2d, v10.2d
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c20 // bit v0.16b, v1.16b, v6.16b
+	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3ca868c1 // str q1, [x6,x8]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
+	WORD $0x4ec03805 // zip1 v5.2d, v0.2d, v0.2d
+	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140449 // dup v9.4s, v2.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	ADD R8<<0, R6, R16
+	WORD $0x3d800601 // str q1, [x16,#16]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00262 // ldr q2, [x19]
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
+	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140407 // dup v7.4s, v0.s[2]
+	WORD $0x4e140468 // dup v8.4s, v3.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x4ee53442 // cmgt v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6ea21c60 // bit v0.16b, v3.16b, v2.16b
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3d800a01 // str q1, [x16,#32]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00262 // ldr q2, [x19]
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
+	WORD $0x6ee38c45 // cmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140406 // dup v6.4s, v0.s[2]
+	WORD $0x4e140487 // dup v7.4s, v4.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x4ee33442 // cmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
+	WORD $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3d800e01 // str q1, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test7
+
+loop6:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86841 // ldr q1, [x2,x8]
 	WORD $0x4d40c002 // ld1r {v2.16b}, [x0]
@@ -13413,7 +18447,7 @@ loop1:
 	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip9
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ee03423 // cmgt v3.2d, v1.2d, v0.2d
 	WORD $0x3dc0227e // ldr q30, [x19,#128]
@@ -13422,7 +18456,7 @@ loop1:
 	WORD $0x1e2603e9 // fmov w9, s31
 	MVN R9, R9
 	TST $1, R9
-	BEQ skip5
+	BEQ skip10
 	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
 	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
 	WORD $0x6ee38c44 // cmeq v4.2d, v2.2d, v3.2d
@@ -13444,11 +18478,11 @@ loop1:
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
 
-skip5:
+skip10:
 	WORD $0x4ea21c41 // mov v1.16b, v2.16b
-	B join3
+	B join8
 
-skip4:
+skip9:
 	WORD $0x3dc00263 // ldr q3, [x19]
 	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
 	WORD $0x4ec03803 // zip1 v3.2d, v0.2d, v0.2d
@@ -13464,13 +18498,13 @@ skip4:
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4ea11c20 // mov v0.16b, v1.16b
 
-join3:
+join8:
 	WORD $0x3ca868c1 // str q1, [x6,x8]
 	ADD $16, R8
 
-test2:
+test7:
 	CMP R7, R8
-	BLT loop1
+	BLT loop6
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -13493,37 +18527,83 @@ TEXT ·foldArgMinUint32NEON(SB), NOSPLIT, $0-64
 loop1:
 	WORD $0xad400c02 // ldp q2, q3, [x0]
 	WORD $0xad411404 // ldp q4, q5, [x0,#32]
-	WORD $0x6ea26c66 // umin v6.4s, v3.4s, v2.4s
-	WORD $0x6ea46ca7 // umin v7.4s, v5.4s, v4.4s
-	WORD $0x6ea66ce6 // umin v6.4s, v7.4s, v6.4s
-	WORD $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
+	WORD $0xad421c06 // ldp q6, q7, [x0,#64]
+	WORD $0xad432408 // ldp q8, q9, [x0,#96]
+	WORD $0x6ea26c6a // umin v10.4s, v3.4s, v2.4s
+	WORD $0x6ea46cab // umin v11.4s, v5.4s, v4.4s
+	WORD $0x6eaa6d6a // umin v10.4s, v11.4s, v10.4s
+	WORD $0x6ea66ceb // umin v11.4s, v7.4s, v6.4s
+	WORD $0x6ea86d2c // umin v12.4s, v9.4s, v8.4s
+	WORD $0x6eab6d8b // umin v11.4s, v12.4s, v11.4s
+	WORD $0x6eaa6d6a // umin v10.4s, v11.4s, v10.4s
+	WORD $0x6ea0354a // cmhi v10.4s, v10.4s, v0.4s
 	WORD $0x3dc01e7e // ldr q30, [x19,#112]
-	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
+	WORD $0x4e3e1d5f // and v31.16b, v10.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e2 // fmov w2, s31
 	MVN R2, R2
 	TST $5, R2
 	BEQ skip3
-	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
-	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
-	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
-	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
-	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
-	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD $0x6ea734c6 // cmhi v6.4s, v6.4s, v7.4s
-	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
-	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x4e82284a // trn1 v10.4s, v2.4s, v2.4s
+	WORD $0x4e83286b // trn1 v11.4s, v3.4s, v3.4s
+	WORD $0x6eab8d4c // cmeq v12.4s, v10.4s, v11.4s
+	WORD $0x4e82684d // trn2 v13.4s, v2.4s, v2.4s
+	WORD $0x4e83686e // trn2 v14.4s, v3.4s, v3.4s
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD $0x6eab354a // cmhi v10.4s, v10.4s, v11.4s
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x6eaa1c62 // bit v2.16b, v3.16b, v10.16b
 	WORD $0x4e842883 // trn1 v3.4s, v4.4s, v4.4s
-	WORD $0x4e8528a6 // trn1 v6.4s, v5.4s, v5.4s
-	WORD $0x6ea68c67 // cmeq v7.4s, v3.4s, v6.4s
-	WORD $0x4e846888 // trn2 v8.4s, v4.4s, v4.4s
-	WORD $0x4e8568a9 // trn2 v9.4s, v5.4s, v5.4s
+	WORD $0x4e8528aa // trn1 v10.4s, v5.4s, v5.4s
+	WORD $0x6eaa8c6b // cmeq v11.4s, v3.4s, v10.4s
+	WORD $0x4e84688c // trn2 v12.4s, v4.4s, v4.4s
+	WORD $0x4e8568ad // trn2 v13.4s, v5.4s, v5.4s
+	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
+	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	WORD $0x6eaa3463 // cmhi v3.4s, v3.4s, v10.4s
+	WORD $0x6e231d63 // eor v3.16b, v11.16b, v3.16b
+	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
+	WORD $0x6ea58c8a // cmeq v10.4s, v4.4s, v5.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4e83686c // trn2 v12.4s, v3.4s, v3.4s
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6ea53484 // cmhi v4.4s, v4.4s, v5.4s
+	WORD $0x6e241d44 // eor v4.16b, v10.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e8628c3 // trn1 v3.4s, v6.4s, v6.4s
+	WORD $0x4e8728e4 // trn1 v4.4s, v7.4s, v7.4s
+	WORD $0x6ea48c65 // cmeq v5.4s, v3.4s, v4.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e8768eb // trn2 v11.4s, v7.4s, v7.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
+	WORD $0x6ea43463 // cmhi v3.4s, v3.4s, v4.4s
+	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
+	WORD $0x6e661ce3 // bsl v3.16b, v7.16b, v6.16b
+	WORD $0x4e882904 // trn1 v4.4s, v8.4s, v8.4s
+	WORD $0x4e892925 // trn1 v5.4s, v9.4s, v9.4s
+	WORD $0x6ea58c86 // cmeq v6.4s, v4.4s, v5.4s
+	WORD $0x4e886907 // trn2 v7.4s, v8.4s, v8.4s
+	WORD $0x4e89692a // trn2 v10.4s, v9.4s, v9.4s
+	WORD $0x4eaa34e7 // cmgt v7.4s, v7.4s, v10.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea53484 // cmhi v4.4s, v4.4s, v5.4s
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6e681d24 // bsl v4.16b, v9.16b, v8.16b
+	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
+	WORD $0x4e842886 // trn1 v6.4s, v4.4s, v4.4s
+	WORD $0x6ea68ca7 // cmeq v7.4s, v5.4s, v6.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4e846889 // trn2 v9.4s, v4.4s, v4.4s
 	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD $0x6ea63463 // cmhi v3.4s, v3.4s, v6.4s
-	WORD $0x6e231ce3 // eor v3.16b, v7.16b, v3.16b
-	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD $0x6ea634a5 // cmhi v5.4s, v5.4s, v6.4s
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
 	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
 	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
 	WORD $0x6ea58c86 // cmeq v6.4s, v4.4s, v5.4s
@@ -13559,12 +18639,13 @@ loop1:
 
 skip3:
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test5
 
 loop4:
@@ -13630,9 +18711,163 @@ TEXT ·inclusiveArgMinUint32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R2
 	MOVD bytes+24(FP), R3
 	MOVD $0, R6
+	MOVD R3, R7
+	AND $-64, R7
 	B test2
 
 loop1:
+	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
+	ADD R6<<0, R1, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	ADD R6<<0, R2, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x6ea26c66 // umin v6.4s, v3.4s, v2.4s
+	WORD $0x6ea46ca7 // umin v7.4s, v5.4s, v4.4s
+	WORD $0x6ea66ce6 // umin v6.4s, v7.4s, v6.4s
+	WORD $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
+	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
+	WORD $0x4eb1bbff // addv s31, v31.4s
+	WORD $0x1e2603e8 // fmov w8, s31
+	MVN R8, R8
+	TST $5, R8
+	BEQ skip3
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea834e7 // cmhi v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x4e802806 // trn1 v6.4s, v0.4s, v0.4s
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea734c6 // cmhi v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x3ca66846 // str q6, [x2,x6]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e832868 // trn1 v8.4s, v3.4s, v3.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e83686b // trn2 v11.4s, v3.4s, v3.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea834e7 // cmhi v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea734c6 // cmhi v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x6ea68c67 // cmeq v7.4s, v3.4s, v6.4s
+	WORD $0x4e806808 // trn2 v8.4s, v0.4s, v0.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea63463 // cmhi v3.4s, v3.4s, v6.4s
+	WORD $0x6e231ce3 // eor v3.16b, v7.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x4e842887 // trn1 v7.4s, v4.4s, v4.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4e84688a // trn2 v10.4s, v4.4s, v4.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea734c6 // cmhi v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x6ea68c87 // cmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea63484 // cmhi v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x6ea48c66 // cmeq v6.4s, v3.4s, v4.4s
+	WORD $0x4e806807 // trn2 v7.4s, v0.4s, v0.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea43463 // cmhi v3.4s, v3.4s, v4.4s
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
+	WORD $0x4e8528a6 // trn1 v6.4s, v5.4s, v5.4s
+	WORD $0x6ea68c87 // cmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4e8568a9 // trn2 v9.4s, v5.4s, v5.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea63484 // cmhi v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
+	WORD $0x6ea58c86 // cmeq v6.4s, v4.4s, v5.4s
+	WORD $0x4e826847 // trn2 v7.4s, v2.4s, v2.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea53484 // cmhi v4.4s, v4.4s, v5.4s
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x6ea48c65 // cmeq v5.4s, v3.4s, v4.4s
+	WORD $0x4e806806 // trn2 v6.4s, v0.4s, v0.4s
+	WORD $0x4e826847 // trn2 v7.4s, v2.4s, v2.4s
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ea43463 // cmhi v3.4s, v3.4s, v4.4s
+	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+
+skip3:
+	ADD $64, R6
+
+test2:
+	CMP R7, R6
+	BLT loop1
+	B test5
+
+loop4:
 	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
 	WORD $0x3ce66822 // ldr q2, [x1,x6]
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -13643,7 +18878,7 @@ loop1:
 	WORD $0x1e2603e7 // fmov w7, s31
 	MVN R7, R7
 	TST $5, R7
-	BEQ skip3
+	BEQ skip6
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
 	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
@@ -13677,13 +18912,13 @@ loop1:
 	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
 	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
 
-skip3:
+skip6:
 	WORD $0x3ca66843 // str q3, [x2,x6]
 	ADD $16, R6
 
-test2:
+test5:
 	CMP R3, R6
-	BLT loop1
+	BLT loop4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -13706,9 +18941,167 @@ TEXT ·exclusiveArgMinUint32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R2
 	MOVD bytes+24(FP), R3
 	MOVD $0, R6
+	MOVD R3, R7
+	AND $-64, R7
 	B test2
 
 loop1:
+	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
+	ADD R6<<0, R1, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	ADD R6<<0, R2, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x6ea26c66 // umin v6.4s, v3.4s, v2.4s
+	WORD $0x6ea46ca7 // umin v7.4s, v5.4s, v4.4s
+	WORD $0x6ea66ce6 // umin v6.4s, v7.4s, v6.4s
+	WORD $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
+	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
+	WORD $0x4eb1bbff // addv s31, v31.4s
+	WORD $0x1e2603e8 // fmov w8, s31
+	MVN R8, R8
+	TST $5, R8
+	BEQ skip3
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea834e7 // cmhi v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x4e802806 // trn1 v6.4s, v0.4s, v0.4s
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea734c6 // cmhi v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x6e064007 // ext v7.16b, v0.16b, v6.16b, #8
+	WORD $0x3ca66847 // str q7, [x2,x6]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x4e8728e8 // trn1 v8.4s, v7.4s, v7.4s
+	WORD $0x4e832869 // trn1 v9.4s, v3.4s, v3.4s
+	WORD $0x6ea98d0a // cmeq v10.4s, v8.4s, v9.4s
+	WORD $0x4e8768eb // trn2 v11.4s, v7.4s, v7.4s
+	WORD $0x4e83686c // trn2 v12.4s, v3.4s, v3.4s
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6ea93508 // cmhi v8.4s, v8.4s, v9.4s
+	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
+	WORD $0x6ee81ce3 // bif v3.16b, v7.16b, v8.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x4e832868 // trn1 v8.4s, v3.4s, v3.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4e83686b // trn2 v11.4s, v3.4s, v3.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea834e7 // cmhi v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x6ea78c68 // cmeq v8.4s, v3.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea73463 // cmhi v3.4s, v3.4s, v7.4s
+	WORD $0x6e231d03 // eor v3.16b, v8.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x6e0340c6 // ext v6.16b, v6.16b, v3.16b, #8
+	WORD $0x3d800606 // str q6, [x16,#16]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e842888 // trn1 v8.4s, v4.4s, v4.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e84688b // trn2 v11.4s, v4.4s, v4.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea834e7 // cmhi v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc4 // bif v4.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x4e842887 // trn1 v7.4s, v4.4s, v4.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4e84688a // trn2 v10.4s, v4.4s, v4.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea734c6 // cmhi v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c82 // bit v2.16b, v4.16b, v6.16b
+	WORD $0x4e802804 // trn1 v4.4s, v0.4s, v0.4s
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x6ea68c87 // cmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e806808 // trn2 v8.4s, v0.4s, v0.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea63484 // cmhi v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e044063 // ext v3.16b, v3.16b, v4.16b, #8
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x4e8528a7 // trn1 v7.4s, v5.4s, v5.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4e8568aa // trn2 v10.4s, v5.4s, v5.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea734c6 // cmhi v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x6ea68ca7 // cmeq v7.4s, v5.4s, v6.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea634a5 // cmhi v5.4s, v5.4s, v6.4s
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c62 // bit v2.16b, v3.16b, v5.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
+	WORD $0x6ea58c66 // cmeq v6.4s, v3.4s, v5.4s
+	WORD $0x4e806807 // trn2 v7.4s, v0.4s, v0.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea53463 // cmhi v3.4s, v3.4s, v5.4s
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x6e004082 // ext v2.16b, v4.16b, v0.16b, #8
+	WORD $0x3d800e02 // str q2, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+
+skip3:
+	ADD $64, R6
+
+test2:
+	CMP R7, R6
+	BLT loop1
+	B test5
+
+loop4:
 	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
 	WORD $0x3ce66822 // ldr q2, [x1,x6]
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -13720,7 +19113,7 @@ loop1:
 	WORD $0x1e2603e7 // fmov w7, s31
 	MVN R7, R7
 	TST $5, R7
-	BEQ skip3
+	BEQ skip6
 	WORD $0x6e024024 // ext v4.16b, v1.16b, v2.16b, #8
 	WORD $0x4e842885 // trn1 v5.4s, v4.4s, v4.4s
 	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
@@ -13754,14 +19147,14 @@ loop1:
 	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
 	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
 
-skip3:
+skip6:
 	WORD $0x6e044062 // ext v2.16b, v3.16b, v4.16b, #8
 	WORD $0x3ca66842 // str q2, [x2,x6]
 	ADD $16, R6
 
-test2:
+test5:
 	CMP R3, R6
-	BLT loop1
+	BLT loop4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -13785,9 +19178,312 @@ TEXT ·segmentedArgMinUint32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x3ca868c0 // str q0, [x6,x8]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x6ea26c66 // umin v6.4s, v3.4s, v2.4s
+	WORD $0x6ea46ca7 // umin v7.4s, v5.4s, v4.4s
+	WORD $0x6ea66ce6 // umin v6.4s, v7.4s, v6.4s
+	WORD $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
+	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
+	WORD $0x4eb1bbff // addv s31, v31.4s
+	WORD $0x1e2603ea // fmov w10, s31
+	MVN R10, R10
+	TST $5, R10
+	BEQ skip5
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea834e7 // cmhi v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x4e802806 // trn1 v6.4s, v0.4s, v0.4s
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea734c6 // cmhi v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e832868 // trn1 v8.4s, v3.4s, v3.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e83686b // trn2 v11.4s, v3.4s, v3.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea834e7 // cmhi v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea734c6 // cmhi v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x6ea68c67 // cmeq v7.4s, v3.4s, v6.4s
+	WORD $0x4e806808 // trn2 v8.4s, v0.4s, v0.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea63463 // cmhi v3.4s, v3.4s, v6.4s
+	WORD $0x6e231ce3 // eor v3.16b, v7.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x4e842887 // trn1 v7.4s, v4.4s, v4.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4e84688a // trn2 v10.4s, v4.4s, v4.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea734c6 // cmhi v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x6ea68c87 // cmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea63484 // cmhi v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x6ea48c66 // cmeq v6.4s, v3.4s, v4.4s
+	WORD $0x4e806807 // trn2 v7.4s, v0.4s, v0.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea43463 // cmhi v3.4s, v3.4s, v4.4s
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
+	WORD $0x4e8528a6 // trn1 v6.4s, v5.4s, v5.4s
+	WORD $0x6ea68c87 // cmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4e8568a9 // trn2 v9.4s, v5.4s, v5.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea63484 // cmhi v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
+	WORD $0x6ea58c86 // cmeq v6.4s, v4.4s, v5.4s
+	WORD $0x4e826847 // trn2 v7.4s, v2.4s, v2.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea53484 // cmhi v4.4s, v4.4s, v5.4s
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x6ea48c65 // cmeq v5.4s, v3.4s, v4.4s
+	WORD $0x4e806806 // trn2 v6.4s, v0.4s, v0.4s
+	WORD $0x4e826847 // trn2 v7.4s, v2.4s, v2.4s
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ea43463 // cmhi v3.4s, v3.4s, v4.4s
+	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+
+skip5:
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x4e88290a // trn1 v10.4s, v8.4s, v8.4s
+	WORD $0x4e82284b // trn1 v11.4s, v2.4s, v2.4s
+	WORD $0x6eab8d4c // cmeq v12.4s, v10.4s, v11.4s
+	WORD $0x4e88690d // trn2 v13.4s, v8.4s, v8.4s
+	WORD $0x4e82684e // trn2 v14.4s, v2.4s, v2.4s
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD $0x6eab354a // cmhi v10.4s, v10.4s, v11.4s
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x6eaa1c48 // bit v8.16b, v2.16b, v10.16b
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x4e802807 // trn1 v7.4s, v0.4s, v0.4s
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e80680a // trn2 v10.4s, v0.4s, v0.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea834e7 // cmhi v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ea71c40 // bit v0.16b, v2.16b, v7.16b
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x4e8728e9 // trn1 v9.4s, v7.4s, v7.4s
+	WORD $0x4e83286a // trn1 v10.4s, v3.4s, v3.4s
+	WORD $0x6eaa8d2b // cmeq v11.4s, v9.4s, v10.4s
+	WORD $0x4e8768ec // trn2 v12.4s, v7.4s, v7.4s
+	WORD $0x4e83686d // trn2 v13.4s, v3.4s, v3.4s
+	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
+	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	WORD $0x6eaa3529 // cmhi v9.4s, v9.4s, v10.4s
+	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
+	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4e802806 // trn1 v6.4s, v0.4s, v0.4s
+	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
+	WORD $0x6ea78cc8 // cmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea734c6 // cmhi v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x4e8628c8 // trn1 v8.4s, v6.4s, v6.4s
+	WORD $0x4e842889 // trn1 v9.4s, v4.4s, v4.4s
+	WORD $0x6ea98d0a // cmeq v10.4s, v8.4s, v9.4s
+	WORD $0x4e8668cb // trn2 v11.4s, v6.4s, v6.4s
+	WORD $0x4e84688c // trn2 v12.4s, v4.4s, v4.4s
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6ea93508 // cmhi v8.4s, v8.4s, v9.4s
+	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
+	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e842886 // trn1 v6.4s, v4.4s, v4.4s
+	WORD $0x6ea68c67 // cmeq v7.4s, v3.4s, v6.4s
+	WORD $0x4e806808 // trn2 v8.4s, v0.4s, v0.4s
+	WORD $0x4e846889 // trn2 v9.4s, v4.4s, v4.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea63463 // cmhi v3.4s, v3.4s, v6.4s
+	WORD $0x6e231ce3 // eor v3.16b, v7.16b, v3.16b
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x4e842887 // trn1 v7.4s, v4.4s, v4.4s
+	WORD $0x4e8528a8 // trn1 v8.4s, v5.4s, v5.4s
+	WORD $0x6ea88ce9 // cmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e84688a // trn2 v10.4s, v4.4s, v4.4s
+	WORD $0x4e8568ab // trn2 v11.4s, v5.4s, v5.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea834e7 // cmhi v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ea71ca4 // bit v4.16b, v5.16b, v7.16b
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e842885 // trn1 v5.4s, v4.4s, v4.4s
+	WORD $0x6ea58c66 // cmeq v6.4s, v3.4s, v5.4s
+	WORD $0x4e806807 // trn2 v7.4s, v0.4s, v0.4s
+	WORD $0x4e846888 // trn2 v8.4s, v4.4s, v4.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea53463 // cmhi v3.4s, v3.4s, v5.4s
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test7
+
+loop6:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -13798,7 +19494,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip9
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x6ea03444 // cmhi v4.4s, v2.4s, v0.4s
 	WORD $0x3dc01e7e // ldr q30, [x19,#112]
@@ -13807,7 +19503,7 @@ loop1:
 	WORD $0x1e2603e9 // fmov w9, s31
 	MVN R9, R9
 	TST $5, R9
-	BEQ skip5
+	BEQ skip10
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
 	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
@@ -13841,11 +19537,11 @@ loop1:
 	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
 	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
 
-skip5:
+skip10:
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join8
 
-skip4:
+skip9:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -13876,13 +19572,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join8:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test7:
 	CMP R7, R8
-	BLT loop1
+	BLT loop6
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -13913,40 +19609,90 @@ TEXT ·foldArgMinUint64NEON(SB), NOSPLIT, $0-64
 loop1:
 	WORD $0xad400801 // ldp q1, q2, [x0]
 	WORD $0xad411003 // ldp q3, q4, [x0,#32]
-	WORD $0x6ee23425 // cmhi v5.2d, v1.2d, v2.2d
-	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	WORD $0x6ee43466 // cmhi v6.2d, v3.2d, v4.2d
-	WORD $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
-	WORD $0x6ee634a7 // cmhi v7.2d, v5.2d, v6.2d
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	WORD $0x6ee034a5 // cmhi v5.2d, v5.2d, v0.2d
+	WORD $0xad421805 // ldp q5, q6, [x0,#64]
+	WORD $0xad432007 // ldp q7, q8, [x0,#96]
+	WORD $0x6ee23429 // cmhi v9.2d, v1.2d, v2.2d
+	WORD $0x6e611c49 // bsl v9.16b, v2.16b, v1.16b
+	WORD $0x6ee4346a // cmhi v10.2d, v3.2d, v4.2d
+	WORD $0x6e631c8a // bsl v10.16b, v4.16b, v3.16b
+	WORD $0x6eea352b // cmhi v11.2d, v9.2d, v10.2d
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	WORD $0x6ee634aa // cmhi v10.2d, v5.2d, v6.2d
+	WORD $0x6e651cca // bsl v10.16b, v6.16b, v5.16b
+	WORD $0x6ee834eb // cmhi v11.2d, v7.2d, v8.2d
+	WORD $0x6e671d0b // bsl v11.16b, v8.16b, v7.16b
+	WORD $0x6eeb354c // cmhi v12.2d, v10.2d, v11.2d
+	WORD $0x6eac1d6a // bit v10.16b, v11.16b, v12.16b
+	WORD $0x6eea352b // cmhi v11.2d, v9.2d, v10.2d
+	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
+	WORD $0x6ee03529 // cmhi v9.2d, v9.2d, v0.2d
 	WORD $0x3dc0227e // ldr q30, [x19,#128]
-	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
+	WORD $0x4e3e1d3f // and v31.16b, v9.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e2 // fmov w2, s31
 	MVN R2, R2
 	TST $1, R2
 	BEQ skip3
-	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
-	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
-	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
-	WORD $0x4e140428 // dup v8.4s, v1.s[2]
-	WORD $0x4e140449 // dup v9.4s, v2.s[2]
-	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD $0x6ee634a5 // cmhi v5.2d, v5.2d, v6.2d
-	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
-	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	WORD $0x4ec13829 // zip1 v9.2d, v1.2d, v1.2d
+	WORD $0x4ec2384a // zip1 v10.2d, v2.2d, v2.2d
+	WORD $0x6eea8d2b // cmeq v11.2d, v9.2d, v10.2d
+	WORD $0x4e14042c // dup v12.4s, v1.s[2]
+	WORD $0x4e14044d // dup v13.4s, v2.s[2]
+	WORD $0x4eed358c // cmgt v12.2d, v12.2d, v13.2d
+	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	WORD $0x6eea3529 // cmhi v9.2d, v9.2d, v10.2d
+	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
+	WORD $0x6ea91c41 // bit v1.16b, v2.16b, v9.16b
 	WORD $0x4ec33862 // zip1 v2.2d, v3.2d, v3.2d
-	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
-	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
-	WORD $0x4e140467 // dup v7.4s, v3.s[2]
-	WORD $0x4e140488 // dup v8.4s, v4.s[2]
+	WORD $0x4ec43889 // zip1 v9.2d, v4.2d, v4.2d
+	WORD $0x6ee98c4a // cmeq v10.2d, v2.2d, v9.2d
+	WORD $0x4e14046b // dup v11.4s, v3.s[2]
+	WORD $0x4e14048c // dup v12.4s, v4.s[2]
+	WORD $0x4eec356b // cmgt v11.2d, v11.2d, v12.2d
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6ee93442 // cmhi v2.2d, v2.2d, v9.2d
+	WORD $0x6e221d42 // eor v2.16b, v10.16b, v2.16b
+	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x4ec23844 // zip1 v4.2d, v2.2d, v2.2d
+	WORD $0x6ee48c69 // cmeq v9.2d, v3.2d, v4.2d
+	WORD $0x4e14042a // dup v10.4s, v1.s[2]
+	WORD $0x4e14044b // dup v11.4s, v2.s[2]
+	WORD $0x4eeb354a // cmgt v10.2d, v10.2d, v11.2d
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ee43463 // cmhi v3.2d, v3.2d, v4.2d
+	WORD $0x6e231d23 // eor v3.16b, v9.16b, v3.16b
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	WORD $0x4ec538a2 // zip1 v2.2d, v5.2d, v5.2d
+	WORD $0x4ec638c3 // zip1 v3.2d, v6.2d, v6.2d
+	WORD $0x6ee38c44 // cmeq v4.2d, v2.2d, v3.2d
+	WORD $0x4e1404a9 // dup v9.4s, v5.s[2]
+	WORD $0x4e1404ca // dup v10.4s, v6.s[2]
+	WORD $0x4eea3529 // cmgt v9.2d, v9.2d, v10.2d
+	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
+	WORD $0x6ee33442 // cmhi v2.2d, v2.2d, v3.2d
+	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
+	WORD $0x6e651cc2 // bsl v2.16b, v6.16b, v5.16b
+	WORD $0x4ec738e3 // zip1 v3.2d, v7.2d, v7.2d
+	WORD $0x4ec83904 // zip1 v4.2d, v8.2d, v8.2d
+	WORD $0x6ee48c65 // cmeq v5.2d, v3.2d, v4.2d
+	WORD $0x4e1404e6 // dup v6.4s, v7.s[2]
+	WORD $0x4e140509 // dup v9.4s, v8.s[2]
+	WORD $0x4ee934c6 // cmgt v6.2d, v6.2d, v9.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee43463 // cmhi v3.2d, v3.2d, v4.2d
+	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
+	WORD $0x6e671d03 // bsl v3.16b, v8.16b, v7.16b
+	WORD $0x4ec23844 // zip1 v4.2d, v2.2d, v2.2d
+	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
+	WORD $0x6ee58c86 // cmeq v6.2d, v4.2d, v5.2d
+	WORD $0x4e140447 // dup v7.4s, v2.s[2]
+	WORD $0x4e140468 // dup v8.4s, v3.s[2]
 	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
 	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x6ee53442 // cmhi v2.2d, v2.2d, v5.2d
-	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
-	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
+	WORD $0x6ee53484 // cmhi v4.2d, v4.2d, v5.2d
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
 	WORD $0x4ec23844 // zip1 v4.2d, v2.2d, v2.2d
 	WORD $0x6ee48c65 // cmeq v5.2d, v3.2d, v4.2d
@@ -13970,12 +19716,13 @@ loop1:
 
 skip3:
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test5
 
 loop4:
@@ -14037,9 +19784,118 @@ TEXT ·inclusiveArgMinUint64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R2
 	MOVD bytes+24(FP), R3
 	MOVD $0, R6
+	MOVD R3, R7
+	AND $-64, R7
 	B test2
 
 loop1:
+	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
+	ADD R6<<0, R1, R16
+	WORD $0xad400a01 // ldp q1, q2, [x16]
+	WORD $0xad411203 // ldp q3, q4, [x16,#32]
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	ADD R6<<0, R2, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x6ee23425 // cmhi v5.2d, v1.2d, v2.2d
+	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	WORD $0x6ee43466 // cmhi v6.2d, v3.2d, v4.2d
+	WORD $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD $0x6ee634a7 // cmhi v7.2d, v5.2d, v6.2d
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x6ee034a5 // cmhi v5.2d, v5.2d, v0.2d
+	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
+	WORD $0x5ef1bbff // addp d31, v31.2d
+	WORD $0x1e2603e8 // fmov w8, s31
+	MVN R8, R8
+	TST $1, R8
+	BEQ skip3
+	WORD $0x4ec03805 // zip1 v5.2d, v0.2d, v0.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee634a5 // cmhi v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x3ca66845 // str q5, [x2,x6]
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4e140449 // dup v9.4s, v2.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee634a5 // cmhi v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140407 // dup v7.4s, v0.s[2]
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee53442 // cmhi v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
+	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4e140468 // dup v8.4s, v3.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee53442 // cmhi v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x6ee38c45 // cmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140406 // dup v6.4s, v0.s[2]
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee33442 // cmhi v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
+	WORD $0x6ee38c45 // cmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140426 // dup v6.4s, v1.s[2]
+	WORD $0x4e140487 // dup v7.4s, v4.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee33442 // cmhi v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x6ee38c44 // cmeq v4.2d, v2.2d, v3.2d
+	WORD $0x4e140405 // dup v5.4s, v0.s[2]
+	WORD $0x4e140426 // dup v6.4s, v1.s[2]
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x6ee33442 // cmhi v2.2d, v2.2d, v3.2d
+	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+
+skip3:
+	ADD $64, R6
+
+test2:
+	CMP R7, R6
+	BLT loop1
+	B test5
+
+loop4:
 	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
 	WORD $0x3ce66821 // ldr q1, [x1,x6]
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
@@ -14050,7 +19906,7 @@ loop1:
 	WORD $0x1e2603e7 // fmov w7, s31
 	MVN R7, R7
 	TST $1, R7
-	BEQ skip3
+	BEQ skip6
 	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
 	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
 	WORD $0x6ee38c44 // cmeq v4.2d, v2.2d, v3.2d
@@ -14072,13 +19928,13 @@ loop1:
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
 
-skip3:
+skip6:
 	WORD $0x3ca66842 // str q2, [x2,x6]
 	ADD $16, R6
 
-test2:
+test5:
 	CMP R3, R6
-	BLT loop1
+	BLT loop4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -14109,9 +19965,118 @@ TEXT ·exclusiveArgMinUint64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R2
 	MOVD bytes+24(FP), R3
 	MOVD $0, R6
+	MOVD R3, R7
+	AND $-64, R7
 	B test2
 
 loop1:
+	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
+	ADD R6<<0, R1, R16
+	WORD $0xad400a01 // ldp q1, q2, [x16]
+	WORD $0xad411203 // ldp q3, q4, [x16,#32]
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	ADD R6<<0, R2, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x6ee23425 // cmhi v5.2d, v1.2d, v2.2d
+	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	WORD $0x6ee43466 // cmhi v6.2d, v3.2d, v4.2d
+	WORD $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD $0x6ee634a7 // cmhi v7.2d, v5.2d, v6.2d
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x6ee034a5 // cmhi v5.2d, v5.2d, v0.2d
+	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
+	WORD $0x5ef1bbff // addp d31, v31.2d
+	WORD $0x1e2603e8 // fmov w8, s31
+	MVN R8, R8
+	TST $1, R8
+	BEQ skip3
+	WORD $0x4ec03805 // zip1 v5.2d, v0.2d, v0.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee634a5 // cmhi v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x4ec23847 // zip1 v7.2d, v2.2d, v2.2d
+	WORD $0x6ee78cc8 // cmeq v8.2d, v6.2d, v7.2d
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4e14044a // dup v10.4s, v2.s[2]
+	WORD $0x4eea3529 // cmgt v9.2d, v9.2d, v10.2d
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ee734c6 // cmhi v6.2d, v6.2d, v7.2d
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c41 // bit v1.16b, v2.16b, v6.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x6ee68c47 // cmeq v7.2d, v2.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee63442 // cmhi v2.2d, v2.2d, v6.2d
+	WORD $0x6e221ce2 // eor v2.16b, v7.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800605 // str q5, [x16,#16]
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x4ec33866 // zip1 v6.2d, v3.2d, v3.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4e140469 // dup v9.4s, v3.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee634a5 // cmhi v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
+	WORD $0x4ec03803 // zip1 v3.2d, v0.2d, v0.2d
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x6ee58c66 // cmeq v6.2d, v3.2d, v5.2d
+	WORD $0x4e140407 // dup v7.4s, v0.s[2]
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee53463 // cmhi v3.2d, v3.2d, v5.2d
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
+	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4e140488 // dup v8.4s, v4.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee53442 // cmhi v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13824 // zip1 v4.2d, v1.2d, v1.2d
+	WORD $0x6ee48c45 // cmeq v5.2d, v2.2d, v4.2d
+	WORD $0x4e140406 // dup v6.4s, v0.s[2]
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee43442 // cmhi v2.2d, v2.2d, v4.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x3d800e03 // str q3, [x16,#48]
+
+skip3:
+	ADD $64, R6
+
+test2:
+	CMP R7, R6
+	BLT loop1
+	B test5
+
+loop4:
 	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
 	WORD $0x3ce66821 // ldr q1, [x1,x6]
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
@@ -14123,7 +20088,7 @@ loop1:
 	WORD $0x1e2603e7 // fmov w7, s31
 	MVN R7, R7
 	TST $1, R7
-	BEQ skip3
+	BEQ skip6
 	WORD $0x4ec03803 // zip1 v3.2d, v0.2d, v0.2d
 	WORD $0x4ec13824 // zip1 v4.2d, v1.2d, v1.2d
 	WORD $0x6ee48c65 // cmeq v5.2d, v3.2d, v4.2d
@@ -14145,13 +20110,13 @@ loop1:
 	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
 	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
 
-skip3:
+skip6:
 	WORD $0x3ca66842 // str q2, [x2,x6]
 	ADD $16, R6
 
-test2:
+test5:
 	CMP R3, R6
-	BLT loop1
+	BLT loop4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -14183,9 +20148,210 @@ TEXT ·segmentedArgMinUint64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400a01 // ldp q1, q2, [x16]
+	WORD $0xad411203 // ldp q3, q4, [x16,#32]
+	WORD $0xbd400005 // ldr s5, [x0]
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x3ca868c0 // str q0, [x6,x8]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x6ee23425 // cmhi v5.2d, v1.2d, v2.2d
+	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	WORD $0x6ee43466 // cmhi v6.2d, v3.2d, v4.2d
+	WORD $0x6e631c86 // bsl v6.16b, v4.16b, v3.16b
+	WORD $0x6ee634a7 // cmhi v7.2d, v5.2d, v6.2d
+	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
+	WORD $0x6ee034a5 // cmhi v5.2d, v5.2d, v0.2d
+	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
+	WORD $0x5ef1bbff // addp d31, v31.2d
+	WORD $0x1e2603ea // fmov w10, s31
+	MVN R10, R10
+	TST $1, R10
+	BEQ skip5
+	WORD $0x4ec03805 // zip1 v5.2d, v0.2d, v0.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee634a5 // cmhi v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x3ca868c5 // str q5, [x6,x8]
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4e140449 // dup v9.4s, v2.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee634a5 // cmhi v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140407 // dup v7.4s, v0.s[2]
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee53442 // cmhi v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
+	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4e140468 // dup v8.4s, v3.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee53442 // cmhi v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x6ee38c45 // cmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140406 // dup v6.4s, v0.s[2]
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee33442 // cmhi v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
+	WORD $0x6ee38c45 // cmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140426 // dup v6.4s, v1.s[2]
+	WORD $0x4e140487 // dup v7.4s, v4.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee33442 // cmhi v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x6ee38c44 // cmeq v4.2d, v2.2d, v3.2d
+	WORD $0x4e140405 // dup v5.4s, v0.s[2]
+	WORD $0x4e140426 // dup v6.4s, v1.s[2]
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x6ee33442 // cmhi v2.2d, v2.2d, v3.2d
+	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+
+skip5:
+	ADD $4, R0
+	B join3
+
+skip4:
+	WORD $0x4d40c005 // ld1r {v5.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f00a5 // tbl v5.16b, {v5.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ee68ca5 // cmeq v5.2d, v5.2d, v6.2d
+	WORD $0x4ec03806 // zip1 v6.2d, v0.2d, v0.2d
+	WORD $0x4ec13827 // zip1 v7.2d, v1.2d, v1.2d
+	WORD $0x6ee78cc8 // cmeq v8.2d, v6.2d, v7.2d
+	WORD $0x4e140409 // dup v9.4s, v0.s[2]
+	WORD $0x4e14042a // dup v10.4s, v1.s[2]
+	WORD $0x4eea3529 // cmgt v9.2d, v9.2d, v10.2d
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ee734c6 // cmhi v6.2d, v6.2d, v7.2d
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c20 // bit v0.16b, v1.16b, v6.16b
+	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3ca868c1 // str q1, [x6,x8]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
+	WORD $0x4ec03805 // zip1 v5.2d, v0.2d, v0.2d
+	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
+	WORD $0x6ee68ca7 // cmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140449 // dup v9.4s, v2.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee634a5 // cmhi v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	ADD R8<<0, R6, R16
+	WORD $0x3d800601 // str q1, [x16,#16]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00262 // ldr q2, [x19]
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
+	WORD $0x6ee58c46 // cmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140407 // dup v7.4s, v0.s[2]
+	WORD $0x4e140468 // dup v8.4s, v3.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee53442 // cmhi v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6ea21c60 // bit v0.16b, v3.16b, v2.16b
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3d800a01 // str q1, [x16,#32]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00262 // ldr q2, [x19]
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
+	WORD $0x6ee38c45 // cmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140406 // dup v6.4s, v0.s[2]
+	WORD $0x4e140487 // dup v7.4s, v4.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee33442 // cmhi v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
+	WORD $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3d800e01 // str q1, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test7
+
+loop6:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86841 // ldr q1, [x2,x8]
 	WORD $0x4d40c002 // ld1r {v2.16b}, [x0]
@@ -14196,7 +20362,7 @@ loop1:
 	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip9
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x6ee03423 // cmhi v3.2d, v1.2d, v0.2d
 	WORD $0x3dc0227e // ldr q30, [x19,#128]
@@ -14205,7 +20371,7 @@ loop1:
 	WORD $0x1e2603e9 // fmov w9, s31
 	MVN R9, R9
 	TST $1, R9
-	BEQ skip5
+	BEQ skip10
 	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
 	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
 	WORD $0x6ee38c44 // cmeq v4.2d, v2.2d, v3.2d
@@ -14227,11 +20393,11 @@ loop1:
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
 
-skip5:
+skip10:
 	WORD $0x4ea21c41 // mov v1.16b, v2.16b
-	B join3
+	B join8
 
-skip4:
+skip9:
 	WORD $0x3dc00263 // ldr q3, [x19]
 	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
 	WORD $0x4ec03803 // zip1 v3.2d, v0.2d, v0.2d
@@ -14247,13 +20413,13 @@ skip4:
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4ea11c20 // mov v0.16b, v1.16b
 
-join3:
+join8:
 	WORD $0x3ca868c1 // str q1, [x6,x8]
 	ADD $16, R8
 
-test2:
+test7:
 	CMP R7, R8
-	BLT loop1
+	BLT loop6
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -14276,37 +20442,83 @@ TEXT ·foldArgMinFloat32NEON(SB), NOSPLIT, $0-64
 loop1:
 	WORD $0xad400c02 // ldp q2, q3, [x0]
 	WORD $0xad411404 // ldp q4, q5, [x0,#32]
-	WORD $0x4ea2c466 // fminnm v6.4s, v3.4s, v2.4s
-	WORD $0x4ea4c4a7 // fminnm v7.4s, v5.4s, v4.4s
-	WORD $0x4ea6c4e6 // fminnm v6.4s, v7.4s, v6.4s
-	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
+	WORD $0xad421c06 // ldp q6, q7, [x0,#64]
+	WORD $0xad432408 // ldp q8, q9, [x0,#96]
+	WORD $0x4ea2c46a // fminnm v10.4s, v3.4s, v2.4s
+	WORD $0x4ea4c4ab // fminnm v11.4s, v5.4s, v4.4s
+	WORD $0x4eaac56a // fminnm v10.4s, v11.4s, v10.4s
+	WORD $0x4ea6c4eb // fminnm v11.4s, v7.4s, v6.4s
+	WORD $0x4ea8c52c // fminnm v12.4s, v9.4s, v8.4s
+	WORD $0x4eabc58b // fminnm v11.4s, v12.4s, v11.4s
+	WORD $0x4eaac56a // fminnm v10.4s, v11.4s, v10.4s
+	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
 	WORD $0x3dc01e7e // ldr q30, [x19,#112]
-	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
+	WORD $0x4e3e1d5f // and v31.16b, v10.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e2 // fmov w2, s31
 	MVN R2, R2
 	TST $5, R2
 	BEQ skip3
-	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
-	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
-	WORD $0x4e27e4c8 // fcmeq v8.4s, v6.4s, v7.4s
-	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
-	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
-	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
-	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
-	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x4e82284a // trn1 v10.4s, v2.4s, v2.4s
+	WORD $0x4e83286b // trn1 v11.4s, v3.4s, v3.4s
+	WORD $0x4e2be54c // fcmeq v12.4s, v10.4s, v11.4s
+	WORD $0x4e82684d // trn2 v13.4s, v2.4s, v2.4s
+	WORD $0x4e83686e // trn2 v14.4s, v3.4s, v3.4s
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD $0x6eabe54a // fcmgt v10.4s, v10.4s, v11.4s
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x6eaa1c62 // bit v2.16b, v3.16b, v10.16b
 	WORD $0x4e842883 // trn1 v3.4s, v4.4s, v4.4s
-	WORD $0x4e8528a6 // trn1 v6.4s, v5.4s, v5.4s
-	WORD $0x4e26e467 // fcmeq v7.4s, v3.4s, v6.4s
-	WORD $0x4e846888 // trn2 v8.4s, v4.4s, v4.4s
-	WORD $0x4e8568a9 // trn2 v9.4s, v5.4s, v5.4s
+	WORD $0x4e8528aa // trn1 v10.4s, v5.4s, v5.4s
+	WORD $0x4e2ae46b // fcmeq v11.4s, v3.4s, v10.4s
+	WORD $0x4e84688c // trn2 v12.4s, v4.4s, v4.4s
+	WORD $0x4e8568ad // trn2 v13.4s, v5.4s, v5.4s
+	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
+	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	WORD $0x6eaae463 // fcmgt v3.4s, v3.4s, v10.4s
+	WORD $0x6e231d63 // eor v3.16b, v11.16b, v3.16b
+	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
+	WORD $0x4e25e48a // fcmeq v10.4s, v4.4s, v5.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4e83686c // trn2 v12.4s, v3.4s, v3.4s
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
+	WORD $0x6e241d44 // eor v4.16b, v10.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e8628c3 // trn1 v3.4s, v6.4s, v6.4s
+	WORD $0x4e8728e4 // trn1 v4.4s, v7.4s, v7.4s
+	WORD $0x4e24e465 // fcmeq v5.4s, v3.4s, v4.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e8768eb // trn2 v11.4s, v7.4s, v7.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
+	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
+	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
+	WORD $0x6e661ce3 // bsl v3.16b, v7.16b, v6.16b
+	WORD $0x4e882904 // trn1 v4.4s, v8.4s, v8.4s
+	WORD $0x4e892925 // trn1 v5.4s, v9.4s, v9.4s
+	WORD $0x4e25e486 // fcmeq v6.4s, v4.4s, v5.4s
+	WORD $0x4e886907 // trn2 v7.4s, v8.4s, v8.4s
+	WORD $0x4e89692a // trn2 v10.4s, v9.4s, v9.4s
+	WORD $0x4eaa34e7 // cmgt v7.4s, v7.4s, v10.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6e681d24 // bsl v4.16b, v9.16b, v8.16b
+	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
+	WORD $0x4e842886 // trn1 v6.4s, v4.4s, v4.4s
+	WORD $0x4e26e4a7 // fcmeq v7.4s, v5.4s, v6.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4e846889 // trn2 v9.4s, v4.4s, v4.4s
 	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD $0x6ea6e463 // fcmgt v3.4s, v3.4s, v6.4s
-	WORD $0x6e231ce3 // eor v3.16b, v7.16b, v3.16b
-	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
+	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
 	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
 	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
 	WORD $0x4e25e486 // fcmeq v6.4s, v4.4s, v5.4s
@@ -14342,12 +20554,13 @@ loop1:
 
 skip3:
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test5
 
 loop4:
@@ -14413,9 +20626,163 @@ TEXT ·inclusiveArgMinFloat32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R2
 	MOVD bytes+24(FP), R3
 	MOVD $0, R6
+	MOVD R3, R7
+	AND $-64, R7
 	B test2
 
 loop1:
+	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
+	ADD R6<<0, R1, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	ADD R6<<0, R2, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ea2c466 // fminnm v6.4s, v3.4s, v2.4s
+	WORD $0x4ea4c4a7 // fminnm v7.4s, v5.4s, v4.4s
+	WORD $0x4ea6c4e6 // fminnm v6.4s, v7.4s, v6.4s
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
+	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
+	WORD $0x4eb1bbff // addv s31, v31.4s
+	WORD $0x1e2603e8 // fmov w8, s31
+	MVN R8, R8
+	TST $5, R8
+	BEQ skip3
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x4e28e4e9 // fcmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x4e802806 // trn1 v6.4s, v0.4s, v0.4s
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x4e27e4c8 // fcmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x3ca66846 // str q6, [x2,x6]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e832868 // trn1 v8.4s, v3.4s, v3.4s
+	WORD $0x4e28e4e9 // fcmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e83686b // trn2 v11.4s, v3.4s, v3.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
+	WORD $0x4e27e4c8 // fcmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x4e26e467 // fcmeq v7.4s, v3.4s, v6.4s
+	WORD $0x4e806808 // trn2 v8.4s, v0.4s, v0.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea6e463 // fcmgt v3.4s, v3.4s, v6.4s
+	WORD $0x6e231ce3 // eor v3.16b, v7.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x4e842887 // trn1 v7.4s, v4.4s, v4.4s
+	WORD $0x4e27e4c8 // fcmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4e84688a // trn2 v10.4s, v4.4s, v4.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x4e26e487 // fcmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e24e466 // fcmeq v6.4s, v3.4s, v4.4s
+	WORD $0x4e806807 // trn2 v7.4s, v0.4s, v0.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
+	WORD $0x4e8528a6 // trn1 v6.4s, v5.4s, v5.4s
+	WORD $0x4e26e487 // fcmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4e8568a9 // trn2 v9.4s, v5.4s, v5.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
+	WORD $0x4e25e486 // fcmeq v6.4s, v4.4s, v5.4s
+	WORD $0x4e826847 // trn2 v7.4s, v2.4s, v2.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e24e465 // fcmeq v5.4s, v3.4s, v4.4s
+	WORD $0x4e806806 // trn2 v6.4s, v0.4s, v0.4s
+	WORD $0x4e826847 // trn2 v7.4s, v2.4s, v2.4s
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
+	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+
+skip3:
+	ADD $64, R6
+
+test2:
+	CMP R7, R6
+	BLT loop1
+	B test5
+
+loop4:
 	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
 	WORD $0x3ce66822 // ldr q2, [x1,x6]
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -14426,7 +20793,7 @@ loop1:
 	WORD $0x1e2603e7 // fmov w7, s31
 	MVN R7, R7
 	TST $5, R7
-	BEQ skip3
+	BEQ skip6
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
 	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
@@ -14460,13 +20827,13 @@ loop1:
 	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
 	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
 
-skip3:
+skip6:
 	WORD $0x3ca66843 // str q3, [x2,x6]
 	ADD $16, R6
 
-test2:
+test5:
 	CMP R3, R6
-	BLT loop1
+	BLT loop4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -14489,9 +20856,167 @@ TEXT ·exclusiveArgMinFloat32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R2
 	MOVD bytes+24(FP), R3
 	MOVD $0, R6
+	MOVD R3, R7
+	AND $-64, R7
 	B test2
 
 loop1:
+	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
+	ADD R6<<0, R1, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	ADD R6<<0, R2, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ea2c466 // fminnm v6.4s, v3.4s, v2.4s
+	WORD $0x4ea4c4a7 // fminnm v7.4s, v5.4s, v4.4s
+	WORD $0x4ea6c4e6 // fminnm v6.4s, v7.4s, v6.4s
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
+	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
+	WORD $0x4eb1bbff // addv s31, v31.4s
+	WORD $0x1e2603e8 // fmov w8, s31
+	MVN R8, R8
+	TST $5, R8
+	BEQ skip3
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x4e28e4e9 // fcmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x4e802806 // trn1 v6.4s, v0.4s, v0.4s
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x4e27e4c8 // fcmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x6e064007 // ext v7.16b, v0.16b, v6.16b, #8
+	WORD $0x3ca66847 // str q7, [x2,x6]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x4e8728e8 // trn1 v8.4s, v7.4s, v7.4s
+	WORD $0x4e832869 // trn1 v9.4s, v3.4s, v3.4s
+	WORD $0x4e29e50a // fcmeq v10.4s, v8.4s, v9.4s
+	WORD $0x4e8768eb // trn2 v11.4s, v7.4s, v7.4s
+	WORD $0x4e83686c // trn2 v12.4s, v3.4s, v3.4s
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6ea9e508 // fcmgt v8.4s, v8.4s, v9.4s
+	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
+	WORD $0x6ee81ce3 // bif v3.16b, v7.16b, v8.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x4e832868 // trn1 v8.4s, v3.4s, v3.4s
+	WORD $0x4e28e4e9 // fcmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4e83686b // trn2 v11.4s, v3.4s, v3.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x4e27e468 // fcmeq v8.4s, v3.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
+	WORD $0x6e231d03 // eor v3.16b, v8.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x6e0340c6 // ext v6.16b, v6.16b, v3.16b, #8
+	WORD $0x3d800606 // str q6, [x16,#16]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e842888 // trn1 v8.4s, v4.4s, v4.4s
+	WORD $0x4e28e4e9 // fcmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e84688b // trn2 v11.4s, v4.4s, v4.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc4 // bif v4.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x4e842887 // trn1 v7.4s, v4.4s, v4.4s
+	WORD $0x4e27e4c8 // fcmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4e84688a // trn2 v10.4s, v4.4s, v4.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c82 // bit v2.16b, v4.16b, v6.16b
+	WORD $0x4e802804 // trn1 v4.4s, v0.4s, v0.4s
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x4e26e487 // fcmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e806808 // trn2 v8.4s, v0.4s, v0.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e044063 // ext v3.16b, v3.16b, v4.16b, #8
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x4e8528a7 // trn1 v7.4s, v5.4s, v5.4s
+	WORD $0x4e27e4c8 // fcmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4e8568aa // trn2 v10.4s, v5.4s, v5.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x4e26e4a7 // fcmeq v7.4s, v5.4s, v6.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c62 // bit v2.16b, v3.16b, v5.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
+	WORD $0x4e25e466 // fcmeq v6.4s, v3.4s, v5.4s
+	WORD $0x4e806807 // trn2 v7.4s, v0.4s, v0.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x6e004082 // ext v2.16b, v4.16b, v0.16b, #8
+	WORD $0x3d800e02 // str q2, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+
+skip3:
+	ADD $64, R6
+
+test2:
+	CMP R7, R6
+	BLT loop1
+	B test5
+
+loop4:
 	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
 	WORD $0x3ce66822 // ldr q2, [x1,x6]
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
@@ -14503,7 +21028,7 @@ loop1:
 	WORD $0x1e2603e7 // fmov w7, s31
 	MVN R7, R7
 	TST $5, R7
-	BEQ skip3
+	BEQ skip6
 	WORD $0x6e024024 // ext v4.16b, v1.16b, v2.16b, #8
 	WORD $0x4e842885 // trn1 v5.4s, v4.4s, v4.4s
 	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
@@ -14537,14 +21062,14 @@ loop1:
 	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
 	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
 
-skip3:
+skip6:
 	WORD $0x6e044062 // ext v2.16b, v3.16b, v4.16b, #8
 	WORD $0x3ca66842 // str q2, [x2,x6]
 	ADD $16, R6
 
-test2:
+test5:
 	CMP R3, R6
-	BLT loop1
+	BLT loop4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -14568,9 +21093,312 @@ TEXT ·segmentedArgMinFloat32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x3ca868c0 // str q0, [x6,x8]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ea2c466 // fminnm v6.4s, v3.4s, v2.4s
+	WORD $0x4ea4c4a7 // fminnm v7.4s, v5.4s, v4.4s
+	WORD $0x4ea6c4e6 // fminnm v6.4s, v7.4s, v6.4s
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
+	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
+	WORD $0x4eb1bbff // addv s31, v31.4s
+	WORD $0x1e2603ea // fmov w10, s31
+	MVN R10, R10
+	TST $5, R10
+	BEQ skip5
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x4e28e4e9 // fcmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
+	WORD $0x4e802806 // trn1 v6.4s, v0.4s, v0.4s
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x4e27e4c8 // fcmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e82684a // trn2 v10.4s, v2.4s, v2.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6e601c46 // bsl v6.16b, v2.16b, v0.16b
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x4e8628c7 // trn1 v7.4s, v6.4s, v6.4s
+	WORD $0x4e832868 // trn1 v8.4s, v3.4s, v3.4s
+	WORD $0x4e28e4e9 // fcmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e8668ca // trn2 v10.4s, v6.4s, v6.4s
+	WORD $0x4e83686b // trn2 v11.4s, v3.4s, v3.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
+	WORD $0x4e27e4c8 // fcmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x4e26e467 // fcmeq v7.4s, v3.4s, v6.4s
+	WORD $0x4e806808 // trn2 v8.4s, v0.4s, v0.4s
+	WORD $0x4e826849 // trn2 v9.4s, v2.4s, v2.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea6e463 // fcmgt v3.4s, v3.4s, v6.4s
+	WORD $0x6e231ce3 // eor v3.16b, v7.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x4e842887 // trn1 v7.4s, v4.4s, v4.4s
+	WORD $0x4e27e4c8 // fcmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4e84688a // trn2 v10.4s, v4.4s, v4.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832866 // trn1 v6.4s, v3.4s, v3.4s
+	WORD $0x4e26e487 // fcmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4e836869 // trn2 v9.4s, v3.4s, v3.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e24e466 // fcmeq v6.4s, v3.4s, v4.4s
+	WORD $0x4e806807 // trn2 v7.4s, v0.4s, v0.4s
+	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
+	WORD $0x4e8528a6 // trn1 v6.4s, v5.4s, v5.4s
+	WORD $0x4e26e487 // fcmeq v7.4s, v4.4s, v6.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4e8568a9 // trn2 v9.4s, v5.4s, v5.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea6e484 // fcmgt v4.4s, v4.4s, v6.4s
+	WORD $0x6e241ce4 // eor v4.16b, v7.16b, v4.16b
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e832865 // trn1 v5.4s, v3.4s, v3.4s
+	WORD $0x4e25e486 // fcmeq v6.4s, v4.4s, v5.4s
+	WORD $0x4e826847 // trn2 v7.4s, v2.4s, v2.4s
+	WORD $0x4e836868 // trn2 v8.4s, v3.4s, v3.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4e24e465 // fcmeq v5.4s, v3.4s, v4.4s
+	WORD $0x4e806806 // trn2 v6.4s, v0.4s, v0.4s
+	WORD $0x4e826847 // trn2 v7.4s, v2.4s, v2.4s
+	WORD $0x4ea734c6 // cmgt v6.4s, v6.4s, v7.4s
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
+	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+
+skip5:
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x4e88290a // trn1 v10.4s, v8.4s, v8.4s
+	WORD $0x4e82284b // trn1 v11.4s, v2.4s, v2.4s
+	WORD $0x4e2be54c // fcmeq v12.4s, v10.4s, v11.4s
+	WORD $0x4e88690d // trn2 v13.4s, v8.4s, v8.4s
+	WORD $0x4e82684e // trn2 v14.4s, v2.4s, v2.4s
+	WORD $0x4eae35ad // cmgt v13.4s, v13.4s, v14.4s
+	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
+	WORD $0x6eabe54a // fcmgt v10.4s, v10.4s, v11.4s
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x6eaa1c48 // bit v8.16b, v2.16b, v10.16b
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x4e802807 // trn1 v7.4s, v0.4s, v0.4s
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x4e28e4e9 // fcmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e80680a // trn2 v10.4s, v0.4s, v0.4s
+	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ea71c40 // bit v0.16b, v2.16b, v7.16b
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x4e8728e9 // trn1 v9.4s, v7.4s, v7.4s
+	WORD $0x4e83286a // trn1 v10.4s, v3.4s, v3.4s
+	WORD $0x4e2ae52b // fcmeq v11.4s, v9.4s, v10.4s
+	WORD $0x4e8768ec // trn2 v12.4s, v7.4s, v7.4s
+	WORD $0x4e83686d // trn2 v13.4s, v3.4s, v3.4s
+	WORD $0x4ead358c // cmgt v12.4s, v12.4s, v13.4s
+	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	WORD $0x6eaae529 // fcmgt v9.4s, v9.4s, v10.4s
+	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
+	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x4e802806 // trn1 v6.4s, v0.4s, v0.4s
+	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
+	WORD $0x4e27e4c8 // fcmeq v8.4s, v6.4s, v7.4s
+	WORD $0x4e806809 // trn2 v9.4s, v0.4s, v0.4s
+	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
+	WORD $0x4eaa3529 // cmgt v9.4s, v9.4s, v10.4s
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x4e8628c8 // trn1 v8.4s, v6.4s, v6.4s
+	WORD $0x4e842889 // trn1 v9.4s, v4.4s, v4.4s
+	WORD $0x4e29e50a // fcmeq v10.4s, v8.4s, v9.4s
+	WORD $0x4e8668cb // trn2 v11.4s, v6.4s, v6.4s
+	WORD $0x4e84688c // trn2 v12.4s, v4.4s, v4.4s
+	WORD $0x4eac356b // cmgt v11.4s, v11.4s, v12.4s
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6ea9e508 // fcmgt v8.4s, v8.4s, v9.4s
+	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
+	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e842886 // trn1 v6.4s, v4.4s, v4.4s
+	WORD $0x4e26e467 // fcmeq v7.4s, v3.4s, v6.4s
+	WORD $0x4e806808 // trn2 v8.4s, v0.4s, v0.4s
+	WORD $0x4e846889 // trn2 v9.4s, v4.4s, v4.4s
+	WORD $0x4ea93508 // cmgt v8.4s, v8.4s, v9.4s
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ea6e463 // fcmgt v3.4s, v3.4s, v6.4s
+	WORD $0x6e231ce3 // eor v3.16b, v7.16b, v3.16b
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x4e842887 // trn1 v7.4s, v4.4s, v4.4s
+	WORD $0x4e8528a8 // trn1 v8.4s, v5.4s, v5.4s
+	WORD $0x4e28e4e9 // fcmeq v9.4s, v7.4s, v8.4s
+	WORD $0x4e84688a // trn2 v10.4s, v4.4s, v4.4s
+	WORD $0x4e8568ab // trn2 v11.4s, v5.4s, v5.4s
+	WORD $0x4eab354a // cmgt v10.4s, v10.4s, v11.4s
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
+	WORD $0x6e271d27 // eor v7.16b, v9.16b, v7.16b
+	WORD $0x6ea71ca4 // bit v4.16b, v5.16b, v7.16b
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x4e802803 // trn1 v3.4s, v0.4s, v0.4s
+	WORD $0x4e842885 // trn1 v5.4s, v4.4s, v4.4s
+	WORD $0x4e25e466 // fcmeq v6.4s, v3.4s, v5.4s
+	WORD $0x4e806807 // trn2 v7.4s, v0.4s, v0.4s
+	WORD $0x4e846888 // trn2 v8.4s, v4.4s, v4.4s
+	WORD $0x4ea834e7 // cmgt v7.4s, v7.4s, v8.4s
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ea5e463 // fcmgt v3.4s, v3.4s, v5.4s
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test7
+
+loop6:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -14581,7 +21409,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip9
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
 	WORD $0x3dc01e7e // ldr q30, [x19,#112]
@@ -14590,7 +21418,7 @@ loop1:
 	WORD $0x1e2603e9 // fmov w9, s31
 	MVN R9, R9
 	TST $5, R9
-	BEQ skip5
+	BEQ skip10
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x4e832864 // trn1 v4.4s, v3.4s, v3.4s
 	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
@@ -14624,11 +21452,11 @@ loop1:
 	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
 	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
 
-skip5:
+skip10:
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join8
 
-skip4:
+skip9:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -14659,13 +21487,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join8:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test7:
 	CMP R7, R8
-	BLT loop1
+	BLT loop6
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -14696,37 +21524,83 @@ TEXT ·foldArgMinFloat64NEON(SB), NOSPLIT, $0-64
 loop1:
 	WORD $0xad400801 // ldp q1, q2, [x0]
 	WORD $0xad411003 // ldp q3, q4, [x0,#32]
-	WORD $0x4ee1c445 // fminnm v5.2d, v2.2d, v1.2d
-	WORD $0x4ee3c486 // fminnm v6.2d, v4.2d, v3.2d
-	WORD $0x4ee5c4c5 // fminnm v5.2d, v6.2d, v5.2d
-	WORD $0x6ee0e4a5 // fcmgt v5.2d, v5.2d, v0.2d
+	WORD $0xad421805 // ldp q5, q6, [x0,#64]
+	WORD $0xad432007 // ldp q7, q8, [x0,#96]
+	WORD $0x4ee1c449 // fminnm v9.2d, v2.2d, v1.2d
+	WORD $0x4ee3c48a // fminnm v10.2d, v4.2d, v3.2d
+	WORD $0x4ee9c549 // fminnm v9.2d, v10.2d, v9.2d
+	WORD $0x4ee5c4ca // fminnm v10.2d, v6.2d, v5.2d
+	WORD $0x4ee7c50b // fminnm v11.2d, v8.2d, v7.2d
+	WORD $0x4eeac56a // fminnm v10.2d, v11.2d, v10.2d
+	WORD $0x4ee9c549 // fminnm v9.2d, v10.2d, v9.2d
+	WORD $0x6ee0e529 // fcmgt v9.2d, v9.2d, v0.2d
 	WORD $0x3dc0227e // ldr q30, [x19,#128]
-	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
+	WORD $0x4e3e1d3f // and v31.16b, v9.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e2 // fmov w2, s31
 	MVN R2, R2
 	TST $1, R2
 	BEQ skip3
-	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
-	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
-	WORD $0x4e66e4a7 // fcmeq v7.2d, v5.2d, v6.2d
-	WORD $0x4e140428 // dup v8.4s, v1.s[2]
-	WORD $0x4e140449 // dup v9.4s, v2.s[2]
-	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
-	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
-	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	WORD $0x4ec13829 // zip1 v9.2d, v1.2d, v1.2d
+	WORD $0x4ec2384a // zip1 v10.2d, v2.2d, v2.2d
+	WORD $0x4e6ae52b // fcmeq v11.2d, v9.2d, v10.2d
+	WORD $0x4e14042c // dup v12.4s, v1.s[2]
+	WORD $0x4e14044d // dup v13.4s, v2.s[2]
+	WORD $0x4eed358c // cmgt v12.2d, v12.2d, v13.2d
+	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
+	WORD $0x6eeae529 // fcmgt v9.2d, v9.2d, v10.2d
+	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
+	WORD $0x6ea91c41 // bit v1.16b, v2.16b, v9.16b
 	WORD $0x4ec33862 // zip1 v2.2d, v3.2d, v3.2d
-	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
-	WORD $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
-	WORD $0x4e140467 // dup v7.4s, v3.s[2]
-	WORD $0x4e140488 // dup v8.4s, v4.s[2]
+	WORD $0x4ec43889 // zip1 v9.2d, v4.2d, v4.2d
+	WORD $0x4e69e44a // fcmeq v10.2d, v2.2d, v9.2d
+	WORD $0x4e14046b // dup v11.4s, v3.s[2]
+	WORD $0x4e14048c // dup v12.4s, v4.s[2]
+	WORD $0x4eec356b // cmgt v11.2d, v11.2d, v12.2d
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6ee9e442 // fcmgt v2.2d, v2.2d, v9.2d
+	WORD $0x6e221d42 // eor v2.16b, v10.16b, v2.16b
+	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x4ec23844 // zip1 v4.2d, v2.2d, v2.2d
+	WORD $0x4e64e469 // fcmeq v9.2d, v3.2d, v4.2d
+	WORD $0x4e14042a // dup v10.4s, v1.s[2]
+	WORD $0x4e14044b // dup v11.4s, v2.s[2]
+	WORD $0x4eeb354a // cmgt v10.2d, v10.2d, v11.2d
+	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
+	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD $0x6e231d23 // eor v3.16b, v9.16b, v3.16b
+	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
+	WORD $0x4ec538a2 // zip1 v2.2d, v5.2d, v5.2d
+	WORD $0x4ec638c3 // zip1 v3.2d, v6.2d, v6.2d
+	WORD $0x4e63e444 // fcmeq v4.2d, v2.2d, v3.2d
+	WORD $0x4e1404a9 // dup v9.4s, v5.s[2]
+	WORD $0x4e1404ca // dup v10.4s, v6.s[2]
+	WORD $0x4eea3529 // cmgt v9.2d, v9.2d, v10.2d
+	WORD $0x4e241d24 // and v4.16b, v9.16b, v4.16b
+	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
+	WORD $0x6e651cc2 // bsl v2.16b, v6.16b, v5.16b
+	WORD $0x4ec738e3 // zip1 v3.2d, v7.2d, v7.2d
+	WORD $0x4ec83904 // zip1 v4.2d, v8.2d, v8.2d
+	WORD $0x4e64e465 // fcmeq v5.2d, v3.2d, v4.2d
+	WORD $0x4e1404e6 // dup v6.4s, v7.s[2]
+	WORD $0x4e140509 // dup v9.4s, v8.s[2]
+	WORD $0x4ee934c6 // cmgt v6.2d, v6.2d, v9.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee4e463 // fcmgt v3.2d, v3.2d, v4.2d
+	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
+	WORD $0x6e671d03 // bsl v3.16b, v8.16b, v7.16b
+	WORD $0x4ec23844 // zip1 v4.2d, v2.2d, v2.2d
+	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
+	WORD $0x4e65e486 // fcmeq v6.2d, v4.2d, v5.2d
+	WORD $0x4e140447 // dup v7.4s, v2.s[2]
+	WORD $0x4e140468 // dup v8.4s, v3.s[2]
 	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
 	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
-	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
-	WORD $0x6e631c82 // bsl v2.16b, v4.16b, v3.16b
+	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
+	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
+	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
 	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
 	WORD $0x4ec23844 // zip1 v4.2d, v2.2d, v2.2d
 	WORD $0x4e64e465 // fcmeq v5.2d, v3.2d, v4.2d
@@ -14750,12 +21624,13 @@ loop1:
 
 skip3:
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test5
 
 loop4:
@@ -14817,9 +21692,115 @@ TEXT ·inclusiveArgMinFloat64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R2
 	MOVD bytes+24(FP), R3
 	MOVD $0, R6
+	MOVD R3, R7
+	AND $-64, R7
 	B test2
 
 loop1:
+	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
+	ADD R6<<0, R1, R16
+	WORD $0xad400a01 // ldp q1, q2, [x16]
+	WORD $0xad411203 // ldp q3, q4, [x16,#32]
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	ADD R6<<0, R2, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ee1c445 // fminnm v5.2d, v2.2d, v1.2d
+	WORD $0x4ee3c486 // fminnm v6.2d, v4.2d, v3.2d
+	WORD $0x4ee5c4c5 // fminnm v5.2d, v6.2d, v5.2d
+	WORD $0x6ee0e4a5 // fcmgt v5.2d, v5.2d, v0.2d
+	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
+	WORD $0x5ef1bbff // addp d31, v31.2d
+	WORD $0x1e2603e8 // fmov w8, s31
+	MVN R8, R8
+	TST $1, R8
+	BEQ skip3
+	WORD $0x4ec03805 // zip1 v5.2d, v0.2d, v0.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x4e66e4a7 // fcmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x3ca66845 // str q5, [x2,x6]
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
+	WORD $0x4e66e4a7 // fcmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4e140449 // dup v9.4s, v2.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140407 // dup v7.4s, v0.s[2]
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
+	WORD $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4e140468 // dup v8.4s, v3.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x4e63e445 // fcmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140406 // dup v6.4s, v0.s[2]
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
+	WORD $0x4e63e445 // fcmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140426 // dup v6.4s, v1.s[2]
+	WORD $0x4e140487 // dup v7.4s, v4.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x4e63e444 // fcmeq v4.2d, v2.2d, v3.2d
+	WORD $0x4e140405 // dup v5.4s, v0.s[2]
+	WORD $0x4e140426 // dup v6.4s, v1.s[2]
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+
+skip3:
+	ADD $64, R6
+
+test2:
+	CMP R7, R6
+	BLT loop1
+	B test5
+
+loop4:
 	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
 	WORD $0x3ce66821 // ldr q1, [x1,x6]
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
@@ -14830,7 +21811,7 @@ loop1:
 	WORD $0x1e2603e7 // fmov w7, s31
 	MVN R7, R7
 	TST $1, R7
-	BEQ skip3
+	BEQ skip6
 	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
 	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
 	WORD $0x4e63e444 // fcmeq v4.2d, v2.2d, v3.2d
@@ -14852,13 +21833,13 @@ loop1:
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
 
-skip3:
+skip6:
 	WORD $0x3ca66842 // str q2, [x2,x6]
 	ADD $16, R6
 
-test2:
+test5:
 	CMP R3, R6
-	BLT loop1
+	BLT loop4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -14889,9 +21870,115 @@ TEXT ·exclusiveArgMinFloat64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R2
 	MOVD bytes+24(FP), R3
 	MOVD $0, R6
+	MOVD R3, R7
+	AND $-64, R7
 	B test2
 
 loop1:
+	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
+	ADD R6<<0, R1, R16
+	WORD $0xad400a01 // ldp q1, q2, [x16]
+	WORD $0xad411203 // ldp q3, q4, [x16,#32]
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	ADD R6<<0, R2, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ee1c445 // fminnm v5.2d, v2.2d, v1.2d
+	WORD $0x4ee3c486 // fminnm v6.2d, v4.2d, v3.2d
+	WORD $0x4ee5c4c5 // fminnm v5.2d, v6.2d, v5.2d
+	WORD $0x6ee0e4a5 // fcmgt v5.2d, v5.2d, v0.2d
+	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
+	WORD $0x5ef1bbff // addp d31, v31.2d
+	WORD $0x1e2603e8 // fmov w8, s31
+	MVN R8, R8
+	TST $1, R8
+	BEQ skip3
+	WORD $0x4ec03805 // zip1 v5.2d, v0.2d, v0.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x4e66e4a7 // fcmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x3ca66840 // str q0, [x2,x6]
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x4ec23847 // zip1 v7.2d, v2.2d, v2.2d
+	WORD $0x4e67e4c8 // fcmeq v8.2d, v6.2d, v7.2d
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4e14044a // dup v10.4s, v2.s[2]
+	WORD $0x4eea3529 // cmgt v9.2d, v9.2d, v10.2d
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ee7e4c6 // fcmgt v6.2d, v6.2d, v7.2d
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c41 // bit v1.16b, v2.16b, v6.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x4e66e447 // fcmeq v7.2d, v2.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
+	WORD $0x6e221ce2 // eor v2.16b, v7.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800605 // str q5, [x16,#16]
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x4ec33866 // zip1 v6.2d, v3.2d, v3.2d
+	WORD $0x4e66e4a7 // fcmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4e140469 // dup v9.4s, v3.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
+	WORD $0x4ec03803 // zip1 v3.2d, v0.2d, v0.2d
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x4e65e466 // fcmeq v6.2d, v3.2d, v5.2d
+	WORD $0x4e140407 // dup v7.4s, v0.s[2]
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee5e463 // fcmgt v3.2d, v3.2d, v5.2d
+	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
+	WORD $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4e140488 // dup v8.4s, v4.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13824 // zip1 v4.2d, v1.2d, v1.2d
+	WORD $0x4e64e445 // fcmeq v5.2d, v2.2d, v4.2d
+	WORD $0x4e140406 // dup v6.4s, v0.s[2]
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x3d800e03 // str q3, [x16,#48]
+
+skip3:
+	ADD $64, R6
+
+test2:
+	CMP R7, R6
+	BLT loop1
+	B test5
+
+loop4:
 	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
 	WORD $0x3ce66821 // ldr q1, [x1,x6]
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
@@ -14903,7 +21990,7 @@ loop1:
 	WORD $0x1e2603e7 // fmov w7, s31
 	MVN R7, R7
 	TST $1, R7
-	BEQ skip3
+	BEQ skip6
 	WORD $0x4ec03803 // zip1 v3.2d, v0.2d, v0.2d
 	WORD $0x4ec13824 // zip1 v4.2d, v1.2d, v1.2d
 	WORD $0x4e64e465 // fcmeq v5.2d, v3.2d, v4.2d
@@ -14925,13 +22012,13 @@ loop1:
 	WORD $0x6e241cc4 // eor v4.16b, v6.16b, v4.16b
 	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
 
-skip3:
+skip6:
 	WORD $0x3ca66842 // str q2, [x2,x6]
 	ADD $16, R6
 
-test2:
+test5:
 	CMP R3, R6
-	BLT loop1
+	BLT loop4
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -14963,9 +22050,207 @@ TEXT ·segmentedArgMinFloat64NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400a01 // ldp q1, q2, [x16]
+	WORD $0xad411203 // ldp q3, q4, [x16,#32]
+	WORD $0xbd400005 // ldr s5, [x0]
+	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x3ca868c0 // str q0, [x6,x8]
+	ADD R8<<0, R6, R16
+	WORD $0x3d800600 // str q0, [x16,#16]
+	WORD $0x3d800a00 // str q0, [x16,#32]
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ee1c445 // fminnm v5.2d, v2.2d, v1.2d
+	WORD $0x4ee3c486 // fminnm v6.2d, v4.2d, v3.2d
+	WORD $0x4ee5c4c5 // fminnm v5.2d, v6.2d, v5.2d
+	WORD $0x6ee0e4a5 // fcmgt v5.2d, v5.2d, v0.2d
+	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
+	WORD $0x5ef1bbff // addp d31, v31.2d
+	WORD $0x1e2603ea // fmov w10, s31
+	MVN R10, R10
+	TST $1, R10
+	BEQ skip5
+	WORD $0x4ec03805 // zip1 v5.2d, v0.2d, v0.2d
+	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
+	WORD $0x4e66e4a7 // fcmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140429 // dup v9.4s, v1.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
+	WORD $0x3ca868c5 // str q5, [x6,x8]
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
+	WORD $0x4e66e4a7 // fcmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4e140449 // dup v9.4s, v2.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13825 // zip1 v5.2d, v1.2d, v1.2d
+	WORD $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140407 // dup v7.4s, v0.s[2]
+	WORD $0x4e140428 // dup v8.4s, v1.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
+	WORD $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4e140468 // dup v8.4s, v3.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x4e63e445 // fcmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140406 // dup v6.4s, v0.s[2]
+	WORD $0x4e140427 // dup v7.4s, v1.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x4ec13822 // zip1 v2.2d, v1.2d, v1.2d
+	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
+	WORD $0x4e63e445 // fcmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140426 // dup v6.4s, v1.s[2]
+	WORD $0x4e140487 // dup v7.4s, v4.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
+	WORD $0x4e63e444 // fcmeq v4.2d, v2.2d, v3.2d
+	WORD $0x4e140405 // dup v5.4s, v0.s[2]
+	WORD $0x4e140426 // dup v6.4s, v1.s[2]
+	WORD $0x4ee634a5 // cmgt v5.2d, v5.2d, v6.2d
+	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
+	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
+	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
+	WORD $0x3d800e00 // str q0, [x16,#48]
+
+skip5:
+	ADD $4, R0
+	B join3
+
+skip4:
+	WORD $0x4d40c005 // ld1r {v5.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f00a5 // tbl v5.16b, {v5.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6ee68ca5 // cmeq v5.2d, v5.2d, v6.2d
+	WORD $0x4ec03806 // zip1 v6.2d, v0.2d, v0.2d
+	WORD $0x4ec13827 // zip1 v7.2d, v1.2d, v1.2d
+	WORD $0x4e67e4c8 // fcmeq v8.2d, v6.2d, v7.2d
+	WORD $0x4e140409 // dup v9.4s, v0.s[2]
+	WORD $0x4e14042a // dup v10.4s, v1.s[2]
+	WORD $0x4eea3529 // cmgt v9.2d, v9.2d, v10.2d
+	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	WORD $0x6ee7e4c6 // fcmgt v6.2d, v6.2d, v7.2d
+	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
+	WORD $0x6ea61c20 // bit v0.16b, v1.16b, v6.16b
+	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3ca868c1 // str q1, [x6,x8]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00265 // ldr q5, [x19]
+	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
+	WORD $0x4ec03805 // zip1 v5.2d, v0.2d, v0.2d
+	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
+	WORD $0x4e66e4a7 // fcmeq v7.2d, v5.2d, v6.2d
+	WORD $0x4e140408 // dup v8.4s, v0.s[2]
+	WORD $0x4e140449 // dup v9.4s, v2.s[2]
+	WORD $0x4ee93508 // cmgt v8.2d, v8.2d, v9.2d
+	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
+	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
+	WORD $0x6e251ce5 // eor v5.16b, v7.16b, v5.16b
+	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	ADD R8<<0, R6, R16
+	WORD $0x3d800601 // str q1, [x16,#16]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00262 // ldr q2, [x19]
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
+	WORD $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
+	WORD $0x4e140407 // dup v7.4s, v0.s[2]
+	WORD $0x4e140468 // dup v8.4s, v3.s[2]
+	WORD $0x4ee834e7 // cmgt v7.2d, v7.2d, v8.2d
+	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
+	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
+	WORD $0x6e221cc2 // eor v2.16b, v6.16b, v2.16b
+	WORD $0x6ea21c60 // bit v0.16b, v3.16b, v2.16b
+	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3d800a01 // str q1, [x16,#32]
+	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
+	WORD $0x3dc0027f // ldr q31, [x19]
+	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $1, R0
+	WORD $0x3dc00262 // ldr q2, [x19]
+	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
+	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
+	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
+	WORD $0x4e63e445 // fcmeq v5.2d, v2.2d, v3.2d
+	WORD $0x4e140406 // dup v6.4s, v0.s[2]
+	WORD $0x4e140487 // dup v7.4s, v4.s[2]
+	WORD $0x4ee734c6 // cmgt v6.2d, v6.2d, v7.2d
+	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
+	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
+	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
+	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
+	WORD $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
+	WORD $0x4ea11c20 // mov v0.16b, v1.16b
+	WORD $0x3d800e01 // str q1, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test7
+
+loop6:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86841 // ldr q1, [x2,x8]
 	WORD $0x4d40c002 // ld1r {v2.16b}, [x0]
@@ -14976,7 +22261,7 @@ loop1:
 	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip9
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
 	WORD $0x3dc0227e // ldr q30, [x19,#128]
@@ -14985,7 +22270,7 @@ loop1:
 	WORD $0x1e2603e9 // fmov w9, s31
 	MVN R9, R9
 	TST $1, R9
-	BEQ skip5
+	BEQ skip10
 	WORD $0x4ec03802 // zip1 v2.2d, v0.2d, v0.2d
 	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
 	WORD $0x4e63e444 // fcmeq v4.2d, v2.2d, v3.2d
@@ -15007,11 +22292,11 @@ loop1:
 	WORD $0x6e231ca3 // eor v3.16b, v5.16b, v3.16b
 	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
 
-skip5:
+skip10:
 	WORD $0x4ea21c41 // mov v1.16b, v2.16b
-	B join3
+	B join8
 
-skip4:
+skip9:
 	WORD $0x3dc00263 // ldr q3, [x19]
 	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
 	WORD $0x4ec03803 // zip1 v3.2d, v0.2d, v0.2d
@@ -15027,13 +22312,13 @@ skip4:
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
 	WORD $0x4ea11c20 // mov v0.16b, v1.16b
 
-join3:
+join8:
 	WORD $0x3ca868c1 // str q1, [x6,x8]
 	ADD $16, R8
 
-test2:
+test7:
 	CMP R7, R8
-	BLT loop1
+	BLT loop6
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]
@@ -15056,12 +22341,14 @@ TEXT ·foldAffineInt32NEON(SB), NOSPLIT, $0-64
 loop1:
 	WORD $0xad400c02 // ldp q2, q3, [x0]
 	WORD $0xad411404 // ldp q4, q5, [x0,#32]
-	WORD $0x4ec33846 // zip1 v6.2d, v2.2d, v3.2d
+	WORD $0xad421c06 // ldp q6, q7, [x0,#64]
+	WORD $0xad432408 // ldp q8, q9, [x0,#96]
+	WORD $0x4ec3384a // zip1 v10.2d, v2.2d, v3.2d
 	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	WORD $0x3dc0067f // ldr q31, [x19,#16]
 	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
 	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29cc2 // mul v2.4s, v6.4s, v2.4s
+	WORD $0x4ea29d42 // mul v2.4s, v10.4s, v2.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4ec53883 // zip1 v3.2d, v4.2d, v5.2d
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
@@ -15070,6 +22357,34 @@ loop1:
 	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
 	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
 	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ec738c3 // zip1 v3.2d, v6.2d, v7.2d
+	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c85 // and v5.16b, v4.16b, v31.16b
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
+	WORD $0x4ec93904 // zip1 v4.2d, v8.2d, v9.2d
+	WORD $0x4ec97905 // zip2 v5.2d, v8.2d, v9.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1ca6 // and v6.16b, v5.16b, v31.16b
+	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
+	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
+	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
+	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	WORD $0x4ea39ca3 // mul v3.4s, v5.4s, v3.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
 	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	WORD $0x3dc0067f // ldr q31, [x19,#16]
@@ -15090,12 +22405,13 @@ loop1:
 	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
 	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test2:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop1
-	ADD $64, R1
+	ADD $128, R1
 	B test4
 
 loop3:
@@ -15530,9 +22846,200 @@ TEXT ·segmentedAffineInt32NEON(SB), NOSPLIT, $0-96
 	MOVD dst+0(FP), R6
 	MOVD bytes+24(FP), R7
 	MOVD $0, R8
+	MOVD R7, R9
+	AND $-64, R9
 	B test2
 
 loop1:
+	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
+	ADD R8<<0, R2, R16
+	WORD $0xad400e02 // ldp q2, q3, [x16]
+	WORD $0xad411604 // ldp q4, q5, [x16,#32]
+	WORD $0xfd400006 // ldr d6, [x0]
+	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
+	WORD $0x9e6603f4 // fmov x20, d31
+	TST R20, R20
+	BNE skip4
+	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c47 // and v7.16b, v2.16b, v31.16b
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	WORD $0x4ea29cc2 // mul v2.4s, v6.4s, v2.4s
+	WORD $0x4ea78442 // add v2.4s, v2.4s, v7.4s
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c46 // and v6.16b, v2.16b, v31.16b
+	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
+	WORD $0x4ea79c07 // mul v7.4s, v0.4s, v7.4s
+	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
+	WORD $0x3ca868c6 // str q6, [x6,x8]
+	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c67 // and v7.16b, v3.16b, v31.16b
+	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	WORD $0x4ea39cc3 // mul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c66 // and v6.16b, v3.16b, v31.16b
+	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
+	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
+	WORD $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
+	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
+	ADD R8<<0, R6, R16
+	WORD $0x3d800603 // str q3, [x16,#16]
+	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c86 // and v6.16b, v4.16b, v31.16b
+	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
+	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
+	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
+	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
+	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
+	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
+	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
+	WORD $0x3d800a03 // str q3, [x16,#32]
+	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1ca4 // and v4.16b, v5.16b, v31.16b
+	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
+	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
+	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
+	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
+	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
+	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
+	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
+	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x3d800e00 // str q0, [x16,#48]
+	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
+	ADD $8, R0
+	B join3
+
+skip4:
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00267 // ldr q7, [x19]
+	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
+	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c4a // and v10.16b, v2.16b, v31.16b
+	WORD $0x4e82284b // trn1 v11.4s, v2.4s, v2.4s
+	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
+	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
+	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
+	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
+	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
+	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c47 // and v7.16b, v2.16b, v31.16b
+	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
+	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
+	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
+	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3ca868c2 // str q2, [x6,x8]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00266 // ldr q6, [x19]
+	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
+	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c69 // and v9.16b, v3.16b, v31.16b
+	WORD $0x4e83286a // trn1 v10.4s, v3.4s, v3.4s
+	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
+	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
+	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
+	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
+	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
+	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c66 // and v6.16b, v3.16b, v31.16b
+	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
+	WORD $0x4ea79c00 // mul v0.4s, v0.4s, v7.4s
+	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	ADD R8<<0, R6, R16
+	WORD $0x3d800602 // str q2, [x16,#16]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
+	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c88 // and v8.16b, v4.16b, v31.16b
+	WORD $0x4e842889 // trn1 v9.4s, v4.4s, v4.4s
+	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
+	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
+	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
+	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c83 // and v3.16b, v4.16b, v31.16b
+	WORD $0x4e842886 // trn1 v6.4s, v4.4s, v4.4s
+	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800a02 // str q2, [x16,#32]
+	WORD $0x7d40001f // ldr h31, [x0]
+	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
+	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
+	ADD $2, R0
+	WORD $0x3dc00263 // ldr q3, [x19]
+	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
+	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1ca7 // and v7.16b, v5.16b, v31.16b
+	WORD $0x4e8528a8 // trn1 v8.4s, v5.4s, v5.4s
+	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
+	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
+	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
+	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
+	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
+	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
+	WORD $0x3dc0067f // ldr q31, [x19,#16]
+	WORD $0x4e3f1c83 // and v3.16b, v4.16b, v31.16b
+	WORD $0x4e842885 // trn1 v5.4s, v4.4s, v4.4s
+	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
+	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
+	WORD $0x3d800e02 // str q2, [x16,#48]
+
+join3:
+	ADD $64, R8
+
+test2:
+	CMP R9, R8
+	BLT loop1
+	B test6
+
+loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
@@ -15543,7 +23050,7 @@ loop1:
 	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
-	BNE skip4
+	BNE skip8
 	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
 	WORD $0x3dc0067f // ldr q31, [x19,#16]
 	WORD $0x4e3f1c44 // and v4.16b, v2.16b, v31.16b
@@ -15562,9 +23069,9 @@ loop1:
 	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
 	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
 	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join3
+	B join7
 
-skip4:
+skip8:
 	WORD $0x3dc00264 // ldr q4, [x19]
 	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
 	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
@@ -15585,13 +23092,13 @@ skip4:
 	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 
-join3:
+join7:
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	ADD $16, R8
 
-test2:
+test6:
 	CMP R7, R8
-	BLT loop1
+	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]

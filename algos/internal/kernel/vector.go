@@ -43,7 +43,7 @@ type Arithmetic struct {
 	// Difference also reads the element before src.
 	Difference func(dst, src *byte, bytes int, stream bool)
 	Dot        func(a, b *byte, bytes int) Element
-	// Find returns an offset at most four vectors before the first match, or bytes.
+	// Find returns an offset at most eight vectors before the first match, or bytes.
 	Find func(src *byte, bytes int, value Element) int
 	// Unique copies each element that differs from the one before it, and returns
 	// their number. It may write all bytes of dst. It is nil below 32 bits.

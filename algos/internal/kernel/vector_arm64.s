@@ -378,77 +378,127 @@ TEXT ·dotInt8NEON(SB), NOSPLIT, $0-40
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4ea01c07 // mov v7.16b, v0.16b
+	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	WORD $0x4ea01c09 // mov v9.16b, v0.16b
 	MOVD bytes+16(FP), R2
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x4e679cc8 // mul v8.8h, v6.8h, v7.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x4e6b9d4c // mul v12.8h, v10.8h, v11.8h
 	WORD $0x3dc00a7f // ldr q31, [x19,#32]
-	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
+	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
 	WORD $0x3dc00e7f // ldr q31, [x19,#48]
-	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
-	WORD $0x6f1804c6 // ushr v6.8h, v6.8h, #8
-	WORD $0x4e679cc6 // mul v6.8h, v6.8h, v7.8h
-	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
-	WORD $0x4e268442 // add v2.16b, v2.16b, v6.16b
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x4e679cc8 // mul v8.8h, v6.8h, v7.8h
+	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
+	WORD $0x6f18054a // ushr v10.8h, v10.8h, #8
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x4e2a8442 // add v2.16b, v2.16b, v10.16b
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x3dc0042b // ldr q11, [x1,#16]
+	WORD $0x4e6b9d4c // mul v12.8h, v10.8h, v11.8h
 	WORD $0x3dc00a7f // ldr q31, [x19,#32]
-	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
+	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
 	WORD $0x3dc00e7f // ldr q31, [x19,#48]
-	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
-	WORD $0x6f1804c6 // ushr v6.8h, v6.8h, #8
-	WORD $0x4e679cc6 // mul v6.8h, v6.8h, v7.8h
-	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
-	WORD $0x4e268463 // add v3.16b, v3.16b, v6.16b
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x4e679cc8 // mul v8.8h, v6.8h, v7.8h
+	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
+	WORD $0x6f18054a // ushr v10.8h, v10.8h, #8
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x4e2a8463 // add v3.16b, v3.16b, v10.16b
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x3dc0082b // ldr q11, [x1,#32]
+	WORD $0x4e6b9d4c // mul v12.8h, v10.8h, v11.8h
 	WORD $0x3dc00a7f // ldr q31, [x19,#32]
-	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
+	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
 	WORD $0x3dc00e7f // ldr q31, [x19,#48]
-	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
-	WORD $0x6f1804c6 // ushr v6.8h, v6.8h, #8
-	WORD $0x4e679cc6 // mul v6.8h, v6.8h, v7.8h
-	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
-	WORD $0x4e268484 // add v4.16b, v4.16b, v6.16b
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4e679cc8 // mul v8.8h, v6.8h, v7.8h
+	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
+	WORD $0x6f18054a // ushr v10.8h, v10.8h, #8
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x4e2a8484 // add v4.16b, v4.16b, v10.16b
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e6b9d4c // mul v12.8h, v10.8h, v11.8h
 	WORD $0x3dc00a7f // ldr q31, [x19,#32]
-	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
+	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
 	WORD $0x3dc00e7f // ldr q31, [x19,#48]
-	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
-	WORD $0x6f1804c6 // ushr v6.8h, v6.8h, #8
-	WORD $0x4e679cc6 // mul v6.8h, v6.8h, v7.8h
-	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
-	WORD $0x4e2684a5 // add v5.16b, v5.16b, v6.16b
+	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
+	WORD $0x6f18054a // ushr v10.8h, v10.8h, #8
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x4e2a84a5 // add v5.16b, v5.16b, v10.16b
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x3dc0102b // ldr q11, [x1,#64]
+	WORD $0x4e6b9d4c // mul v12.8h, v10.8h, v11.8h
+	WORD $0x3dc00a7f // ldr q31, [x19,#32]
+	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
+	WORD $0x3dc00e7f // ldr q31, [x19,#48]
+	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
+	WORD $0x6f18054a // ushr v10.8h, v10.8h, #8
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x4e2a84c6 // add v6.16b, v6.16b, v10.16b
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x3dc0142b // ldr q11, [x1,#80]
+	WORD $0x4e6b9d4c // mul v12.8h, v10.8h, v11.8h
+	WORD $0x3dc00a7f // ldr q31, [x19,#32]
+	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
+	WORD $0x3dc00e7f // ldr q31, [x19,#48]
+	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
+	WORD $0x6f18054a // ushr v10.8h, v10.8h, #8
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x4e2a84e7 // add v7.16b, v7.16b, v10.16b
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x3dc0182b // ldr q11, [x1,#96]
+	WORD $0x4e6b9d4c // mul v12.8h, v10.8h, v11.8h
+	WORD $0x3dc00a7f // ldr q31, [x19,#32]
+	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
+	WORD $0x3dc00e7f // ldr q31, [x19,#48]
+	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
+	WORD $0x6f18054a // ushr v10.8h, v10.8h, #8
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x4e2a8508 // add v8.16b, v8.16b, v10.16b
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x4e6b9d4c // mul v12.8h, v10.8h, v11.8h
+	WORD $0x3dc00a7f // ldr q31, [x19,#32]
+	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
+	WORD $0x3dc00e7f // ldr q31, [x19,#48]
+	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
+	WORD $0x6f18054a // ushr v10.8h, v10.8h, #8
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x4e2a8529 // add v9.16b, v9.16b, v10.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 	WORD $0xf9880020 // prfm pldl1keep, [x1,#4096]
-	ADD $64, R1
+	WORD $0xf9882020 // prfm pldl1keep, [x1,#4160]
+	ADD $128, R1
 
 test2:
-	SUBS $64, R2
+	SUBS $128, R2
 	BGE loop1
-	ADD $64, R2
+	ADD $128, R2
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x4e679cc8 // mul v8.8h, v6.8h, v7.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x4e6b9d4c // mul v12.8h, v10.8h, v11.8h
 	WORD $0x3dc00a7f // ldr q31, [x19,#32]
-	WORD $0x4e3f1d08 // and v8.16b, v8.16b, v31.16b
+	WORD $0x4e3f1d8c // and v12.16b, v12.16b, v31.16b
 	WORD $0x3dc00e7f // ldr q31, [x19,#48]
-	WORD $0x4e3f1ce7 // and v7.16b, v7.16b, v31.16b
-	WORD $0x6f1804c6 // ushr v6.8h, v6.8h, #8
-	WORD $0x4e679cc6 // mul v6.8h, v6.8h, v7.8h
-	WORD $0x6e261d06 // eor v6.16b, v8.16b, v6.16b
-	WORD $0x4e268442 // add v2.16b, v2.16b, v6.16b
+	WORD $0x4e3f1d6b // and v11.16b, v11.16b, v31.16b
+	WORD $0x6f18054a // ushr v10.8h, v10.8h, #8
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
+	WORD $0x4e2a8442 // add v2.16b, v2.16b, v10.16b
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 	WORD $0xf9880020 // prfm pldl1keep, [x1,#4096]
@@ -460,6 +510,10 @@ test4:
 	ADD $16, R2
 	WORD $0x4e238442 // add v2.16b, v2.16b, v3.16b
 	WORD $0x4e258483 // add v3.16b, v4.16b, v5.16b
+	WORD $0x4e238442 // add v2.16b, v2.16b, v3.16b
+	WORD $0x4e2784c3 // add v3.16b, v6.16b, v7.16b
+	WORD $0x4e298504 // add v4.16b, v8.16b, v9.16b
+	WORD $0x4e248463 // add v3.16b, v3.16b, v4.16b
 	WORD $0x4e238442 // add v2.16b, v2.16b, v3.16b
 	WORD $0x6e027803 // ext v3.16b, v0.16b, v2.16b, #15
 	WORD $0x4e228462 // add v2.16b, v3.16b, v2.16b
@@ -498,17 +552,30 @@ loop2:
 	WORD $0x3dc00c1f // ldr q31, [x0,#48]
 	WORD $0x6e3f8c02 // cmeq v2.16b, v0.16b, v31.16b
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0101f // ldr q31, [x0,#64]
+	WORD $0x6e3f8c02 // cmeq v2.16b, v0.16b, v31.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0141f // ldr q31, [x0,#80]
+	WORD $0x6e3f8c02 // cmeq v2.16b, v0.16b, v31.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0181f // ldr q31, [x0,#96]
+	WORD $0x6e3f8c02 // cmeq v2.16b, v0.16b, v31.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc01c1f // ldr q31, [x0,#112]
+	WORD $0x6e3f8c02 // cmeq v2.16b, v0.16b, v31.16b
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
 	BNE found1
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test3:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop2
-	ADD $64, R1
+	ADD $128, R1
 	B test5
 
 loop4:
@@ -597,42 +664,64 @@ TEXT ·dotInt16NEON(SB), NOSPLIT, $0-40
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4ea01c07 // mov v7.16b, v0.16b
+	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	WORD $0x4ea01c09 // mov v9.16b, v0.16b
 	MOVD bytes+16(FP), R2
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x4e679cc6 // mul v6.8h, v6.8h, v7.8h
-	WORD $0x4e668442 // add v2.8h, v2.8h, v6.8h
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x4e679cc6 // mul v6.8h, v6.8h, v7.8h
-	WORD $0x4e668463 // add v3.8h, v3.8h, v6.8h
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x4e679cc6 // mul v6.8h, v6.8h, v7.8h
-	WORD $0x4e668484 // add v4.8h, v4.8h, v6.8h
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4e679cc6 // mul v6.8h, v6.8h, v7.8h
-	WORD $0x4e6684a5 // add v5.8h, v5.8h, v6.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x4e6a8442 // add v2.8h, v2.8h, v10.8h
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x3dc0042b // ldr q11, [x1,#16]
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x4e6a8463 // add v3.8h, v3.8h, v10.8h
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x3dc0082b // ldr q11, [x1,#32]
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x4e6a8484 // add v4.8h, v4.8h, v10.8h
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x4e6a84a5 // add v5.8h, v5.8h, v10.8h
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x3dc0102b // ldr q11, [x1,#64]
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x4e6a84c6 // add v6.8h, v6.8h, v10.8h
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x3dc0142b // ldr q11, [x1,#80]
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x4e6a84e7 // add v7.8h, v7.8h, v10.8h
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x3dc0182b // ldr q11, [x1,#96]
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x4e6a8508 // add v8.8h, v8.8h, v10.8h
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x4e6a8529 // add v9.8h, v9.8h, v10.8h
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 	WORD $0xf9880020 // prfm pldl1keep, [x1,#4096]
-	ADD $64, R1
+	WORD $0xf9882020 // prfm pldl1keep, [x1,#4160]
+	ADD $128, R1
 
 test2:
-	SUBS $64, R2
+	SUBS $128, R2
 	BGE loop1
-	ADD $64, R2
+	ADD $128, R2
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x4e679cc6 // mul v6.8h, v6.8h, v7.8h
-	WORD $0x4e668442 // add v2.8h, v2.8h, v6.8h
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x4e6b9d4a // mul v10.8h, v10.8h, v11.8h
+	WORD $0x4e6a8442 // add v2.8h, v2.8h, v10.8h
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 	WORD $0xf9880020 // prfm pldl1keep, [x1,#4096]
@@ -644,6 +733,10 @@ test4:
 	ADD $16, R2
 	WORD $0x4e638442 // add v2.8h, v2.8h, v3.8h
 	WORD $0x4e658483 // add v3.8h, v4.8h, v5.8h
+	WORD $0x4e638442 // add v2.8h, v2.8h, v3.8h
+	WORD $0x4e6784c3 // add v3.8h, v6.8h, v7.8h
+	WORD $0x4e698504 // add v4.8h, v8.8h, v9.8h
+	WORD $0x4e648463 // add v3.8h, v3.8h, v4.8h
 	WORD $0x4e638442 // add v2.8h, v2.8h, v3.8h
 	WORD $0x6e027003 // ext v3.16b, v0.16b, v2.16b, #14
 	WORD $0x4e628462 // add v2.8h, v3.8h, v2.8h
@@ -680,17 +773,30 @@ loop2:
 	WORD $0x3dc00c1f // ldr q31, [x0,#48]
 	WORD $0x6e7f8c02 // cmeq v2.8h, v0.8h, v31.8h
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0101f // ldr q31, [x0,#64]
+	WORD $0x6e7f8c02 // cmeq v2.8h, v0.8h, v31.8h
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0141f // ldr q31, [x0,#80]
+	WORD $0x6e7f8c02 // cmeq v2.8h, v0.8h, v31.8h
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0181f // ldr q31, [x0,#96]
+	WORD $0x6e7f8c02 // cmeq v2.8h, v0.8h, v31.8h
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc01c1f // ldr q31, [x0,#112]
+	WORD $0x6e7f8c02 // cmeq v2.8h, v0.8h, v31.8h
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
 	BNE found1
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test3:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop2
-	ADD $64, R1
+	ADD $128, R1
 	B test5
 
 loop4:
@@ -816,42 +922,64 @@ TEXT ·dotInt32NEON(SB), NOSPLIT, $0-40
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4ea01c07 // mov v7.16b, v0.16b
+	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	WORD $0x4ea01c09 // mov v9.16b, v0.16b
 	MOVD bytes+16(FP), R2
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x3dc0042b // ldr q11, [x1,#16]
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x3dc0082b // ldr q11, [x1,#32]
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x3dc0102b // ldr q11, [x1,#64]
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4eaa84c6 // add v6.4s, v6.4s, v10.4s
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x3dc0142b // ldr q11, [x1,#80]
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4eaa84e7 // add v7.4s, v7.4s, v10.4s
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x3dc0182b // ldr q11, [x1,#96]
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 	WORD $0xf9880020 // prfm pldl1keep, [x1,#4096]
-	ADD $64, R1
+	WORD $0xf9882020 // prfm pldl1keep, [x1,#4160]
+	ADD $128, R1
 
 test2:
-	SUBS $64, R2
+	SUBS $128, R2
 	BGE loop1
-	ADD $64, R2
+	ADD $128, R2
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
+	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 	WORD $0xf9880020 // prfm pldl1keep, [x1,#4096]
@@ -863,6 +991,10 @@ test4:
 	ADD $16, R2
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x4ea58483 // add v3.4s, v4.4s, v5.4s
+	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
+	WORD $0x4ea784c3 // add v3.4s, v6.4s, v7.4s
+	WORD $0x4ea98504 // add v4.4s, v8.4s, v9.4s
+	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
 	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
 	WORD $0x6e026003 // ext v3.16b, v0.16b, v2.16b, #12
 	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
@@ -897,17 +1029,30 @@ loop2:
 	WORD $0x3dc00c1f // ldr q31, [x0,#48]
 	WORD $0x6ebf8c02 // cmeq v2.4s, v0.4s, v31.4s
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0101f // ldr q31, [x0,#64]
+	WORD $0x6ebf8c02 // cmeq v2.4s, v0.4s, v31.4s
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0141f // ldr q31, [x0,#80]
+	WORD $0x6ebf8c02 // cmeq v2.4s, v0.4s, v31.4s
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0181f // ldr q31, [x0,#96]
+	WORD $0x6ebf8c02 // cmeq v2.4s, v0.4s, v31.4s
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc01c1f // ldr q31, [x0,#112]
+	WORD $0x6ebf8c02 // cmeq v2.4s, v0.4s, v31.4s
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
 	BNE found1
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test3:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop2
-	ADD $64, R1
+	ADD $128, R1
 	B test5
 
 loop4:
@@ -1034,42 +1179,64 @@ TEXT ·dotFloat32NEON(SB), NOSPLIT, $0-40
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4ea01c07 // mov v7.16b, v0.16b
+	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	WORD $0x4ea01c09 // mov v9.16b, v0.16b
 	MOVD bytes+16(FP), R2
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x3dc0042b // ldr q11, [x1,#16]
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x3dc0082b // ldr q11, [x1,#32]
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x3dc0102b // ldr q11, [x1,#64]
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x3dc0142b // ldr q11, [x1,#80]
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x3dc0182b // ldr q11, [x1,#96]
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 	WORD $0xf9880020 // prfm pldl1keep, [x1,#4096]
-	ADD $64, R1
+	WORD $0xf9882020 // prfm pldl1keep, [x1,#4160]
+	ADD $128, R1
 
 test2:
-	SUBS $64, R2
+	SUBS $128, R2
 	BGE loop1
-	ADD $64, R2
+	ADD $128, R2
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 	WORD $0xf9880020 // prfm pldl1keep, [x1,#4096]
@@ -1081,6 +1248,10 @@ test4:
 	ADD $16, R2
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4e25d483 // fadd v3.4s, v4.4s, v5.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e27d4c3 // fadd v3.4s, v6.4s, v7.4s
+	WORD $0x4e29d504 // fadd v4.4s, v8.4s, v9.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x6e026003 // ext v3.16b, v0.16b, v2.16b, #12
 	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
@@ -1115,17 +1286,30 @@ loop2:
 	WORD $0x3dc00c1f // ldr q31, [x0,#48]
 	WORD $0x4e3fe402 // fcmeq v2.4s, v0.4s, v31.4s
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0101f // ldr q31, [x0,#64]
+	WORD $0x4e3fe402 // fcmeq v2.4s, v0.4s, v31.4s
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0141f // ldr q31, [x0,#80]
+	WORD $0x4e3fe402 // fcmeq v2.4s, v0.4s, v31.4s
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0181f // ldr q31, [x0,#96]
+	WORD $0x4e3fe402 // fcmeq v2.4s, v0.4s, v31.4s
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc01c1f // ldr q31, [x0,#112]
+	WORD $0x4e3fe402 // fcmeq v2.4s, v0.4s, v31.4s
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
 	BNE found1
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test3:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop2
-	ADD $64, R1
+	ADD $128, R1
 	B test5
 
 loop4:
@@ -1255,42 +1439,64 @@ TEXT ·dotFloat64NEON(SB), NOSPLIT, $0-40
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea01c05 // mov v5.16b, v0.16b
+	WORD $0x4ea01c06 // mov v6.16b, v0.16b
+	WORD $0x4ea01c07 // mov v7.16b, v0.16b
+	WORD $0x4ea01c08 // mov v8.16b, v0.16b
+	WORD $0x4ea01c09 // mov v9.16b, v0.16b
 	MOVD bytes+16(FP), R2
 	B test2
 
 loop1:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x3dc00406 // ldr q6, [x0,#16]
-	WORD $0x3dc00427 // ldr q7, [x1,#16]
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x3dc00806 // ldr q6, [x0,#32]
-	WORD $0x3dc00827 // ldr q7, [x1,#32]
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x3dc00c06 // ldr q6, [x0,#48]
-	WORD $0x3dc00c27 // ldr q7, [x1,#48]
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x3dc0040a // ldr q10, [x0,#16]
+	WORD $0x3dc0042b // ldr q11, [x1,#16]
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
+	WORD $0x3dc0080a // ldr q10, [x0,#32]
+	WORD $0x3dc0082b // ldr q11, [x1,#32]
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x3dc00c0a // ldr q10, [x0,#48]
+	WORD $0x3dc00c2b // ldr q11, [x1,#48]
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	WORD $0x3dc0100a // ldr q10, [x0,#64]
+	WORD $0x3dc0102b // ldr q11, [x1,#64]
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
+	WORD $0x3dc0140a // ldr q10, [x0,#80]
+	WORD $0x3dc0142b // ldr q11, [x1,#80]
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
+	WORD $0x3dc0180a // ldr q10, [x0,#96]
+	WORD $0x3dc0182b // ldr q11, [x1,#96]
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x3dc01c0a // ldr q10, [x0,#112]
+	WORD $0x3dc01c2b // ldr q11, [x1,#112]
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 	WORD $0xf9880020 // prfm pldl1keep, [x1,#4096]
-	ADD $64, R1
+	WORD $0xf9882020 // prfm pldl1keep, [x1,#4160]
+	ADD $128, R1
 
 test2:
-	SUBS $64, R2
+	SUBS $128, R2
 	BGE loop1
-	ADD $64, R2
+	ADD $128, R2
 	B test4
 
 loop3:
-	WORD $0x3dc00006 // ldr q6, [x0]
-	WORD $0x3dc00027 // ldr q7, [x1]
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
+	WORD $0x3dc0000a // ldr q10, [x0]
+	WORD $0x3dc0002b // ldr q11, [x1]
+	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
 	ADD $16, R0
 	WORD $0xf9880020 // prfm pldl1keep, [x1,#4096]
@@ -1302,6 +1508,10 @@ test4:
 	ADD $16, R2
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x4e65d483 // fadd v3.2d, v4.2d, v5.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e67d4c3 // fadd v3.2d, v6.2d, v7.2d
+	WORD $0x4e69d504 // fadd v4.2d, v8.2d, v9.2d
+	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
 	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	WORD $0x6e024000 // ext v0.16b, v0.16b, v2.16b, #8
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
@@ -1334,17 +1544,30 @@ loop2:
 	WORD $0x3dc00c1f // ldr q31, [x0,#48]
 	WORD $0x4e7fe402 // fcmeq v2.2d, v0.2d, v31.2d
 	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0101f // ldr q31, [x0,#64]
+	WORD $0x4e7fe402 // fcmeq v2.2d, v0.2d, v31.2d
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0141f // ldr q31, [x0,#80]
+	WORD $0x4e7fe402 // fcmeq v2.2d, v0.2d, v31.2d
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc0181f // ldr q31, [x0,#96]
+	WORD $0x4e7fe402 // fcmeq v2.2d, v0.2d, v31.2d
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
+	WORD $0x3dc01c1f // ldr q31, [x0,#112]
+	WORD $0x4e7fe402 // fcmeq v2.2d, v0.2d, v31.2d
+	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
 	WORD $0x6ea1a43f // umaxp v31.4s, v1.4s, v1.4s
 	WORD $0x9e6603f4 // fmov x20, d31
 	TST R20, R20
 	BNE found1
 	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $64, R0
+	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
+	ADD $128, R0
 
 test3:
-	SUBS $64, R1
+	SUBS $128, R1
 	BGE loop2
-	ADD $64, R1
+	ADD $128, R1
 	B test5
 
 loop4:

@@ -8822,10 +8822,30 @@ above254:
 	WORD $0x6f00e41c // movi v28.2d, #0x0
 	CMP $64, R13
 	BLT partial270
+	CMP $32, R1
+	BLT skip271
+	MOVD 80(R0), R20
+	MOVD $1, R17
+	MUL R17, R20, R8
+	MOVD 80(R0), R20
+	MOVD $2, R17
+	MUL R17, R20, R9
+	MOVD 80(R0), R20
+	MOVD $3, R17
+	MUL R17, R20, R10
+	MOVD 80(R0), R20
+	MOVD $4, R17
+	MUL R17, R20, R3
+	MOVD 80(R0), R20
+	MOVD $5, R17
+	MUL R17, R20, R5
+	SUB $1, R1
+	SUB R12, R7
+	B test273
 
-k271:
-	WORD $0xad4004c0 // ldp q0, q1, [x6]
-	WORD $0xad410cc2 // ldp q2, q3, [x6,#32]
+loop272:
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
 	WORD $0xbd4000e4 // ldr s4, [x7]
 	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
 	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
@@ -8836,159 +8856,523 @@ k271:
 	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
 	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
 	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
-	ADD R8<<1, R7, R16
-	WORD $0xbd400204 // ldr s4, [x16]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
 	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
 	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
 	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
 	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
-	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
 	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
 	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
 	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
 	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
-	WORD $0xbc6878e4 // ldr s4, [x7,x8,lsl #2]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
 	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
 	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
 	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
 	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
-	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
 	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
 	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
 	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
 	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
-	ADD R11, R6
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
 	ADD R12, R7
-	SUBS $1, R1
-	BNE k271
-	MOVBU 185(R0), R20
-	TST $255, R20
-	BNE scaled272
-	WORD $0xbd406800 // ldr s0, [x0,#104]
-	WORD $0x4f8090a5 // fmul v5.4s, v5.4s, v0.s[0]
-	WORD $0x4f8090c6 // fmul v6.4s, v6.4s, v0.s[0]
-	WORD $0x4f8090e7 // fmul v7.4s, v7.4s, v0.s[0]
-	WORD $0x4f809108 // fmul v8.4s, v8.4s, v0.s[0]
-	WORD $0x4f809129 // fmul v9.4s, v9.4s, v0.s[0]
-	WORD $0x4f80914a // fmul v10.4s, v10.4s, v0.s[0]
-	WORD $0x4f80916b // fmul v11.4s, v11.4s, v0.s[0]
-	WORD $0x4f80918c // fmul v12.4s, v12.4s, v0.s[0]
-	WORD $0x4f8091ad // fmul v13.4s, v13.4s, v0.s[0]
-	WORD $0x4f8091ce // fmul v14.4s, v14.4s, v0.s[0]
-	WORD $0x4f8091ef // fmul v15.4s, v15.4s, v0.s[0]
-	WORD $0x4f809210 // fmul v16.4s, v16.4s, v0.s[0]
-	WORD $0x4f809231 // fmul v17.4s, v17.4s, v0.s[0]
-	WORD $0x4f809252 // fmul v18.4s, v18.4s, v0.s[0]
-	WORD $0x4f809273 // fmul v19.4s, v19.4s, v0.s[0]
-	WORD $0x4f809294 // fmul v20.4s, v20.4s, v0.s[0]
-	WORD $0x4f8092b5 // fmul v21.4s, v21.4s, v0.s[0]
-	WORD $0x4f8092d6 // fmul v22.4s, v22.4s, v0.s[0]
-	WORD $0x4f8092f7 // fmul v23.4s, v23.4s, v0.s[0]
-	WORD $0x4f809318 // fmul v24.4s, v24.4s, v0.s[0]
-	WORD $0x4f809339 // fmul v25.4s, v25.4s, v0.s[0]
-	WORD $0x4f80935a // fmul v26.4s, v26.4s, v0.s[0]
-	WORD $0x4f80937b // fmul v27.4s, v27.4s, v0.s[0]
-	WORD $0x4f80939c // fmul v28.4s, v28.4s, v0.s[0]
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
 
-scaled272:
-	MOVD 96(R0), R8
+test273:
+	SUBS $16, R1
+	BGE loop272
+	ADD $16, R1
+	ADD R12, R7
+	ADD $1, R1
+	MOVD 80(R0), R8
 	ADD R8<<1, R8, R9
 	ADD R8<<1, R9, R10
-	MOVBU 184(R0), R20
-	TST $255, R20
-	BEQ store273
-	WORD $0xbd408800 // ldr s0, [x0,#136]
-	WORD $0x3dc001ff // ldr q31, [x15]
-	WORD $0x4f8013e5 // fmla v5.4s, v31.4s, v0.s[0]
-	WORD $0x3dc005ff // ldr q31, [x15,#16]
-	WORD $0x4f8013e6 // fmla v6.4s, v31.4s, v0.s[0]
-	WORD $0x3dc009ff // ldr q31, [x15,#32]
-	WORD $0x4f8013e7 // fmla v7.4s, v31.4s, v0.s[0]
-	WORD $0x3dc00dff // ldr q31, [x15,#48]
-	WORD $0x4f8013e8 // fmla v8.4s, v31.4s, v0.s[0]
-	WORD $0x3ce869ff // ldr q31, [x15,x8]
-	WORD $0x4f8013e9 // fmla v9.4s, v31.4s, v0.s[0]
-	ADD R8<<0, R15, R16
-	WORD $0x3dc0061f // ldr q31, [x16,#16]
-	WORD $0x4f8013ea // fmla v10.4s, v31.4s, v0.s[0]
-	WORD $0x3dc00a1f // ldr q31, [x16,#32]
-	WORD $0x4f8013eb // fmla v11.4s, v31.4s, v0.s[0]
-	WORD $0x3dc00e1f // ldr q31, [x16,#48]
-	WORD $0x4f8013ec // fmla v12.4s, v31.4s, v0.s[0]
-	ADD R8<<1, R15, R16
-	WORD $0x3dc0021f // ldr q31, [x16]
-	WORD $0x4f8013ed // fmla v13.4s, v31.4s, v0.s[0]
-	WORD $0x3dc0061f // ldr q31, [x16,#16]
-	WORD $0x4f8013ee // fmla v14.4s, v31.4s, v0.s[0]
-	WORD $0x3dc00a1f // ldr q31, [x16,#32]
-	WORD $0x4f8013ef // fmla v15.4s, v31.4s, v0.s[0]
-	WORD $0x3dc00e1f // ldr q31, [x16,#48]
-	WORD $0x4f8013f0 // fmla v16.4s, v31.4s, v0.s[0]
-	WORD $0x3ce969ff // ldr q31, [x15,x9]
-	WORD $0x4f8013f1 // fmla v17.4s, v31.4s, v0.s[0]
-	ADD R9<<0, R15, R16
-	WORD $0x3dc0061f // ldr q31, [x16,#16]
-	WORD $0x4f8013f2 // fmla v18.4s, v31.4s, v0.s[0]
-	WORD $0x3dc00a1f // ldr q31, [x16,#32]
-	WORD $0x4f8013f3 // fmla v19.4s, v31.4s, v0.s[0]
-	WORD $0x3dc00e1f // ldr q31, [x16,#48]
-	WORD $0x4f8013f4 // fmla v20.4s, v31.4s, v0.s[0]
-	ADD R8<<2, R15, R16
-	WORD $0x3dc0021f // ldr q31, [x16]
-	WORD $0x4f8013f5 // fmla v21.4s, v31.4s, v0.s[0]
-	WORD $0x3dc0061f // ldr q31, [x16,#16]
-	WORD $0x4f8013f6 // fmla v22.4s, v31.4s, v0.s[0]
-	WORD $0x3dc00a1f // ldr q31, [x16,#32]
-	WORD $0x4f8013f7 // fmla v23.4s, v31.4s, v0.s[0]
-	WORD $0x3dc00e1f // ldr q31, [x16,#48]
-	WORD $0x4f8013f8 // fmla v24.4s, v31.4s, v0.s[0]
-	WORD $0x3cea69ff // ldr q31, [x15,x10]
-	WORD $0x4f8013f9 // fmla v25.4s, v31.4s, v0.s[0]
-	ADD R10<<0, R15, R16
-	WORD $0x3dc0061f // ldr q31, [x16,#16]
-	WORD $0x4f8013fa // fmla v26.4s, v31.4s, v0.s[0]
-	WORD $0x3dc00a1f // ldr q31, [x16,#32]
-	WORD $0x4f8013fb // fmla v27.4s, v31.4s, v0.s[0]
-	WORD $0x3dc00e1f // ldr q31, [x16,#48]
-	WORD $0x4f8013fc // fmla v28.4s, v31.4s, v0.s[0]
+	MOVD R13, R5
 
-store273:
-	WORD $0xad0019e5 // stp q5, q6, [x15]
-	WORD $0xad0121e7 // stp q7, q8, [x15,#32]
-	ADD R8<<0, R15, R16
-	WORD $0xad002a09 // stp q9, q10, [x16]
-	WORD $0xad01320b // stp q11, q12, [x16,#32]
-	ADD R8<<1, R15, R16
-	WORD $0xad003a0d // stp q13, q14, [x16]
-	WORD $0xad01420f // stp q15, q16, [x16,#32]
-	ADD R9<<0, R15, R16
-	WORD $0xad004a11 // stp q17, q18, [x16]
-	WORD $0xad015213 // stp q19, q20, [x16,#32]
-	ADD R8<<2, R15, R16
-	WORD $0xad005a15 // stp q21, q22, [x16]
-	WORD $0xad016217 // stp q23, q24, [x16,#32]
-	ADD R10<<0, R15, R16
-	WORD $0xad006a19 // stp q25, q26, [x16]
-	WORD $0xad01721b // stp q27, q28, [x16,#32]
-	B next3
-
-partial270:
+skip271:
 
 k274:
 	WORD $0xad4004c0 // ldp q0, q1, [x6]
-	WORD $0x3dc008c2 // ldr q2, [x6,#32]
-	ADD $48, R6, R17
-	TBZ $3, R5, part583
-	WORD $0xfd400223 // ldr d3, [x17]
-	TBZ $2, R5, part584
-	ADD $8, R17, R17
-	WORD $0x4d408223 // ld1 {v3.s}[2], [x17]
-	B part584
-
-part583:
-	WORD $0xbd400223 // ldr s3, [x17]
-
-part584:
+	WORD $0xad410cc2 // ldp q2, q3, [x6,#32]
 	WORD $0xbd4000e4 // ldr s4, [x7]
 	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
 	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
@@ -9060,6 +9444,169 @@ scaled275:
 	MOVBU 184(R0), R20
 	TST $255, R20
 	BEQ store276
+	WORD $0xbd408800 // ldr s0, [x0,#136]
+	WORD $0x3dc001ff // ldr q31, [x15]
+	WORD $0x4f8013e5 // fmla v5.4s, v31.4s, v0.s[0]
+	WORD $0x3dc005ff // ldr q31, [x15,#16]
+	WORD $0x4f8013e6 // fmla v6.4s, v31.4s, v0.s[0]
+	WORD $0x3dc009ff // ldr q31, [x15,#32]
+	WORD $0x4f8013e7 // fmla v7.4s, v31.4s, v0.s[0]
+	WORD $0x3dc00dff // ldr q31, [x15,#48]
+	WORD $0x4f8013e8 // fmla v8.4s, v31.4s, v0.s[0]
+	WORD $0x3ce869ff // ldr q31, [x15,x8]
+	WORD $0x4f8013e9 // fmla v9.4s, v31.4s, v0.s[0]
+	ADD R8<<0, R15, R16
+	WORD $0x3dc0061f // ldr q31, [x16,#16]
+	WORD $0x4f8013ea // fmla v10.4s, v31.4s, v0.s[0]
+	WORD $0x3dc00a1f // ldr q31, [x16,#32]
+	WORD $0x4f8013eb // fmla v11.4s, v31.4s, v0.s[0]
+	WORD $0x3dc00e1f // ldr q31, [x16,#48]
+	WORD $0x4f8013ec // fmla v12.4s, v31.4s, v0.s[0]
+	ADD R8<<1, R15, R16
+	WORD $0x3dc0021f // ldr q31, [x16]
+	WORD $0x4f8013ed // fmla v13.4s, v31.4s, v0.s[0]
+	WORD $0x3dc0061f // ldr q31, [x16,#16]
+	WORD $0x4f8013ee // fmla v14.4s, v31.4s, v0.s[0]
+	WORD $0x3dc00a1f // ldr q31, [x16,#32]
+	WORD $0x4f8013ef // fmla v15.4s, v31.4s, v0.s[0]
+	WORD $0x3dc00e1f // ldr q31, [x16,#48]
+	WORD $0x4f8013f0 // fmla v16.4s, v31.4s, v0.s[0]
+	WORD $0x3ce969ff // ldr q31, [x15,x9]
+	WORD $0x4f8013f1 // fmla v17.4s, v31.4s, v0.s[0]
+	ADD R9<<0, R15, R16
+	WORD $0x3dc0061f // ldr q31, [x16,#16]
+	WORD $0x4f8013f2 // fmla v18.4s, v31.4s, v0.s[0]
+	WORD $0x3dc00a1f // ldr q31, [x16,#32]
+	WORD $0x4f8013f3 // fmla v19.4s, v31.4s, v0.s[0]
+	WORD $0x3dc00e1f // ldr q31, [x16,#48]
+	WORD $0x4f8013f4 // fmla v20.4s, v31.4s, v0.s[0]
+	ADD R8<<2, R15, R16
+	WORD $0x3dc0021f // ldr q31, [x16]
+	WORD $0x4f8013f5 // fmla v21.4s, v31.4s, v0.s[0]
+	WORD $0x3dc0061f // ldr q31, [x16,#16]
+	WORD $0x4f8013f6 // fmla v22.4s, v31.4s, v0.s[0]
+	WORD $0x3dc00a1f // ldr q31, [x16,#32]
+	WORD $0x4f8013f7 // fmla v23.4s, v31.4s, v0.s[0]
+	WORD $0x3dc00e1f // ldr q31, [x16,#48]
+	WORD $0x4f8013f8 // fmla v24.4s, v31.4s, v0.s[0]
+	WORD $0x3cea69ff // ldr q31, [x15,x10]
+	WORD $0x4f8013f9 // fmla v25.4s, v31.4s, v0.s[0]
+	ADD R10<<0, R15, R16
+	WORD $0x3dc0061f // ldr q31, [x16,#16]
+	WORD $0x4f8013fa // fmla v26.4s, v31.4s, v0.s[0]
+	WORD $0x3dc00a1f // ldr q31, [x16,#32]
+	WORD $0x4f8013fb // fmla v27.4s, v31.4s, v0.s[0]
+	WORD $0x3dc00e1f // ldr q31, [x16,#48]
+	WORD $0x4f8013fc // fmla v28.4s, v31.4s, v0.s[0]
+
+store276:
+	WORD $0xad0019e5 // stp q5, q6, [x15]
+	WORD $0xad0121e7 // stp q7, q8, [x15,#32]
+	ADD R8<<0, R15, R16
+	WORD $0xad002a09 // stp q9, q10, [x16]
+	WORD $0xad01320b // stp q11, q12, [x16,#32]
+	ADD R8<<1, R15, R16
+	WORD $0xad003a0d // stp q13, q14, [x16]
+	WORD $0xad01420f // stp q15, q16, [x16,#32]
+	ADD R9<<0, R15, R16
+	WORD $0xad004a11 // stp q17, q18, [x16]
+	WORD $0xad015213 // stp q19, q20, [x16,#32]
+	ADD R8<<2, R15, R16
+	WORD $0xad005a15 // stp q21, q22, [x16]
+	WORD $0xad016217 // stp q23, q24, [x16,#32]
+	ADD R10<<0, R15, R16
+	WORD $0xad006a19 // stp q25, q26, [x16]
+	WORD $0xad01721b // stp q27, q28, [x16,#32]
+	B next3
+
+partial270:
+
+k277:
+	WORD $0xad4004c0 // ldp q0, q1, [x6]
+	WORD $0x3dc008c2 // ldr q2, [x6,#32]
+	ADD $48, R6, R17
+	TBZ $3, R5, part583
+	WORD $0xfd400223 // ldr d3, [x17]
+	TBZ $2, R5, part584
+	ADD $8, R17, R17
+	WORD $0x4d408223 // ld1 {v3.s}[2], [x17]
+	B part584
+
+part583:
+	WORD $0xbd400223 // ldr s3, [x17]
+
+part584:
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	ADD R8<<1, R7, R16
+	WORD $0xbd400204 // ldr s4, [x16]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6878e4 // ldr s4, [x7,x8,lsl #2]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	ADD R11, R6
+	ADD R12, R7
+	SUBS $1, R1
+	BNE k277
+	MOVBU 185(R0), R20
+	TST $255, R20
+	BNE scaled278
+	WORD $0xbd406800 // ldr s0, [x0,#104]
+	WORD $0x4f8090a5 // fmul v5.4s, v5.4s, v0.s[0]
+	WORD $0x4f8090c6 // fmul v6.4s, v6.4s, v0.s[0]
+	WORD $0x4f8090e7 // fmul v7.4s, v7.4s, v0.s[0]
+	WORD $0x4f809108 // fmul v8.4s, v8.4s, v0.s[0]
+	WORD $0x4f809129 // fmul v9.4s, v9.4s, v0.s[0]
+	WORD $0x4f80914a // fmul v10.4s, v10.4s, v0.s[0]
+	WORD $0x4f80916b // fmul v11.4s, v11.4s, v0.s[0]
+	WORD $0x4f80918c // fmul v12.4s, v12.4s, v0.s[0]
+	WORD $0x4f8091ad // fmul v13.4s, v13.4s, v0.s[0]
+	WORD $0x4f8091ce // fmul v14.4s, v14.4s, v0.s[0]
+	WORD $0x4f8091ef // fmul v15.4s, v15.4s, v0.s[0]
+	WORD $0x4f809210 // fmul v16.4s, v16.4s, v0.s[0]
+	WORD $0x4f809231 // fmul v17.4s, v17.4s, v0.s[0]
+	WORD $0x4f809252 // fmul v18.4s, v18.4s, v0.s[0]
+	WORD $0x4f809273 // fmul v19.4s, v19.4s, v0.s[0]
+	WORD $0x4f809294 // fmul v20.4s, v20.4s, v0.s[0]
+	WORD $0x4f8092b5 // fmul v21.4s, v21.4s, v0.s[0]
+	WORD $0x4f8092d6 // fmul v22.4s, v22.4s, v0.s[0]
+	WORD $0x4f8092f7 // fmul v23.4s, v23.4s, v0.s[0]
+	WORD $0x4f809318 // fmul v24.4s, v24.4s, v0.s[0]
+	WORD $0x4f809339 // fmul v25.4s, v25.4s, v0.s[0]
+	WORD $0x4f80935a // fmul v26.4s, v26.4s, v0.s[0]
+	WORD $0x4f80937b // fmul v27.4s, v27.4s, v0.s[0]
+	WORD $0x4f80939c // fmul v28.4s, v28.4s, v0.s[0]
+
+scaled278:
+	MOVD 96(R0), R8
+	ADD R8<<1, R8, R9
+	ADD R8<<1, R9, R10
+	MOVBU 184(R0), R20
+	TST $255, R20
+	BEQ store279
 	WORD $0xbd408800 // ldr s0, [x0,#136]
 	WORD $0x3dc001ff // ldr q31, [x15]
 	WORD $0x4f8013e5 // fmla v5.4s, v31.4s, v0.s[0]
@@ -9181,7 +9728,7 @@ part595:
 part596:
 	WORD $0x4f80105c // fmla v28.4s, v2.4s, v0.s[0]
 
-store276:
+store279:
 	WORD $0xad0019e5 // stp q5, q6, [x15]
 	WORD $0x3d8009e7 // str q7, [x15,#32]
 	ADD $48, R15, R17
@@ -16001,10 +16548,30 @@ above254:
 	WORD $0x6f00e41c // movi v28.2d, #0x0
 	CMP $64, R13
 	BLT partial270
+	CMP $32, R1
+	BLT skip271
+	MOVD 80(R0), R20
+	MOVD $1, R17
+	MUL R17, R20, R8
+	MOVD 80(R0), R20
+	MOVD $2, R17
+	MUL R17, R20, R9
+	MOVD 80(R0), R20
+	MOVD $3, R17
+	MUL R17, R20, R10
+	MOVD 80(R0), R20
+	MOVD $4, R17
+	MUL R17, R20, R3
+	MOVD 80(R0), R20
+	MOVD $5, R17
+	MUL R17, R20, R5
+	SUB $1, R1
+	SUB R12, R7
+	B test273
 
-k271:
-	WORD $0xad4004c0 // ldp q0, q1, [x6]
-	WORD $0xad410cc2 // ldp q2, q3, [x6,#32]
+loop272:
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
 	WORD $0xfd4000e4 // ldr d4, [x7]
 	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
 	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
@@ -16015,149 +16582,522 @@ k271:
 	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
 	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
 	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
-	ADD R8<<1, R7, R16
-	WORD $0xfd400204 // ldr d4, [x16]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
 	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
 	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
 	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
 	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
-	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
 	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
 	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
 	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
 	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
-	ADD R8<<2, R7, R16
-	WORD $0xfd400204 // ldr d4, [x16]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
 	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
 	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
 	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
 	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
-	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
 	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
 	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
 	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
 	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
-	ADD R11, R6
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
 	ADD R12, R7
-	SUBS $1, R1
-	BNE k271
-	MOVBU 185(R0), R20
-	TST $255, R20
-	BNE scaled272
-	WORD $0xfd403400 // ldr d0, [x0,#104]
-	WORD $0x4fc090a5 // fmul v5.2d, v5.2d, v0.d[0]
-	WORD $0x4fc090c6 // fmul v6.2d, v6.2d, v0.d[0]
-	WORD $0x4fc090e7 // fmul v7.2d, v7.2d, v0.d[0]
-	WORD $0x4fc09108 // fmul v8.2d, v8.2d, v0.d[0]
-	WORD $0x4fc09129 // fmul v9.2d, v9.2d, v0.d[0]
-	WORD $0x4fc0914a // fmul v10.2d, v10.2d, v0.d[0]
-	WORD $0x4fc0916b // fmul v11.2d, v11.2d, v0.d[0]
-	WORD $0x4fc0918c // fmul v12.2d, v12.2d, v0.d[0]
-	WORD $0x4fc091ad // fmul v13.2d, v13.2d, v0.d[0]
-	WORD $0x4fc091ce // fmul v14.2d, v14.2d, v0.d[0]
-	WORD $0x4fc091ef // fmul v15.2d, v15.2d, v0.d[0]
-	WORD $0x4fc09210 // fmul v16.2d, v16.2d, v0.d[0]
-	WORD $0x4fc09231 // fmul v17.2d, v17.2d, v0.d[0]
-	WORD $0x4fc09252 // fmul v18.2d, v18.2d, v0.d[0]
-	WORD $0x4fc09273 // fmul v19.2d, v19.2d, v0.d[0]
-	WORD $0x4fc09294 // fmul v20.2d, v20.2d, v0.d[0]
-	WORD $0x4fc092b5 // fmul v21.2d, v21.2d, v0.d[0]
-	WORD $0x4fc092d6 // fmul v22.2d, v22.2d, v0.d[0]
-	WORD $0x4fc092f7 // fmul v23.2d, v23.2d, v0.d[0]
-	WORD $0x4fc09318 // fmul v24.2d, v24.2d, v0.d[0]
-	WORD $0x4fc09339 // fmul v25.2d, v25.2d, v0.d[0]
-	WORD $0x4fc0935a // fmul v26.2d, v26.2d, v0.d[0]
-	WORD $0x4fc0937b // fmul v27.2d, v27.2d, v0.d[0]
-	WORD $0x4fc0939c // fmul v28.2d, v28.2d, v0.d[0]
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
 
-scaled272:
-	MOVD 96(R0), R8
+test273:
+	SUBS $16, R1
+	BGE loop272
+	ADD $16, R1
+	ADD R12, R7
+	ADD $1, R1
+	MOVD 80(R0), R8
 	ADD R8<<1, R8, R9
 	ADD R8<<1, R9, R10
-	MOVBU 184(R0), R20
-	TST $255, R20
-	BEQ store273
-	WORD $0xfd404400 // ldr d0, [x0,#136]
-	WORD $0x3dc001ff // ldr q31, [x15]
-	WORD $0x4fc013e5 // fmla v5.2d, v31.2d, v0.d[0]
-	WORD $0x3dc005ff // ldr q31, [x15,#16]
-	WORD $0x4fc013e6 // fmla v6.2d, v31.2d, v0.d[0]
-	WORD $0x3dc009ff // ldr q31, [x15,#32]
-	WORD $0x4fc013e7 // fmla v7.2d, v31.2d, v0.d[0]
-	WORD $0x3dc00dff // ldr q31, [x15,#48]
-	WORD $0x4fc013e8 // fmla v8.2d, v31.2d, v0.d[0]
-	WORD $0x3ce869ff // ldr q31, [x15,x8]
-	WORD $0x4fc013e9 // fmla v9.2d, v31.2d, v0.d[0]
-	ADD R8<<0, R15, R16
-	WORD $0x3dc0061f // ldr q31, [x16,#16]
-	WORD $0x4fc013ea // fmla v10.2d, v31.2d, v0.d[0]
-	WORD $0x3dc00a1f // ldr q31, [x16,#32]
-	WORD $0x4fc013eb // fmla v11.2d, v31.2d, v0.d[0]
-	WORD $0x3dc00e1f // ldr q31, [x16,#48]
-	WORD $0x4fc013ec // fmla v12.2d, v31.2d, v0.d[0]
-	ADD R8<<1, R15, R16
-	WORD $0x3dc0021f // ldr q31, [x16]
-	WORD $0x4fc013ed // fmla v13.2d, v31.2d, v0.d[0]
-	WORD $0x3dc0061f // ldr q31, [x16,#16]
-	WORD $0x4fc013ee // fmla v14.2d, v31.2d, v0.d[0]
-	WORD $0x3dc00a1f // ldr q31, [x16,#32]
-	WORD $0x4fc013ef // fmla v15.2d, v31.2d, v0.d[0]
-	WORD $0x3dc00e1f // ldr q31, [x16,#48]
-	WORD $0x4fc013f0 // fmla v16.2d, v31.2d, v0.d[0]
-	WORD $0x3ce969ff // ldr q31, [x15,x9]
-	WORD $0x4fc013f1 // fmla v17.2d, v31.2d, v0.d[0]
-	ADD R9<<0, R15, R16
-	WORD $0x3dc0061f // ldr q31, [x16,#16]
-	WORD $0x4fc013f2 // fmla v18.2d, v31.2d, v0.d[0]
-	WORD $0x3dc00a1f // ldr q31, [x16,#32]
-	WORD $0x4fc013f3 // fmla v19.2d, v31.2d, v0.d[0]
-	WORD $0x3dc00e1f // ldr q31, [x16,#48]
-	WORD $0x4fc013f4 // fmla v20.2d, v31.2d, v0.d[0]
-	ADD R8<<2, R15, R16
-	WORD $0x3dc0021f // ldr q31, [x16]
-	WORD $0x4fc013f5 // fmla v21.2d, v31.2d, v0.d[0]
-	WORD $0x3dc0061f // ldr q31, [x16,#16]
-	WORD $0x4fc013f6 // fmla v22.2d, v31.2d, v0.d[0]
-	WORD $0x3dc00a1f // ldr q31, [x16,#32]
-	WORD $0x4fc013f7 // fmla v23.2d, v31.2d, v0.d[0]
-	WORD $0x3dc00e1f // ldr q31, [x16,#48]
-	WORD $0x4fc013f8 // fmla v24.2d, v31.2d, v0.d[0]
-	WORD $0x3cea69ff // ldr q31, [x15,x10]
-	WORD $0x4fc013f9 // fmla v25.2d, v31.2d, v0.d[0]
-	ADD R10<<0, R15, R16
-	WORD $0x3dc0061f // ldr q31, [x16,#16]
-	WORD $0x4fc013fa // fmla v26.2d, v31.2d, v0.d[0]
-	WORD $0x3dc00a1f // ldr q31, [x16,#32]
-	WORD $0x4fc013fb // fmla v27.2d, v31.2d, v0.d[0]
-	WORD $0x3dc00e1f // ldr q31, [x16,#48]
-	WORD $0x4fc013fc // fmla v28.2d, v31.2d, v0.d[0]
 
-store273:
-	WORD $0xad0019e5 // stp q5, q6, [x15]
-	WORD $0xad0121e7 // stp q7, q8, [x15,#32]
-	ADD R8<<0, R15, R16
-	WORD $0xad002a09 // stp q9, q10, [x16]
-	WORD $0xad01320b // stp q11, q12, [x16,#32]
-	ADD R8<<1, R15, R16
-	WORD $0xad003a0d // stp q13, q14, [x16]
-	WORD $0xad01420f // stp q15, q16, [x16,#32]
-	ADD R9<<0, R15, R16
-	WORD $0xad004a11 // stp q17, q18, [x16]
-	WORD $0xad015213 // stp q19, q20, [x16,#32]
-	ADD R8<<2, R15, R16
-	WORD $0xad005a15 // stp q21, q22, [x16]
-	WORD $0xad016217 // stp q23, q24, [x16,#32]
-	ADD R10<<0, R15, R16
-	WORD $0xad006a19 // stp q25, q26, [x16]
-	WORD $0xad01721b // stp q27, q28, [x16,#32]
-	B next3
-
-partial270:
+skip271:
 
 k274:
 	WORD $0xad4004c0 // ldp q0, q1, [x6]
-	WORD $0x3dc008c2 // ldr q2, [x6,#32]
-	WORD $0xfd4018c3 // ldr d3, [x6,#48]
+	WORD $0xad410cc2 // ldp q2, q3, [x6,#32]
 	WORD $0xfd4000e4 // ldr d4, [x7]
 	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
 	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
@@ -16237,6 +17177,159 @@ scaled275:
 	WORD $0x4fc013e6 // fmla v6.2d, v31.2d, v0.d[0]
 	WORD $0x3dc009ff // ldr q31, [x15,#32]
 	WORD $0x4fc013e7 // fmla v7.2d, v31.2d, v0.d[0]
+	WORD $0x3dc00dff // ldr q31, [x15,#48]
+	WORD $0x4fc013e8 // fmla v8.2d, v31.2d, v0.d[0]
+	WORD $0x3ce869ff // ldr q31, [x15,x8]
+	WORD $0x4fc013e9 // fmla v9.2d, v31.2d, v0.d[0]
+	ADD R8<<0, R15, R16
+	WORD $0x3dc0061f // ldr q31, [x16,#16]
+	WORD $0x4fc013ea // fmla v10.2d, v31.2d, v0.d[0]
+	WORD $0x3dc00a1f // ldr q31, [x16,#32]
+	WORD $0x4fc013eb // fmla v11.2d, v31.2d, v0.d[0]
+	WORD $0x3dc00e1f // ldr q31, [x16,#48]
+	WORD $0x4fc013ec // fmla v12.2d, v31.2d, v0.d[0]
+	ADD R8<<1, R15, R16
+	WORD $0x3dc0021f // ldr q31, [x16]
+	WORD $0x4fc013ed // fmla v13.2d, v31.2d, v0.d[0]
+	WORD $0x3dc0061f // ldr q31, [x16,#16]
+	WORD $0x4fc013ee // fmla v14.2d, v31.2d, v0.d[0]
+	WORD $0x3dc00a1f // ldr q31, [x16,#32]
+	WORD $0x4fc013ef // fmla v15.2d, v31.2d, v0.d[0]
+	WORD $0x3dc00e1f // ldr q31, [x16,#48]
+	WORD $0x4fc013f0 // fmla v16.2d, v31.2d, v0.d[0]
+	WORD $0x3ce969ff // ldr q31, [x15,x9]
+	WORD $0x4fc013f1 // fmla v17.2d, v31.2d, v0.d[0]
+	ADD R9<<0, R15, R16
+	WORD $0x3dc0061f // ldr q31, [x16,#16]
+	WORD $0x4fc013f2 // fmla v18.2d, v31.2d, v0.d[0]
+	WORD $0x3dc00a1f // ldr q31, [x16,#32]
+	WORD $0x4fc013f3 // fmla v19.2d, v31.2d, v0.d[0]
+	WORD $0x3dc00e1f // ldr q31, [x16,#48]
+	WORD $0x4fc013f4 // fmla v20.2d, v31.2d, v0.d[0]
+	ADD R8<<2, R15, R16
+	WORD $0x3dc0021f // ldr q31, [x16]
+	WORD $0x4fc013f5 // fmla v21.2d, v31.2d, v0.d[0]
+	WORD $0x3dc0061f // ldr q31, [x16,#16]
+	WORD $0x4fc013f6 // fmla v22.2d, v31.2d, v0.d[0]
+	WORD $0x3dc00a1f // ldr q31, [x16,#32]
+	WORD $0x4fc013f7 // fmla v23.2d, v31.2d, v0.d[0]
+	WORD $0x3dc00e1f // ldr q31, [x16,#48]
+	WORD $0x4fc013f8 // fmla v24.2d, v31.2d, v0.d[0]
+	WORD $0x3cea69ff // ldr q31, [x15,x10]
+	WORD $0x4fc013f9 // fmla v25.2d, v31.2d, v0.d[0]
+	ADD R10<<0, R15, R16
+	WORD $0x3dc0061f // ldr q31, [x16,#16]
+	WORD $0x4fc013fa // fmla v26.2d, v31.2d, v0.d[0]
+	WORD $0x3dc00a1f // ldr q31, [x16,#32]
+	WORD $0x4fc013fb // fmla v27.2d, v31.2d, v0.d[0]
+	WORD $0x3dc00e1f // ldr q31, [x16,#48]
+	WORD $0x4fc013fc // fmla v28.2d, v31.2d, v0.d[0]
+
+store276:
+	WORD $0xad0019e5 // stp q5, q6, [x15]
+	WORD $0xad0121e7 // stp q7, q8, [x15,#32]
+	ADD R8<<0, R15, R16
+	WORD $0xad002a09 // stp q9, q10, [x16]
+	WORD $0xad01320b // stp q11, q12, [x16,#32]
+	ADD R8<<1, R15, R16
+	WORD $0xad003a0d // stp q13, q14, [x16]
+	WORD $0xad01420f // stp q15, q16, [x16,#32]
+	ADD R9<<0, R15, R16
+	WORD $0xad004a11 // stp q17, q18, [x16]
+	WORD $0xad015213 // stp q19, q20, [x16,#32]
+	ADD R8<<2, R15, R16
+	WORD $0xad005a15 // stp q21, q22, [x16]
+	WORD $0xad016217 // stp q23, q24, [x16,#32]
+	ADD R10<<0, R15, R16
+	WORD $0xad006a19 // stp q25, q26, [x16]
+	WORD $0xad01721b // stp q27, q28, [x16,#32]
+	B next3
+
+partial270:
+
+k277:
+	WORD $0xad4004c0 // ldp q0, q1, [x6]
+	WORD $0x3dc008c2 // ldr q2, [x6,#32]
+	WORD $0xfd4018c3 // ldr d3, [x6,#48]
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	ADD R8<<1, R7, R16
+	WORD $0xfd400204 // ldr d4, [x16]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	ADD R8<<2, R7, R16
+	WORD $0xfd400204 // ldr d4, [x16]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	ADD R11, R6
+	ADD R12, R7
+	SUBS $1, R1
+	BNE k277
+	MOVBU 185(R0), R20
+	TST $255, R20
+	BNE scaled278
+	WORD $0xfd403400 // ldr d0, [x0,#104]
+	WORD $0x4fc090a5 // fmul v5.2d, v5.2d, v0.d[0]
+	WORD $0x4fc090c6 // fmul v6.2d, v6.2d, v0.d[0]
+	WORD $0x4fc090e7 // fmul v7.2d, v7.2d, v0.d[0]
+	WORD $0x4fc09108 // fmul v8.2d, v8.2d, v0.d[0]
+	WORD $0x4fc09129 // fmul v9.2d, v9.2d, v0.d[0]
+	WORD $0x4fc0914a // fmul v10.2d, v10.2d, v0.d[0]
+	WORD $0x4fc0916b // fmul v11.2d, v11.2d, v0.d[0]
+	WORD $0x4fc0918c // fmul v12.2d, v12.2d, v0.d[0]
+	WORD $0x4fc091ad // fmul v13.2d, v13.2d, v0.d[0]
+	WORD $0x4fc091ce // fmul v14.2d, v14.2d, v0.d[0]
+	WORD $0x4fc091ef // fmul v15.2d, v15.2d, v0.d[0]
+	WORD $0x4fc09210 // fmul v16.2d, v16.2d, v0.d[0]
+	WORD $0x4fc09231 // fmul v17.2d, v17.2d, v0.d[0]
+	WORD $0x4fc09252 // fmul v18.2d, v18.2d, v0.d[0]
+	WORD $0x4fc09273 // fmul v19.2d, v19.2d, v0.d[0]
+	WORD $0x4fc09294 // fmul v20.2d, v20.2d, v0.d[0]
+	WORD $0x4fc092b5 // fmul v21.2d, v21.2d, v0.d[0]
+	WORD $0x4fc092d6 // fmul v22.2d, v22.2d, v0.d[0]
+	WORD $0x4fc092f7 // fmul v23.2d, v23.2d, v0.d[0]
+	WORD $0x4fc09318 // fmul v24.2d, v24.2d, v0.d[0]
+	WORD $0x4fc09339 // fmul v25.2d, v25.2d, v0.d[0]
+	WORD $0x4fc0935a // fmul v26.2d, v26.2d, v0.d[0]
+	WORD $0x4fc0937b // fmul v27.2d, v27.2d, v0.d[0]
+	WORD $0x4fc0939c // fmul v28.2d, v28.2d, v0.d[0]
+
+scaled278:
+	MOVD 96(R0), R8
+	ADD R8<<1, R8, R9
+	ADD R8<<1, R9, R10
+	MOVBU 184(R0), R20
+	TST $255, R20
+	BEQ store279
+	WORD $0xfd404400 // ldr d0, [x0,#136]
+	WORD $0x3dc001ff // ldr q31, [x15]
+	WORD $0x4fc013e5 // fmla v5.2d, v31.2d, v0.d[0]
+	WORD $0x3dc005ff // ldr q31, [x15,#16]
+	WORD $0x4fc013e6 // fmla v6.2d, v31.2d, v0.d[0]
+	WORD $0x3dc009ff // ldr q31, [x15,#32]
+	WORD $0x4fc013e7 // fmla v7.2d, v31.2d, v0.d[0]
 	WORD $0xfd4019e2 // ldr d2, [x15,#48]
 	WORD $0x4fc01048 // fmla v8.2d, v2.2d, v0.d[0]
 	WORD $0x3ce869ff // ldr q31, [x15,x8]
@@ -16285,7 +17378,7 @@ scaled275:
 	WORD $0xfd401a02 // ldr d2, [x16,#48]
 	WORD $0x4fc0105c // fmla v28.2d, v2.2d, v0.d[0]
 
-store276:
+store279:
 	WORD $0xad0019e5 // stp q5, q6, [x15]
 	WORD $0x3d8009e7 // str q7, [x15,#32]
 	WORD $0xfd0019e8 // str d8, [x15,#48]
@@ -19988,188 +21081,557 @@ above114:
 	WORD $0x6f00e41c // movi v28.2d, #0x0
 	CMP $64, R13
 	BLT partial130
+	CMP $32, R1
+	BLT skip131
+	MOVD 80(R0), R20
+	MOVD $0, R17
+	MUL R17, R20, R8
+	ADD $4, R8
+	MOVD 80(R0), R20
+	MOVD $1, R17
+	MUL R17, R20, R9
+	MOVD 80(R0), R20
+	MOVD $1, R17
+	MUL R17, R20, R10
+	ADD $4, R10
+	MOVD 80(R0), R20
+	MOVD $2, R17
+	MUL R17, R20, R3
+	MOVD 80(R0), R20
+	MOVD $2, R17
+	MUL R17, R20, R5
+	ADD $4, R5
+	SUB $1, R1
+	SUB R12, R7
+	B test133
 
-k131:
-	WORD $0xad4004c0 // ldp q0, q1, [x6]
-	WORD $0xad410cc2 // ldp q2, q3, [x6,#32]
+loop132:
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
 	WORD $0xbd4000e4 // ldr s4, [x7]
 	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
 	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
 	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
 	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
-	WORD $0xbd4004e4 // ldr s4, [x7,#4]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
 	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
 	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
 	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
 	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
-	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
 	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
 	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
 	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
 	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
-	ADD R8<<0, R7, R16
-	WORD $0xbd400604 // ldr s4, [x16,#4]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
 	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
 	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
 	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
 	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
-	ADD R8<<1, R7, R16
-	WORD $0xbd400204 // ldr s4, [x16]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
 	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
 	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
 	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
 	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
-	WORD $0xbd400604 // ldr s4, [x16,#4]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
 	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
 	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
 	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
 	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
-	ADD R11, R6
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
 	ADD R12, R7
-	SUBS $1, R1
-	BNE k131
-	ADD $168, R0, R17
-	WORD $0x4d40ce20 // ld1r {v0.2d}, [x17]
-	WORD $0x4ea00a22 // rev64 v2.4s, v17.4s
-	WORD $0x4e22cc05 // fmla v5.4s, v0.4s, v2.4s
-	WORD $0x4ea00a42 // rev64 v2.4s, v18.4s
-	WORD $0x4e22cc06 // fmla v6.4s, v0.4s, v2.4s
-	WORD $0x4ea00a62 // rev64 v2.4s, v19.4s
-	WORD $0x4e22cc07 // fmla v7.4s, v0.4s, v2.4s
-	WORD $0x4ea00a82 // rev64 v2.4s, v20.4s
-	WORD $0x4e22cc08 // fmla v8.4s, v0.4s, v2.4s
-	WORD $0x4ea00aa2 // rev64 v2.4s, v21.4s
-	WORD $0x4e22cc09 // fmla v9.4s, v0.4s, v2.4s
-	WORD $0x4ea00ac2 // rev64 v2.4s, v22.4s
-	WORD $0x4e22cc0a // fmla v10.4s, v0.4s, v2.4s
-	WORD $0x4ea00ae2 // rev64 v2.4s, v23.4s
-	WORD $0x4e22cc0b // fmla v11.4s, v0.4s, v2.4s
-	WORD $0x4ea00b02 // rev64 v2.4s, v24.4s
-	WORD $0x4e22cc0c // fmla v12.4s, v0.4s, v2.4s
-	WORD $0x4ea00b22 // rev64 v2.4s, v25.4s
-	WORD $0x4e22cc0d // fmla v13.4s, v0.4s, v2.4s
-	WORD $0x4ea00b42 // rev64 v2.4s, v26.4s
-	WORD $0x4e22cc0e // fmla v14.4s, v0.4s, v2.4s
-	WORD $0x4ea00b62 // rev64 v2.4s, v27.4s
-	WORD $0x4e22cc0f // fmla v15.4s, v0.4s, v2.4s
-	WORD $0x4ea00b82 // rev64 v2.4s, v28.4s
-	WORD $0x4e22cc10 // fmla v16.4s, v0.4s, v2.4s
-	ADD $120, R0, R17
-	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
-	ADD $104, R0, R17
-	WORD $0x4d40ce20 // ld1r {v0.2d}, [x17]
-	WORD $0x4ea008a2 // rev64 v2.4s, v5.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	WORD $0x4ea008c2 // rev64 v2.4s, v6.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4ea008e2 // rev64 v2.4s, v7.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
-	WORD $0x4ea00902 // rev64 v2.4s, v8.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
-	WORD $0x4ea00922 // rev64 v2.4s, v9.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x4e22cc29 // fmla v9.4s, v1.4s, v2.4s
-	WORD $0x4ea00942 // rev64 v2.4s, v10.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
-	WORD $0x4ea00962 // rev64 v2.4s, v11.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
-	WORD $0x4ea00982 // rev64 v2.4s, v12.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x4e22cc2c // fmla v12.4s, v1.4s, v2.4s
-	WORD $0x4ea009a2 // rev64 v2.4s, v13.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x4e22cc2d // fmla v13.4s, v1.4s, v2.4s
-	WORD $0x4ea009c2 // rev64 v2.4s, v14.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x4e22cc2e // fmla v14.4s, v1.4s, v2.4s
-	WORD $0x4ea009e2 // rev64 v2.4s, v15.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x4e22cc2f // fmla v15.4s, v1.4s, v2.4s
-	WORD $0x4ea00a02 // rev64 v2.4s, v16.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x4e22cc30 // fmla v16.4s, v1.4s, v2.4s
-	MOVD 96(R0), R8
-	MOVBU 184(R0), R20
-	TST $255, R20
-	BEQ store133
-	ADD $136, R0, R17
-	WORD $0x4d40ce20 // ld1r {v0.2d}, [x17]
-	ADD $152, R0, R17
-	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
-	WORD $0x3dc001e2 // ldr q2, [x15]
-	WORD $0x4e22cc05 // fmla v5.4s, v0.4s, v2.4s
-	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
-	WORD $0x3dc005e2 // ldr q2, [x15,#16]
-	WORD $0x4e22cc06 // fmla v6.4s, v0.4s, v2.4s
-	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x3dc009e2 // ldr q2, [x15,#32]
-	WORD $0x4e22cc07 // fmla v7.4s, v0.4s, v2.4s
-	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
-	WORD $0x3dc00de2 // ldr q2, [x15,#48]
-	WORD $0x4e22cc08 // fmla v8.4s, v0.4s, v2.4s
-	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
-	WORD $0x3ce869e2 // ldr q2, [x15,x8]
-	WORD $0x4e22cc09 // fmla v9.4s, v0.4s, v2.4s
-	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD $0x4e22cc29 // fmla v9.4s, v1.4s, v2.4s
-	ADD R8<<0, R15, R16
-	WORD $0x3dc00602 // ldr q2, [x16,#16]
-	WORD $0x4e22cc0a // fmla v10.4s, v0.4s, v2.4s
-	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
-	WORD $0x3dc00a02 // ldr q2, [x16,#32]
-	WORD $0x4e22cc0b // fmla v11.4s, v0.4s, v2.4s
-	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
-	WORD $0x3dc00e02 // ldr q2, [x16,#48]
-	WORD $0x4e22cc0c // fmla v12.4s, v0.4s, v2.4s
-	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD $0x4e22cc2c // fmla v12.4s, v1.4s, v2.4s
-	ADD R8<<1, R15, R16
-	WORD $0x3dc00202 // ldr q2, [x16]
-	WORD $0x4e22cc0d // fmla v13.4s, v0.4s, v2.4s
-	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD $0x4e22cc2d // fmla v13.4s, v1.4s, v2.4s
-	WORD $0x3dc00602 // ldr q2, [x16,#16]
-	WORD $0x4e22cc0e // fmla v14.4s, v0.4s, v2.4s
-	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD $0x4e22cc2e // fmla v14.4s, v1.4s, v2.4s
-	WORD $0x3dc00a02 // ldr q2, [x16,#32]
-	WORD $0x4e22cc0f // fmla v15.4s, v0.4s, v2.4s
-	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD $0x4e22cc2f // fmla v15.4s, v1.4s, v2.4s
-	WORD $0x3dc00e02 // ldr q2, [x16,#48]
-	WORD $0x4e22cc10 // fmla v16.4s, v0.4s, v2.4s
-	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
-	WORD $0x4e22cc30 // fmla v16.4s, v1.4s, v2.4s
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6968e4 // ldr s4, [x7,x9]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	WORD $0xbc6a68e4 // ldr s4, [x7,x10]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	WORD $0xbc6368e4 // ldr s4, [x7,x3]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbc6568e4 // ldr s4, [x7,x5]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
 
-store133:
-	WORD $0xad0019e5 // stp q5, q6, [x15]
-	WORD $0xad0121e7 // stp q7, q8, [x15,#32]
-	ADD R8<<0, R15, R16
-	WORD $0xad002a09 // stp q9, q10, [x16]
-	WORD $0xad01320b // stp q11, q12, [x16,#32]
-	ADD R8<<1, R15, R16
-	WORD $0xad003a0d // stp q13, q14, [x16]
-	WORD $0xad01420f // stp q15, q16, [x16,#32]
-	B next3
+test133:
+	SUBS $16, R1
+	BGE loop132
+	ADD $16, R1
+	ADD R12, R7
+	ADD $1, R1
+	MOVD 80(R0), R8
 
-partial130:
+skip131:
 
 k134:
 	WORD $0xad4004c0 // ldp q0, q1, [x6]
-	WORD $0x3dc008c2 // ldr q2, [x6,#32]
-	WORD $0xfd4018c3 // ldr d3, [x6,#48]
+	WORD $0xad410cc2 // ldp q2, q3, [x6,#32]
 	WORD $0xbd4000e4 // ldr s4, [x7]
 	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
 	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
@@ -20292,6 +21754,184 @@ k134:
 	WORD $0x4e22cc07 // fmla v7.4s, v0.4s, v2.4s
 	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
 	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
+	WORD $0x3dc00de2 // ldr q2, [x15,#48]
+	WORD $0x4e22cc08 // fmla v8.4s, v0.4s, v2.4s
+	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	WORD $0x3ce869e2 // ldr q2, [x15,x8]
+	WORD $0x4e22cc09 // fmla v9.4s, v0.4s, v2.4s
+	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
+	WORD $0x4e22cc29 // fmla v9.4s, v1.4s, v2.4s
+	ADD R8<<0, R15, R16
+	WORD $0x3dc00602 // ldr q2, [x16,#16]
+	WORD $0x4e22cc0a // fmla v10.4s, v0.4s, v2.4s
+	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
+	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
+	WORD $0x3dc00a02 // ldr q2, [x16,#32]
+	WORD $0x4e22cc0b // fmla v11.4s, v0.4s, v2.4s
+	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
+	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
+	WORD $0x3dc00e02 // ldr q2, [x16,#48]
+	WORD $0x4e22cc0c // fmla v12.4s, v0.4s, v2.4s
+	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
+	WORD $0x4e22cc2c // fmla v12.4s, v1.4s, v2.4s
+	ADD R8<<1, R15, R16
+	WORD $0x3dc00202 // ldr q2, [x16]
+	WORD $0x4e22cc0d // fmla v13.4s, v0.4s, v2.4s
+	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
+	WORD $0x4e22cc2d // fmla v13.4s, v1.4s, v2.4s
+	WORD $0x3dc00602 // ldr q2, [x16,#16]
+	WORD $0x4e22cc0e // fmla v14.4s, v0.4s, v2.4s
+	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
+	WORD $0x4e22cc2e // fmla v14.4s, v1.4s, v2.4s
+	WORD $0x3dc00a02 // ldr q2, [x16,#32]
+	WORD $0x4e22cc0f // fmla v15.4s, v0.4s, v2.4s
+	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
+	WORD $0x4e22cc2f // fmla v15.4s, v1.4s, v2.4s
+	WORD $0x3dc00e02 // ldr q2, [x16,#48]
+	WORD $0x4e22cc10 // fmla v16.4s, v0.4s, v2.4s
+	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
+	WORD $0x4e22cc30 // fmla v16.4s, v1.4s, v2.4s
+
+store136:
+	WORD $0xad0019e5 // stp q5, q6, [x15]
+	WORD $0xad0121e7 // stp q7, q8, [x15,#32]
+	ADD R8<<0, R15, R16
+	WORD $0xad002a09 // stp q9, q10, [x16]
+	WORD $0xad01320b // stp q11, q12, [x16,#32]
+	ADD R8<<1, R15, R16
+	WORD $0xad003a0d // stp q13, q14, [x16]
+	WORD $0xad01420f // stp q15, q16, [x16,#32]
+	B next3
+
+partial130:
+
+k137:
+	WORD $0xad4004c0 // ldp q0, q1, [x6]
+	WORD $0x3dc008c2 // ldr q2, [x6,#32]
+	WORD $0xfd4018c3 // ldr d3, [x6,#48]
+	WORD $0xbd4000e4 // ldr s4, [x7]
+	WORD $0x4f841005 // fmla v5.4s, v0.4s, v4.s[0]
+	WORD $0x4f841026 // fmla v6.4s, v1.4s, v4.s[0]
+	WORD $0x4f841047 // fmla v7.4s, v2.4s, v4.s[0]
+	WORD $0x4f841068 // fmla v8.4s, v3.4s, v4.s[0]
+	WORD $0xbd4004e4 // ldr s4, [x7,#4]
+	WORD $0x4f841011 // fmla v17.4s, v0.4s, v4.s[0]
+	WORD $0x4f841032 // fmla v18.4s, v1.4s, v4.s[0]
+	WORD $0x4f841053 // fmla v19.4s, v2.4s, v4.s[0]
+	WORD $0x4f841074 // fmla v20.4s, v3.4s, v4.s[0]
+	WORD $0xbc6868e4 // ldr s4, [x7,x8]
+	WORD $0x4f841009 // fmla v9.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102a // fmla v10.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104b // fmla v11.4s, v2.4s, v4.s[0]
+	WORD $0x4f84106c // fmla v12.4s, v3.4s, v4.s[0]
+	ADD R8<<0, R7, R16
+	WORD $0xbd400604 // ldr s4, [x16,#4]
+	WORD $0x4f841015 // fmla v21.4s, v0.4s, v4.s[0]
+	WORD $0x4f841036 // fmla v22.4s, v1.4s, v4.s[0]
+	WORD $0x4f841057 // fmla v23.4s, v2.4s, v4.s[0]
+	WORD $0x4f841078 // fmla v24.4s, v3.4s, v4.s[0]
+	ADD R8<<1, R7, R16
+	WORD $0xbd400204 // ldr s4, [x16]
+	WORD $0x4f84100d // fmla v13.4s, v0.4s, v4.s[0]
+	WORD $0x4f84102e // fmla v14.4s, v1.4s, v4.s[0]
+	WORD $0x4f84104f // fmla v15.4s, v2.4s, v4.s[0]
+	WORD $0x4f841070 // fmla v16.4s, v3.4s, v4.s[0]
+	WORD $0xbd400604 // ldr s4, [x16,#4]
+	WORD $0x4f841019 // fmla v25.4s, v0.4s, v4.s[0]
+	WORD $0x4f84103a // fmla v26.4s, v1.4s, v4.s[0]
+	WORD $0x4f84105b // fmla v27.4s, v2.4s, v4.s[0]
+	WORD $0x4f84107c // fmla v28.4s, v3.4s, v4.s[0]
+	ADD R11, R6
+	ADD R12, R7
+	SUBS $1, R1
+	BNE k137
+	ADD $168, R0, R17
+	WORD $0x4d40ce20 // ld1r {v0.2d}, [x17]
+	WORD $0x4ea00a22 // rev64 v2.4s, v17.4s
+	WORD $0x4e22cc05 // fmla v5.4s, v0.4s, v2.4s
+	WORD $0x4ea00a42 // rev64 v2.4s, v18.4s
+	WORD $0x4e22cc06 // fmla v6.4s, v0.4s, v2.4s
+	WORD $0x4ea00a62 // rev64 v2.4s, v19.4s
+	WORD $0x4e22cc07 // fmla v7.4s, v0.4s, v2.4s
+	WORD $0x4ea00a82 // rev64 v2.4s, v20.4s
+	WORD $0x4e22cc08 // fmla v8.4s, v0.4s, v2.4s
+	WORD $0x4ea00aa2 // rev64 v2.4s, v21.4s
+	WORD $0x4e22cc09 // fmla v9.4s, v0.4s, v2.4s
+	WORD $0x4ea00ac2 // rev64 v2.4s, v22.4s
+	WORD $0x4e22cc0a // fmla v10.4s, v0.4s, v2.4s
+	WORD $0x4ea00ae2 // rev64 v2.4s, v23.4s
+	WORD $0x4e22cc0b // fmla v11.4s, v0.4s, v2.4s
+	WORD $0x4ea00b02 // rev64 v2.4s, v24.4s
+	WORD $0x4e22cc0c // fmla v12.4s, v0.4s, v2.4s
+	WORD $0x4ea00b22 // rev64 v2.4s, v25.4s
+	WORD $0x4e22cc0d // fmla v13.4s, v0.4s, v2.4s
+	WORD $0x4ea00b42 // rev64 v2.4s, v26.4s
+	WORD $0x4e22cc0e // fmla v14.4s, v0.4s, v2.4s
+	WORD $0x4ea00b62 // rev64 v2.4s, v27.4s
+	WORD $0x4e22cc0f // fmla v15.4s, v0.4s, v2.4s
+	WORD $0x4ea00b82 // rev64 v2.4s, v28.4s
+	WORD $0x4e22cc10 // fmla v16.4s, v0.4s, v2.4s
+	ADD $120, R0, R17
+	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
+	ADD $104, R0, R17
+	WORD $0x4d40ce20 // ld1r {v0.2d}, [x17]
+	WORD $0x4ea008a2 // rev64 v2.4s, v5.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	WORD $0x4ea008c2 // rev64 v2.4s, v6.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	WORD $0x4ea008e2 // rev64 v2.4s, v7.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
+	WORD $0x4ea00902 // rev64 v2.4s, v8.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x4e22cc28 // fmla v8.4s, v1.4s, v2.4s
+	WORD $0x4ea00922 // rev64 v2.4s, v9.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4e22cc29 // fmla v9.4s, v1.4s, v2.4s
+	WORD $0x4ea00942 // rev64 v2.4s, v10.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
+	WORD $0x4ea00962 // rev64 v2.4s, v11.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
+	WORD $0x4ea00982 // rev64 v2.4s, v12.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4e22cc2c // fmla v12.4s, v1.4s, v2.4s
+	WORD $0x4ea009a2 // rev64 v2.4s, v13.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x4e22cc2d // fmla v13.4s, v1.4s, v2.4s
+	WORD $0x4ea009c2 // rev64 v2.4s, v14.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x4e22cc2e // fmla v14.4s, v1.4s, v2.4s
+	WORD $0x4ea009e2 // rev64 v2.4s, v15.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x4e22cc2f // fmla v15.4s, v1.4s, v2.4s
+	WORD $0x4ea00a02 // rev64 v2.4s, v16.4s
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x4e22cc30 // fmla v16.4s, v1.4s, v2.4s
+	MOVD 96(R0), R8
+	MOVBU 184(R0), R20
+	TST $255, R20
+	BEQ store139
+	ADD $136, R0, R17
+	WORD $0x4d40ce20 // ld1r {v0.2d}, [x17]
+	ADD $152, R0, R17
+	WORD $0x4d40ce21 // ld1r {v1.2d}, [x17]
+	WORD $0x3dc001e2 // ldr q2, [x15]
+	WORD $0x4e22cc05 // fmla v5.4s, v0.4s, v2.4s
+	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
+	WORD $0x4e22cc25 // fmla v5.4s, v1.4s, v2.4s
+	WORD $0x3dc005e2 // ldr q2, [x15,#16]
+	WORD $0x4e22cc06 // fmla v6.4s, v0.4s, v2.4s
+	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
+	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
+	WORD $0x3dc009e2 // ldr q2, [x15,#32]
+	WORD $0x4e22cc07 // fmla v7.4s, v0.4s, v2.4s
+	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
+	WORD $0x4e22cc27 // fmla v7.4s, v1.4s, v2.4s
 	WORD $0xfd4019e2 // ldr d2, [x15,#48]
 	WORD $0x4e22cc08 // fmla v8.4s, v0.4s, v2.4s
 	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
@@ -20331,7 +21971,7 @@ k134:
 	WORD $0x4ea00842 // rev64 v2.4s, v2.4s
 	WORD $0x4e22cc30 // fmla v16.4s, v1.4s, v2.4s
 
-store136:
+store139:
 	WORD $0xad0019e5 // stp q5, q6, [x15]
 	WORD $0x3d8009e7 // str q7, [x15,#32]
 	WORD $0xfd0019e8 // str d8, [x15,#48]
@@ -22254,8 +23894,555 @@ above60:
 	WORD $0x6f00e41a // movi v26.2d, #0x0
 	WORD $0x6f00e41b // movi v27.2d, #0x0
 	WORD $0x6f00e41c // movi v28.2d, #0x0
+	CMP $32, R1
+	BLT skip68
+	MOVD 80(R0), R20
+	MOVD $0, R17
+	MUL R17, R20, R8
+	ADD $8, R8
+	MOVD 80(R0), R20
+	MOVD $1, R17
+	MUL R17, R20, R9
+	MOVD 80(R0), R20
+	MOVD $1, R17
+	MUL R17, R20, R10
+	ADD $8, R10
+	MOVD 80(R0), R20
+	MOVD $2, R17
+	MUL R17, R20, R3
+	MOVD 80(R0), R20
+	MOVD $2, R17
+	MUL R17, R20, R5
+	ADD $8, R5
+	SUB $1, R1
+	SUB R12, R7
+	B test70
 
-k68:
+loop69:
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+	WORD $0x4ccb2cc0 // ld1 {v0.2d-v3.2d}, [x6], x11
+	ADD R12, R7
+	WORD $0xfd4000e4 // ldr d4, [x7]
+	WORD $0x4fc41005 // fmla v5.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41026 // fmla v6.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41047 // fmla v7.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41068 // fmla v8.2d, v3.2d, v4.d[0]
+	WORD $0xfc6868e4 // ldr d4, [x7,x8]
+	WORD $0x4fc41011 // fmla v17.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41032 // fmla v18.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41053 // fmla v19.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41074 // fmla v20.2d, v3.2d, v4.d[0]
+	WORD $0xfc6968e4 // ldr d4, [x7,x9]
+	WORD $0x4fc41009 // fmla v9.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102a // fmla v10.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104b // fmla v11.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4106c // fmla v12.2d, v3.2d, v4.d[0]
+	WORD $0xfc6a68e4 // ldr d4, [x7,x10]
+	WORD $0x4fc41015 // fmla v21.2d, v0.2d, v4.d[0]
+	WORD $0x4fc41036 // fmla v22.2d, v1.2d, v4.d[0]
+	WORD $0x4fc41057 // fmla v23.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41078 // fmla v24.2d, v3.2d, v4.d[0]
+	WORD $0xfc6368e4 // ldr d4, [x7,x3]
+	WORD $0x4fc4100d // fmla v13.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4102e // fmla v14.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4104f // fmla v15.2d, v2.2d, v4.d[0]
+	WORD $0x4fc41070 // fmla v16.2d, v3.2d, v4.d[0]
+	WORD $0xfc6568e4 // ldr d4, [x7,x5]
+	WORD $0x4fc41019 // fmla v25.2d, v0.2d, v4.d[0]
+	WORD $0x4fc4103a // fmla v26.2d, v1.2d, v4.d[0]
+	WORD $0x4fc4105b // fmla v27.2d, v2.2d, v4.d[0]
+	WORD $0x4fc4107c // fmla v28.2d, v3.2d, v4.d[0]
+
+test70:
+	SUBS $16, R1
+	BGE loop69
+	ADD $16, R1
+	ADD R12, R7
+	ADD $1, R1
+	MOVD 80(R0), R8
+
+skip68:
+
+k71:
 	WORD $0xad4004c0 // ldp q0, q1, [x6]
 	WORD $0xad410cc2 // ldp q2, q3, [x6,#32]
 	WORD $0xfd4000e4 // ldr d4, [x7]
@@ -22293,7 +24480,7 @@ k68:
 	ADD R11, R6
 	ADD R12, R7
 	SUBS $1, R1
-	BNE k68
+	BNE k71
 	WORD $0x3cca8000 // ldur q0, [x0,#168]
 	WORD $0x6e114222 // ext v2.16b, v17.16b, v17.16b, #8
 	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
@@ -22360,7 +24547,7 @@ k68:
 	MOVD 96(R0), R8
 	MOVBU 184(R0), R20
 	TST $255, R20
-	BEQ store70
+	BEQ store73
 	ADD $136, R0, R17
 	WORD $0xad400620 // ldp q0, q1, [x17]
 	WORD $0x3dc001e2 // ldr q2, [x15]
@@ -22414,7 +24601,7 @@ k68:
 	WORD $0x6e024042 // ext v2.16b, v2.16b, v2.16b, #8
 	WORD $0x4e62cc30 // fmla v16.2d, v1.2d, v2.2d
 
-store70:
+store73:
 	WORD $0xad0019e5 // stp q5, q6, [x15]
 	WORD $0xad0121e7 // stp q7, q8, [x15,#32]
 	ADD R8<<0, R15, R16

@@ -34,12 +34,12 @@ func (t trace) fmas() (n float64) {
 
 // gemmTable gives the share of the FMA pipes that the tile's loop fills, and a whole call.
 func gemmTable(t *table.Table) {
-	const turns = 500 // of the loop, so that its start and its end do not count
+	const turns = 25 // of the loop, so that its start and its end do not count
 	var labels []string
 	var traces []trace
 	for _, c := range callsOf(t, "gemm") {
 		labels = append(labels, c.label+": the tile's loop", c.label+": the call")
-		traces = append(traces, slices.Repeat(trace{c.trace.innerLoop()}, turns), c.trace)
+		traces = append(traces, slices.Repeat(c.trace.innerLoop(), turns), c.trace)
 	}
 	t.Header(append([]string{"type, M×N×K"}, cores...)...)
 	for i, taken := range cycles(t, traces) {

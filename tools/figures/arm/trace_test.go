@@ -60,13 +60,15 @@ func readTraces(log io.Reader) ([]trace, error) {
 	return traces, lines.Err()
 }
 
-// innerLoop returns the block that ran most often.
-func (t trace) innerLoop() *block {
-	runs := map[*block]int{}
+// innerLoop returns the first turn of the loop whose block ran the most instructions.
+func (t trace) innerLoop() trace {
+	instructions := map[*block]int{}
 	for _, b := range t {
-		runs[b]++
+		instructions[b] += len(b.words)
 	}
-	return slices.MaxFunc(t, func(a, b *block) int { return runs[a] - runs[b] })
+	busiest := slices.MaxFunc(t, func(a, b *block) int { return instructions[a] - instructions[b] })
+	from := t[slices.Index(t, busiest):]
+	return from[:1+slices.Index(from[1:], busiest)]
 }
 
 func TestATraceHoldsWhatOneThreadRanBetweenTheMarks(t *testing.T) {
@@ -90,8 +92,8 @@ Trace 0: 0x7f00 [0000000000000000/0000000000001008/00000001/00000200] main.work
 	if err != nil || len(traces) != 1 || len(traces[0]) != 3 {
 		t.Fatalf("got %v and the error %v, want one trace of three blocks", traces, err)
 	}
-	if loop := traces[0].innerLoop().words; !slices.Equal(loop, []uint32{0xd1000400, 0xb5ffffe0}) {
-		t.Errorf("the inner loop is %x", loop)
+	if loop := traces[0].innerLoop(); len(loop) != 1 || !slices.Equal(loop[0].words, []uint32{0xd1000400, 0xb5ffffe0}) {
+		t.Errorf("the inner loop has %d blocks, want the first alone", len(loop))
 	}
 	if _, err := readTraces(strings.NewReader(runs)); err == nil {
 		t.Error("read a log that lists no instructions")

@@ -49,11 +49,10 @@ func (o operator) scan(kind string, step func(s scanState, v vec) vec) string {
 		}
 		o.writeAfter(func(dst, offset, end word) {
 			switch {
-			case kind == "segmented":
-			case o.slides:
+			case o.slides && kind != "segmented":
 				o.slide(s, kind == "exclusive", read, dst, offset, end)
-			case o.target == neon && o.guard == nil:
-				o.byLines(s, kind == "exclusive", read, dst, offset, end)
+			case o.target == neon && o.size >= 4:
+				lineScan{o, s, dst, offset}.emit(kind, read, end)
 			}
 		}, func(offset word) vec { return step(s, read(offset, 0)) })
 		resultElement(s.carry)
@@ -112,32 +111,6 @@ func (o operator) storeResult(exclusive bool, result, previous vec, to mem) {
 		result = o.shiftUp(result, o.size, previous)
 	}
 	o.move(result, to)
-}
-
-// byLines scans whole cache lines. It scans each by itself before it takes in the carry,
-// so that with narrow vectors the chain through the carry does not set the pace.
-func (o operator) byLines(s scanState, exclusive bool, read func(offset word, i int) vec, dst, offset, end word) {
-	line := make([]vec, cacheLine/o.bytes)
-	whole := asm.Copy(end)
-	asm.ANDQ(imm(-cacheLine), whole)
-	asm.CountUp(offset, whole, cacheLine, func() {
-		for i := range line {
-			line[i] = read(offset, i)
-		}
-		for i := range line {
-			line[i] = o.prefixes(line[i], s.identity)
-			if i > 0 {
-				line[i] = o.combine(o.last(o.size, line[i-1]), line[i])
-			}
-		}
-		previous := s.carry
-		for i, prefixes := range line {
-			result := o.combine(s.carry, prefixes)
-			o.storeResult(exclusive, result, previous, indexed(dst, offset, 1, i*o.bytes))
-			previous = result
-		}
-		o.move(o.last(o.size, previous), s.carry)
-	})
 }
 
 func (o operator) inclusive(s scanState, v vec) vec {
@@ -226,14 +199,19 @@ func (o operator) fold() string {
 	})
 }
 
-// foldGroup is the number of vectors that a fold takes at a time, enough to hide
+// foldGroup returns the number of vectors that a fold takes at a time, enough to hide
 // the latency of an addition.
-const foldGroup = 4
+func (t target) foldGroup() int {
+	if t == neon {
+		return 8
+	}
+	return 4
+}
 
 // readGroups runs through the bytes of some sources by groups, and then by single vectors.
 func (t target) readGroups(body func(vectors int), sources ...word) {
 	bytes := asm.Parameter("bytes")
-	for _, vectors := range []int{foldGroup, 1} {
+	for _, vectors := range []int{t.foldGroup(), 1} {
 		asm.CountDown(bytes, vectors*t.bytes, func() {
 			body(vectors)
 			for _, src := range sources {
@@ -246,7 +224,7 @@ func (t target) readGroups(body func(vectors int), sources ...word) {
 
 // foldByLanes keeps a total in each lane of several vectors, and joins them last.
 func (o operator) foldByLanes(carry, identity vec, read func(i int) vec, sources ...word) {
-	var totals [foldGroup]vec
+	totals := make([]vec, o.foldGroup())
 	for i := range totals {
 		totals[i] = o.load(identity)
 	}
@@ -255,7 +233,7 @@ func (o operator) foldByLanes(carry, identity vec, read func(i int) vec, sources
 			o.move(o.combine(total, read(i)), total)
 		}
 	}, sources...)
-	o.absorb(carry, o.prefixes(o.pairUp(totals[:], o.combine), identity))
+	o.absorb(carry, o.prefixes(o.pairUp(totals, o.combine), identity))
 }
 
 // foldInOrder combines neighbouring elements until a group is one vector, and
@@ -274,10 +252,14 @@ func (o operator) foldInOrder(carry, identity vec, src word, read func(i int) ve
 			take(o.pairUp(group, neighbours))
 			return
 		}
-		// The test looks at values alone, so their least stand for the group.
-		least := o.pairUp(group, func(a, b vec) vec { return o.least(o.on, a, b) })
-		o.guard(carry, least, func() { take(o.pairUp(group, o.combine)) })
+		o.guardGroup(carry, group, func() { take(o.pairUp(group, o.combine)) })
 	}, src)
+}
+
+// guardGroup is guard for several vectors. The test looks at values alone, so their
+// least stand for the group.
+func (o operator) guardGroup(carry vec, group []vec, body func()) {
+	o.guard(carry, o.pairUp(group, func(a, b vec) vec { return o.least(o.on, a, b) }), body)
 }
 
 // pairUp joins a power of two of vectors into one, as a balanced tree.

@@ -177,6 +177,8 @@ func (r registerTile) fastLoop(masked bool) {
 		from(16, func() { r.alternate(masked) })
 	case r.avx512 && !masked && r.vectors == r.Vectors && r.columns*r.parts == r.Columns: // AVX2 has no slots to spare
 		from(128, r.prefetching)
+	case r.neon && !masked && r.vectors == r.Vectors && r.columns*r.parts == r.Columns:
+		from(2*unrolledSteps, r.unrolled)
 	}
 }
 

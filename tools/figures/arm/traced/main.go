@@ -70,13 +70,13 @@ func random[T any](n int, draw func() T) []T {
 }
 
 func products() {
-	product[float32]("f32", 32, 24)
-	product[float64]("f64", 16, 24)
-	product[complex64]("c64", 16, 12)
-	product[complex128]("c128", 8, 12)
+	product[float32]("f32", 32, 6)
+	product[float64]("f64", 16, 6)
+	product[complex64]("c64", 16, 3)
+	product[complex128]("c128", 8, 3)
 }
 
-// product traces a product of eight tiles. No branch depends on the data, which is zeros.
+// product traces a product of two tiles. No branch depends on the data, which is zeros.
 func product[T blas.Scalar](name string, m, n int) {
 	const k = 256
 	spec := blas.Spec{M: m, N: n, K: k, Threads: 1}

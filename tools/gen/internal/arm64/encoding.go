@@ -66,12 +66,13 @@ const (
 
 // Loads and stores.
 const (
-	ldp  = 0xad400000
-	stp  = 0xad000000
-	ld1r = 0x4d40c000 // takes the logarithm of the size in bits 10 and 11
-	ld1  = 0x4d408000 // of the third lane of 4 bytes
-	st1  = 0x4d008000 // likewise
-	prfm = 0xf8800000
+	ldp     = 0xad400000
+	stp     = 0xad000000
+	ld1r    = 0x4d40c000 // takes the logarithm of the size in bits 10 and 11
+	ld1     = 0x4d408000 // of the third lane of 4 bytes
+	st1     = 0x4d008000 // likewise
+	ld1Four = 0x4cc02c00 // adds its second source to its address
+	prfm    = 0xf8800000
 
 	// These are the forms of address of prfm, ldr and str. With none, the offset is 9 bits with a sign.
 	scaledOffset   = 1 << 24

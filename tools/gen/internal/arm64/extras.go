@@ -14,6 +14,7 @@ import (
 const (
 	aboveStem  = "VPCMPHI"
 	shuffle    = "SHUFFLE"
+	loadFour   = "LOADFOUR"
 	loadFirst  = "LOADFIRST"
 	storeFirst = "STOREFIRST"
 )
@@ -35,6 +36,20 @@ func LoadFirst(f *amd64.File, bytes, from, to operand.Op) { emit(f, loadFirst, b
 
 // StoreFirst writes the bytes that [LoadFirst] reads.
 func StoreFirst(f *amd64.File, bytes, from, to operand.Op) { emit(f, storeFirst, bytes, from, to) }
+
+// LoadFour fills four adjacent registers, from the first on, and then adds a step to the pointer.
+func LoadFour(f *amd64.File, step, pointer operand.Op, first int) {
+	outputs := []operand.Op{pointer}
+	for i := range 4 {
+		outputs = append(outputs, amd64.Vector(first+i, VectorBytes))
+	}
+	f.Instruction(&ir.Instruction{
+		Opcode:   loadFour,
+		Operands: append([]operand.Op{step}, outputs...),
+		Inputs:   []operand.Op{step, pointer},
+		Outputs:  outputs,
+	})
+}
 
 // emit adds an instruction that writes its last operand, and reads the others.
 func emit(f *amd64.File, opcode string, operands ...operand.Op) {

@@ -93,6 +93,8 @@ func (e *emitter) vector(opcode string, ops []operand.Op) bool {
 		e.movePair(ldp, ops[0].(operand.Mem), in(1), in(2))
 	case storePair:
 		e.movePair(stp, ops[0].(operand.Mem), in(1), in(2))
+	case loadFour:
+		e.binary(ld1Four, vector(e.general(ops[1])), vector(e.general(ops[0])), e.register(ops[2]))
 	case loadFirst:
 		e.moveFirst(ldr, ld1, e.general(ops[0]), ops[1].(operand.Mem), e.register(ops[2]))
 	case storeFirst:
