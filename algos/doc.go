@@ -15,6 +15,6 @@
 // The grouping of a sum or a product of floats, and so its rounding, depends on
 // the CPU, the number of threads and the address of a long destination.
 //
-// On amd64 the inner loops use AVX-512 or AVX2, whichever the CPU has. The
-// environment variable HPCBENCH_ISA caps that at avx2 or portable.
+// On amd64 the inner loops use AVX-512 or AVX2, whichever the CPU has, and on
+// arm64 NEON. The environment variable HPCBENCH_ISA caps that at avx2 or portable.
 package algos
