@@ -45,7 +45,7 @@ func gemmTable(t *table.Table) {
 	for i, taken := range cycles(t, traces) {
 		cells := []string{labels[i]}
 		for j, core := range cores {
-			cells = append(cells, fmt.Sprintf("%.0f%%", 100*traces[i].fmas()/fmaPipes[core]/taken[j]))
+			cells = append(cells, fmt.Sprintf("%.1f%%", 100*traces[i].fmas()/fmaPipes[core]/taken[j]))
 		}
 		t.Row(cells...)
 	}
