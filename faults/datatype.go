@@ -233,7 +233,7 @@ var datatypeFaults = []*Fault{
 		With:       []string{intel2021},
 		Proof:      "intelmpi-hvector-stride.c",
 		Triggers: []Trigger{{
-			Cases: movingCases, Trait: "tight", Symptoms: wrongBytes,
+			Cases: "Datatype/impl=mpi/method=pack", Trait: "tight", Symptoms: wrongBytes,
 			Witnesses: packing("resized_0_8:hvector_3_1_1:i32"), Detour: DetourTightHVectors,
 		}},
 	},
@@ -283,7 +283,7 @@ var datatypeFaults = []*Fault{
 		With:       []string{mpich402, mpich502, mvapich41, intel2021},
 		Proof:      "mpich-get-elements-nested.c",
 		Triggers: []Trigger{{
-			Cases: messageCases + "/mode=probed", Trait: "nested", Symptoms: wrongCounts,
+			Cases: messageCases + "/mode=probed", When: atLeast("missing", 1), Trait: "nested", Symptoms: wrongCounts,
 			Witnesses: []string{onOneRank("struct_1+3_0+4:struct_1+1_0+1:char:char:i32", "method=send/n=1/mode=probed/missing=1")},
 			Controls:  []string{"receive=dense"},
 		}},

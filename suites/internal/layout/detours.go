@@ -21,7 +21,7 @@ var detours = map[bench.Assumption]detour{
 	faults.DetourDarrays:         {isDarray, flattened},
 	faults.DetourNegativeExtents: {placesNegativeExtent, flattened},
 	faults.DetourZeroExtents:     {listsZeroExtent, flattened},
-	faults.DetourTightHVectors:   {isTightHVector, flattened},
+	faults.DetourTightHVectors:   {isTightHVector, flattenedToBytes},
 	faults.DetourComplex:         {isComplex, asBytes},
 	faults.DetourWideEntries:     {isBasic, asBytes},
 }
@@ -61,6 +61,16 @@ func flattened(t datatype.Type) datatype.Type {
 		types = append(types, e.Type)
 	})
 	return withBoundsOf(t, datatype.Struct(lengths, offsets, types))
+}
+
+// flattenedToBytes returns a type as one list of runs of bytes.
+func flattenedToBytes(t datatype.Type) datatype.Type {
+	var lengths, offsets []int
+	reference.Flatten(t, func(e reference.Entry) {
+		lengths = append(lengths, e.Bytes())
+		offsets = append(offsets, e.Offset)
+	})
+	return withBoundsOf(t, datatype.HIndexed(lengths, offsets, datatype.Byte))
 }
 
 func asBytes(t datatype.Type) datatype.Type { return datatype.Contiguous(t.Size(), datatype.Byte) }
