@@ -12,8 +12,10 @@ var (
 	wrongBytes  = []string{"packed bytes", "unpacked bytes", "gaps untouched", "guard zones"}
 	wrongType   = append([]string{"bounds of a type", "true bounds of a type"}, wrongBytes...)
 	wrongCounts = []string{"counts of a message", crash}
-	truncation  = []string{refusal + ": .*[Mm]essage truncated"}
+	mixedCounts = append([]string{"bytes of allgather", truncation}, wrongBytes...)
 )
+
+const truncation = refusal + ": .*[Mm]essage truncated"
 
 // onOneRank returns the name of a case of the suite Datatype.
 func onOneRank(layout, rest string) string {
@@ -266,12 +268,27 @@ var datatypeFaults = []*Fault{
 		Name:       "get-elements-darray",
 		Summary:    "MPI_Get_elements fails on a darray whose basic types have several sizes.",
 		Meets:      Unusual,
+		Silent:     true,
 		Workaround: "Use MPI_Get_count, if messages hold whole elements.",
 		With:       []string{mpich402, mpich502, mvapich41, intel2021},
 		Proof:      "mpich-get-elements-darray.c",
 		Triggers: []Trigger{{
 			Cases: messageCases + "/layout=*darray*/mode=probed", Trait: "nested", Symptoms: wrongCounts,
 			Witnesses: []string{onOneRank("darray_0_2_0_0_1_0:struct_1+1_0+4:i32:char", "method=send/n=1/mode=probed")}, Detour: DetourDarrays,
+		}},
+	},
+	{
+		Name:       "get-elements-empty",
+		Summary:    "MPI_Get_elements fails on several structs that have a member without data.",
+		Meets:      Unusual,
+		Silent:     true,
+		Workaround: "Leave out the empty member.",
+		With:       []string{mpich502},
+		Proof:      "mpich-get-elements-empty.c",
+		Triggers: []Trigger{{
+			Cases: messageCases + "/mode=probed", Trait: "hollow", Symptoms: wrongCounts,
+			Witnesses: []string{onOneRank("resized_0_8:struct_1+1_0+0:f64:contiguous_0:char", "method=send/n=2/mode=probed")},
+			Controls:  []string{"receive=dense"},
 		}},
 	},
 	{
@@ -283,7 +300,7 @@ var datatypeFaults = []*Fault{
 		With:       []string{mpich402, mpich502, mvapich41, intel2021},
 		Proof:      "mpich-get-elements-nested.c",
 		Triggers: []Trigger{{
-			Cases: messageCases + "/mode=probed", When: atLeast("missing", 1), Trait: "nested", Symptoms: wrongCounts,
+			Cases: messageCases + "/mode=probed", Trait: "nested", Symptoms: wrongCounts,
 			Witnesses: []string{onOneRank("struct_1+3_0+4:struct_1+1_0+1:char:char:i32", "method=send/n=1/mode=probed/missing=1")},
 			Controls:  []string{"receive=dense"},
 		}},
@@ -296,7 +313,7 @@ var datatypeFaults = []*Fault{
 		With:       []string{mpich402},
 		Proof:      "mpich-packed-fragments.c",
 		Triggers: []Trigger{{
-			Cases: messageCases + "/source=packed", Trait: "mixed", Symptoms: truncation,
+			Cases: messageCases + "/source=packed", Trait: "mixed", Symptoms: []string{truncation},
 			Witnesses: []string{"Datatype/layout=record/method=send/n=3001/source=packed/ranks=2"}, Controls: []string{"source=typed"},
 		}},
 	},
@@ -348,26 +365,27 @@ var datatypeFaults = []*Fault{
 	},
 	{
 		Name:       "allgather-counts",
-		Summary:    "MPI_Allgather of middling sizes mixes up the counts, if its two sides differ in type.",
+		Summary:    "MPI_Allgather mixes up the counts at some sizes, if its two sides differ in type.",
 		Meets:      Ordinary,
 		Silent:     true,
 		Workaround: "Send and receive with one type, or call MPI_Allgatherv.",
 		With:       []string{intel2021},
 		Proof:      "intelmpi-allgather-counts.c",
 		Triggers: []Trigger{{
-			Cases: messageCases + "/receive=dense,scattered/mode=allgather", When: severalRanks, Symptoms: wrongBytes,
-			Witnesses: []string{"Datatype/layout=contiguous_2:i32/method=send/n=600/receive=dense/mode=allgather/ranks=2"},
+			Cases: messageCases + "/receive=dense,scattered/mode=allgather", When: severalRanks, Symptoms: mixedCounts,
+			Witnesses: []string{longAllgather},
 			Spared:    []string{shortAllgather}, Controls: []string{"receive=same"},
 		}, {
-			Cases: "Transfer/call=allgather/mode=blocking/types=mixed/place=out", When: severalRanks, Symptoms: []string{"bytes of allgather", "gaps untouched", "guard zones"},
-			Witnesses: []string{"Transfer/call=allgather/n=600/layout=contiguous_3:u32/types=mixed/ranks=2"},
+			Cases: "Transfer/call=allgather/mode=blocking/types=mixed/place=out", When: severalRanks, Symptoms: mixedCounts,
+			Witnesses: []string{longAllgather},
 			Spared:    []string{shortAllgather}, Controls: []string{"types=same"},
 		}},
 	},
 }
 
 const (
-	displacedGather = "Datatype/layout=record/method=send/n=600/mode=gather/origin=bottom/ranks=2"
+	displacedGather = "Datatype/layout=contiguous_3:i32/method=send/n=2/mode=gather/origin=bottom/ranks=2"
 	bruckWitness    = "Datatype/layout=resized_0_8:i32/method=send/n=16/receive=dense/mode=alltoall/ranks=16"
+	longAllgather   = "Datatype/layout=contiguous_2:i32/method=send/n=600/receive=dense/mode=allgather/ranks=2"
 	shortAllgather  = "Transfer/call=allgather/n=2/layout=contiguous_3:u32/types=mixed/ranks=2"
 )

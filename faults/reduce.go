@@ -94,7 +94,7 @@ var reduceFaults = []*Fault{
 			Cases: commutingInGo + "/layout=shifted,negative", When: severalRanks, Symptoms: strayAccess, Erratic: true,
 			Witnesses: []string{
 				"Reduce/call=allreduce/op=argmin/type=f64/n=2000/callback=go/layout=negative/repeat=8/ranks=2",
-				"Reduce/call=reduce/op=argmin/type=f64/n=2/callback=go/layout=shifted/repeat=8/ranks=2",
+				"Reduce/call=reduce/op=argmin/type=u64/n=3/callback=go/layout=shifted/repeat=8/ranks=2",
 			},
 			Controls: []string{"layout=padded"},
 		}},

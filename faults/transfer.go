@@ -9,13 +9,13 @@ var misplaced = []string{"bytes of ", "gaps untouched", "guard zones"}
 func restarting(call string) Trigger {
 	return Trigger{
 		Cases: "Transfer/call=" + call + "/mode=persistent", When: atLeast("repeat", 2),
-		Symptoms:  []string{`[^:]*: call \d+ on one plan or handle`, freedSchedule, crash},
+		Symptoms:  []string{`[^:]*: call \d+ on one plan or handle`, brokenSchedule, crash},
 		Witnesses: []string{"Transfer/call=" + call + "/n=8/mode=persistent/repeat=2/ranks=2"}, Controls: []string{"mode=nonblocking"},
 	}
 }
 
-// freedSchedule is the error of a persistent request whose buffers are gone.
-const freedSchedule = refusal + ": .*Invalid communicator"
+// brokenSchedule is the error of a persistent request whose schedule goes wrong.
+const brokenSchedule = refusal + ": .*Sched_progress"
 
 var transferFaults = []*Fault{
 	{
@@ -28,7 +28,7 @@ var transferFaults = []*Fault{
 		Proof:      "mpich-persistent-collectives.c",
 		Note:       "MVAPICH has it only in scatters, from the second start.",
 		Triggers: []Trigger{{
-			Cases: "Transfer/call=gather/mode=persistent", Symptoms: append([]string{freedSchedule, crash}, misplaced...),
+			Cases: "Transfer/call=gather/mode=persistent", Symptoms: append([]string{brokenSchedule, crash}, misplaced...),
 			Witnesses: []string{"Transfer/call=gather/n=8/mode=persistent/ranks=2"}, Controls: []string{"mode=nonblocking"},
 		}, restarting("scatter"), restarting("allgather")},
 	},
@@ -106,7 +106,7 @@ var transferFaults = []*Fault{
 		With:       []string{mpich402},
 		Proof:      "mpich-scatter-records.c",
 		Triggers: []Trigger{{
-			Cases: "Transfer/call=scatter", When: atLeast("ranks", 4), Trait: "mixed", Symptoms: append(truncation, "bytes of scatter"),
+			Cases: "Transfer/call=scatter", When: atLeast("ranks", 4), Trait: "mixed", Symptoms: []string{truncation, "bytes of scatter"},
 			Witnesses: []string{"Transfer/call=scatter/n=600/layout=record/ranks=4"}, Controls: []string{"layout=resized_0_64:contiguous_7:f64"},
 		}},
 	},
@@ -120,7 +120,7 @@ var transferFaults = []*Fault{
 		Proof:      "mpich-alltoall-records.c",
 		Note:       "The blocking calls return an error, and the nonblocking ones are silent.",
 		Triggers: []Trigger{{
-			Cases: "Transfer/call=alltoall,alltoallv,alltoallw/place=in", When: severalRanks, Trait: "mixed", Symptoms: append(truncation, "bytes of alltoall"),
+			Cases: "Transfer/call=alltoall,alltoallv,alltoallw/place=in", When: severalRanks, Trait: "mixed", Symptoms: []string{truncation, "bytes of alltoall"},
 			Witnesses: []string{"Transfer/call=alltoall/n=600/layout=record/place=in/ranks=2"}, Controls: []string{"layout=resized_0_64:contiguous_7:f64"},
 		}},
 	},

@@ -35,13 +35,14 @@ func (o *Outcome) group() []*Group {
 		suite, impl, version, property string
 		status                         worker.Status
 		fault, forcing                 string
+		unexamined                     bool
 	}
 	var groups []*Group
 	index := map[cause]*Group{}
 	for _, r := range o.Results {
 		key := cause{version: o.Library(r).Version, fault: r.Fault}
 		if r.isNewFailure() {
-			key = cause{r.Item.Suite(), r.Item.Impl(), key.version, r.Property, r.Status, "", r.Forcing.cause()}
+			key = cause{r.Item.Suite(), r.Item.Impl(), key.version, r.Property, r.Status, "", r.Forcing.cause(), r.Unexamined}
 		} else if r.Fault == "" {
 			continue
 		}

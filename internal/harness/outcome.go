@@ -28,6 +28,8 @@ type Result struct {
 	Known *Known `json:"-"`
 	// Fault names the entry of the catalogue that explains the failure, if one does.
 	Fault string `json:",omitempty"`
+	// Unexamined is set if the failure may be a known fault, and the check ended before it could tell.
+	Unexamined bool `json:",omitempty"`
 	// Residue says what a known fault leaves unexplained, in a new failure that meets one.
 	Residue string `json:",omitempty"`
 	// Forcing is set if the case failed under a forced algorithm.

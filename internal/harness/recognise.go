@@ -33,6 +33,7 @@ func (run *runner) recogniseAll(ctx context.Context, key workerKey) error {
 		if err := run.recognise(ctx, key, r); err != nil {
 			return err
 		}
+		r.Unexamined = false
 		if r.Fault != "" && run.NewOnly {
 			r.Status = worker.Known
 		}

@@ -219,6 +219,7 @@ func (run *runner) judge(r *Result, reply worker.Reply) {
 		r.settleDoubt()
 	}
 	if run.suspects(r.Item, r.Verdict) != nil {
+		r.Unexamined = true
 		run.held = append(run.held, r)
 	} else {
 		run.decided(r)

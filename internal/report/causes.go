@@ -20,7 +20,8 @@ const mostDetailed = 4
 func printCauses(w io.Writer, o *harness.Outcome, again Again) {
 	known := slices.DeleteFunc(slices.Clone(o.Groups), func(g *harness.Group) bool { return g.Fault == nil })
 	unknown := o.Groups[:len(o.Groups)-len(known)]
-	if len(unknown) > 0 && o.Faults != nil {
+	allNew := !slices.ContainsFunc(unknown, func(g *harness.Group) bool { return g.Example.Unexamined })
+	if len(unknown) > 0 && o.Faults != nil && allNew {
 		fmt.Fprintln(w, "\nNew faults, which the catalogue does not explain:")
 	}
 	for _, g := range unknown {
@@ -64,7 +65,7 @@ func printKnown(w io.Writer, o *harness.Outcome, g *harness.Group) {
 func printEvidence(w io.Writer, o *harness.Outcome, g *harness.Group, again Again) {
 	r := g.Shrunk
 	Paragraph(w, margin, detail(r))
-	Paragraph(w, margin, r.Residue)
+	Paragraph(w, margin, remarkOnCause(r))
 	if g.Unrepeatable {
 		Paragraph(w, margin, "It passed when run again alone: the fault comes and goes, or follows from earlier cases.")
 	}
@@ -87,6 +88,14 @@ func printReproducer(w io.Writer, g *harness.Group) {
 		fmt.Fprintln(w, margin+"reproducer: "+Printable(g.Reproducer))
 		Paragraph(w, margin, g.Confirmation)
 	}
+}
+
+// remarkOnCause says why a failure that may meet a known fault is not laid to it.
+func remarkOnCause(r *harness.Result) string {
+	if r.Unexamined {
+		return "It may be a known fault; the check was cut short before it could tell."
+	}
+	return r.Residue
 }
 
 func printHosts(w io.Writer, o *harness.Outcome, g *harness.Group) {

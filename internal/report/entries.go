@@ -106,7 +106,7 @@ func entry(o *harness.Outcome, r *harness.Result, again Again) Entry {
 		Library:  o.Library(r).Version,
 		Host:     r.Host,
 		Fault:    r.Fault,
-		Note:     r.Residue,
+		Note:     remarkOnCause(r),
 		Forcing:  r.Forcing,
 	}
 	switch {

@@ -44,10 +44,12 @@ func verdictOnLibrary(o *harness.Outcome, results []*harness.Result) string {
 	for _, r := range results {
 		own[r] = true
 	}
-	var unknown, known, ordinary int
+	var unknown, unexamined, known, ordinary int
 	for _, g := range o.Groups {
 		switch {
 		case !slices.ContainsFunc(g.Results, func(r *harness.Result) bool { return own[r] }):
+		case g.Example.Unexamined:
+			unexamined++
 		case g.Fault == nil:
 			unknown++
 		case g.Fault.Meets == faults.Ordinary:
@@ -62,6 +64,8 @@ func verdictOnLibrary(o *harness.Outcome, results []*harness.Result) string {
 	switch {
 	case unknown > 0:
 		parts[0] = Count(unknown, "NEW fault")
+	case unexamined > 0:
+		parts[0] = "failures that may be new or known"
 	case counts.passed+counts.failed+counts.known == 0:
 		parts[0] = "not judged"
 	case known+counts.known == 0:

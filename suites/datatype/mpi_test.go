@@ -106,13 +106,13 @@ func TestMutantsOfMPI(t *testing.T) {
 	for _, m := range mutants {
 		everywhere = append(everywhere, m.where)
 		t.Run(m.name, func(t *testing.T) {
-			r := onMPI.Check(t, []string{"MUTANT=" + m.name}, wrapper, "--known", mpitest.Known, "--cases", cases(t, m.where))
+			r := onMPI.Check(t, []string{"MUTANT=" + m.name}, wrapper, "--new-only", "--cases", cases(t, m.where))
 			if r.Status != 1 || !strings.Contains(r.Stdout, "      "+m.property) {
 				t.Errorf("want a failure of %q, got %v", m.property, r)
 			}
 		})
 	}
-	if r := onMPI.Check(t, []string{"MUTANT=legal"}, wrapper, "--known", mpitest.Known, "--cases", cases(t, everywhere...)); r.Status != 0 {
+	if r := onMPI.Check(t, []string{"MUTANT=legal"}, wrapper, "--new-only", "--cases", cases(t, everywhere...)); r.Status != 0 {
 		t.Errorf("with no fault: %v", r)
 	}
 }

@@ -27,7 +27,7 @@ func (l library) path(t *testing.T) string {
 // check fails the test if hpcbench check finds a fault that is not a known one.
 func (l library) check(t *testing.T, args ...string) {
 	t.Helper()
-	args = append([]string{"check", "--suite", "gemm", "--impl", "blas", "--blas", l.path(t), "--known", "../../docs/findings/known.txt"}, args...)
+	args = append([]string{"check", "--suite", "gemm", "--impl", "blas", "--blas", l.path(t), "--new-only"}, args...)
 	if result := benchtest.Hpcbench(t, l.env, args...); result.Status != 0 {
 		t.Fatal(result)
 	}

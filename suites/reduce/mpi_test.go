@@ -93,14 +93,14 @@ func TestMutantsOfMPI(t *testing.T) {
 	for _, m := range mutants {
 		everywhere = append(everywhere, m.where)
 		t.Run(m.name, func(t *testing.T) {
-			r := onMPI.Check(t, []string{"MUTANT=" + m.name}, wrapper, "--cases", cases(t, m.where), "--known", mpitest.Known, "--timeout", limit(m.name))
+			r := onMPI.Check(t, []string{"MUTANT=" + m.name}, wrapper, "--cases", cases(t, m.where), "--new-only", "--timeout", limit(m.name))
 			if r.Status != 1 || !strings.Contains(r.Stdout, "      "+m.property) {
 				t.Errorf("want a failure of %q, got %v", m.property, r)
 			}
 		})
 	}
 	// This mutant only uses freedoms that the standard gives.
-	if r := onMPI.Check(t, []string{"MUTANT=legal"}, wrapper, "--cases", cases(t, everywhere...), "--known", mpitest.Known); r.Status != 0 {
+	if r := onMPI.Check(t, []string{"MUTANT=legal"}, wrapper, "--cases", cases(t, everywhere...), "--new-only"); r.Status != 0 {
 		t.Errorf("with no fault: %v", r)
 	}
 }
@@ -110,7 +110,7 @@ func TestKnownFaultHidesNoOther(t *testing.T) {
 	benchtest.Slow(t)
 	wrapper := mpitest.OpenMPI4.Wrapper(t, "testdata/mpi_mutants.c")
 	cases := benchtest.PresetCases(t, "reduce", "mpi")
-	r := onMPI.Check(t, []string{"MUTANT=behind-known"}, wrapper, "--cases", cases(t, "call=allreduce/op=max/type=offset/n=254"), "--known", mpitest.Known)
+	r := onMPI.Check(t, []string{"MUTANT=behind-known"}, wrapper, "--cases", cases(t, "call=allreduce/op=max/type=offset/n=254"), "--new-only")
 	if r.Status != 1 || !strings.Contains(r.Stdout, "      least and greatest values") {
 		t.Errorf("want a failure, got %v", r)
 	}

@@ -34,7 +34,7 @@ var findings = []struct {
 }
 
 // Each proof fails on the library that it accuses and passes on MPICH 5. The suite finds
-// the fault too, and known.txt covers it.
+// the fault too, and lays it to the catalogue.
 func TestFindings(t *testing.T) {
 	benchtest.Long(t)
 	for _, f := range findings {
@@ -47,7 +47,7 @@ func TestFindings(t *testing.T) {
 					t.Errorf("on %s: %v", l.Name, r)
 				}
 			}
-			r := onMPI.Check(t, nil, f.faulty.Path(t), "--case", "Transfer/impl=mpi/"+f.name, "--timeout", "2s", "--known", mpitest.Known)
+			r := onMPI.Check(t, nil, f.faulty.Path(t), "--case", "Transfer/impl=mpi/"+f.name, "--timeout", "2s", "--new-only")
 			if r.Status != 0 || !strings.Contains(r.Stdout, "1 known to fail") {
 				t.Errorf("want one known failure, got %v", r)
 			}

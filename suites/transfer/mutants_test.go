@@ -104,13 +104,13 @@ func catches(t *testing.T, l mpitest.Library, mutants []mutant) {
 			if m.property == "no answer" {
 				limit = "1s"
 			}
-			r := onMPI.Check(t, []string{"MUTANT=" + m.name}, wrapper, "--cases", cases(t, m.where), "--known", mpitest.Known, "--timeout", limit)
+			r := onMPI.Check(t, []string{"MUTANT=" + m.name}, wrapper, "--cases", cases(t, m.where), "--new-only", "--timeout", limit)
 			if r.Status != 1 || !strings.Contains(r.Stdout, "      "+m.property) {
 				t.Errorf("want a failure of %q, got %v", m.property, r)
 			}
 		})
 	}
-	if r := onMPI.Check(t, []string{"MUTANT=legal"}, wrapper, "--cases", cases(t, everywhere...), "--known", mpitest.Known); r.Status != 0 {
+	if r := onMPI.Check(t, []string{"MUTANT=legal"}, wrapper, "--cases", cases(t, everywhere...), "--new-only"); r.Status != 0 {
 		t.Errorf("with no fault on %s: %v", l.Name, r)
 	}
 }

@@ -9,9 +9,6 @@ import (
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 )
 
-// Known is the list of proved faults, as a suite's tests see it.
-const Known = "../../docs/findings/known.txt"
-
 // A Suite names a suite whose MPI cases a test checks with the hpcbench command.
 type Suite string
 
@@ -22,10 +19,10 @@ func (s Suite) Check(t *testing.T, env []string, library string, args ...string)
 	return benchtest.Hpcbench(t, env, slices.Concat([]string{"check", "--suite", string(s), "--impl", "mpi", "--mpi", library}, args)...)
 }
 
-// FailsOnlyKnown fails the test for any failure that docs/findings.md does not prove.
+// FailsOnlyKnown fails the test for any failure that the catalogue of faults does not explain.
 func (s Suite) FailsOnlyKnown(t *testing.T, l Library, args ...string) {
 	t.Helper()
-	if r := s.Check(t, nil, l.Path(t), slices.Concat(args, []string{"--known", Known})...); r.Status != 0 {
+	if r := s.Check(t, nil, l.Path(t), slices.Concat(args, []string{"--new-only"})...); r.Status != 0 {
 		t.Error(r)
 	}
 }

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -68,9 +69,21 @@ func (c Children) Commit(library *mpi.Library, v View) (MPIType, error) {
 }
 
 // CommitAssuming is [Children.Commit] on a library with some known faults. The library gets
-// the type with their detours taken, and the result has the view that their models give.
+// the type with their detours taken, and must measure it as their models do. The result has
+// the view that those give.
 func (c Children) CommitAssuming(library *mpi.Library, v View, assumed bench.Assumptions) (MPIType, error) {
-	return c.commit(library, v.Modelled(assumed), detoured(v.Element, assumed))
+	t, err := c.commit(library, v.Modelled(assumed), detoured(v.Element, assumed))
+	if err != nil || len(assumed) == 0 {
+		return t, err
+	}
+	got, err := t.Measures()
+	if err == nil {
+		err = VerifyMeasures(t.given, got, ModelledMeasures(v.Element, assumed))
+	}
+	if err != nil {
+		return t, cmp.Or(t.Free(), err)
+	}
+	return t, nil
 }
 
 func (c Children) commit(library *mpi.Library, v View, given datatype.Type) (MPIType, error) {

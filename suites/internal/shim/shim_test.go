@@ -28,7 +28,7 @@ func requireBackends(t *testing.T, backends ...thrust.Backend) {
 func wantCheckToPass(t *testing.T, env []string, args ...string) {
 	t.Helper()
 	requireBackends(t, thrust.OpenMP, thrust.TBB)
-	result := benchtest.Hpcbench(t, env, append([]string{"check", "--impl", "thrust-omp,thrust-tbb", "--known", findings + "known.txt"}, args...)...)
+	result := benchtest.Hpcbench(t, env, append([]string{"check", "--impl", "thrust-omp,thrust-tbb", "--new-only"}, args...)...)
 	if result.Status != 0 || !strings.Contains(result.Stdout, " 0 failed, 0 skipped") {
 		t.Error(result)
 	}

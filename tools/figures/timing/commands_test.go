@@ -19,7 +19,7 @@ func commandsTable(t *table.Table) {
 	for _, command := range []string{"list --suite all", "doctor", "run --suite all", "run --preset quick", "check --suite all"} {
 		args := strings.Fields(command)
 		if args[0] == "check" {
-			args = append(args, "--known", "../../../docs/findings/known.txt")
+			args = append(args, "--new-only")
 		}
 		benchtest.Hpcbench(t, nil, args...)
 		start := time.Now()
