@@ -35,6 +35,10 @@ linters:
           deny:
             - pkg: github.com/hpcbench/hpcbench
               desc: bench, datatype and native are leaves
+        catalogue:
+          files: ["${base-path}/faults/*.go", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/hpcbench/hpcbench/bench]
         product:
           files: ["$all", "!${base-path}/tools/**", "!${base-path}/internal/testkit/**", "!$test"]
           deny:

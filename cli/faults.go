@@ -25,7 +25,7 @@ func listFaults(cmd *cobra.Command, suites []*bench.Suite, names []string) (err 
 		return err
 	}
 	listed := faults.All()
-	if len(names) > 0 && !slices.Contains(names, "all") {
+	if !slices.Contains(names, "all") {
 		listed, err = chooseFaults(suites, names)
 	}
 	if err != nil {

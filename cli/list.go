@@ -32,8 +32,11 @@ prints the faults that check recognises: all, those of some suites, or some by n
   hpcbench list --faults
   hpcbench list --faults struct-padding`,
 		RunE: func(cmd *cobra.Command, names []string) error {
+			if catalogue && len(names) == 0 {
+				names = cases.suites
+			}
 			if catalogue {
-				return listFaults(cmd, all, slices.Concat(names, cases.suites))
+				return listFaults(cmd, all, names)
 			}
 			selecting := false
 			cmd.Flags().Visit(func(*pflag.Flag) { selecting = true })

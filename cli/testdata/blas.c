@@ -82,13 +82,15 @@ void dgemm_(const char *ta, const char *tb, const int *M, const int *N, const in
 	for (int j = 0; j < n; j++)
 		for (int i = 0; i < m; i++) {
 			double sum = 0, *out = c + i + (size_t)j * *ldc;
-			for (int l = 0; l < k && *alpha != 0; l++)
+			for (int l = 0; l < k && (*alpha != 0 || getenv("READS_AT_ZERO")); l++)
 				sum += (*ta == 'N' ? a[i + (size_t)l * *lda] : a[l + (size_t)i * *lda]) *
 					(*tb == 'N' ? b[l + (size_t)j * *ldb] : b[j + (size_t)l * *ldb]);
 			*out = *alpha * sum + (*beta == 0 ? 0 : *beta * *out);
 		}
 	if (m >= rows("ROUND_UP_FROM"))
 		fesetround(FE_UPWARD);
+	if (m == rows("WRONG_LAST"))
+		c[m - 1 + (size_t)(n - 1) * *ldc] = 12345;
 	if (m == rows("OVERRUN"))
 		c[m + (size_t)(n - 1) * *ldc] = 1;
 	if (m == rows("SCRIBBLE"))

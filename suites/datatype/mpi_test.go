@@ -117,6 +117,23 @@ func TestMutantsOfMPI(t *testing.T) {
 	}
 }
 
+// Each case meets a fault of Open MPI's own, and the mutant's too.
+func TestKnownFaultHidesNoOther(t *testing.T) {
+	benchtest.Slow(t)
+	wrapper := mpitest.OpenMPI4.Wrapper(t, "testdata/mpi_mutants.c")
+	for mutant, layout := range map[string]string{"aligned-position": "vector_3_1_-1:char", "little-room": "struct_1+1+1_4+1+0:i32:char:char"} {
+		name := "Datatype/impl=mpi/layout=" + layout + "/method=pack/n=3/ranks=1"
+		r := onMPI.Check(t, []string{"MUTANT=" + mutant}, wrapper, "--new-only", "--case", name)
+		if r.Status != 1 || !strings.Contains(r.Stdout, "NEW fault") {
+			t.Errorf("with the mutant %s: %v", mutant, r)
+		}
+		r = onMPI.Check(t, nil, wrapper, "--new-only", "--case", name)
+		if r.Status != 0 || !strings.Contains(r.Stdout, "no new fault; 1 known") {
+			t.Errorf("with no mutant: %v", r)
+		}
+	}
+}
+
 // This mutant needs a library whose waiting ranks give up their CPUs.
 func TestMutantOnManyRanks(t *testing.T) {
 	benchtest.Slow(t)

@@ -110,8 +110,8 @@ func TestKnownFaultHidesNoOther(t *testing.T) {
 	benchtest.Slow(t)
 	wrapper := mpitest.OpenMPI4.Wrapper(t, "testdata/mpi_mutants.c")
 	cases := benchtest.PresetCases(t, "reduce", "mpi")
-	r := onMPI.Check(t, []string{"MUTANT=behind-known"}, wrapper, "--cases", cases(t, "call=allreduce/op=max/type=offset/n=254"), "--new-only")
-	if r.Status != 1 || !strings.Contains(r.Stdout, "      least and greatest values") {
+	r := onMPI.Check(t, []string{"MUTANT=behind-known"}, wrapper, "--cases", cases(t, "call=allreduce/op=max/type=offset/n=254/dist=extremes"), "--new-only")
+	if r.Status != 1 || !strings.Contains(r.Stdout, "offset-as-unsigned") || !strings.Contains(r.Stdout, "NEW fault") {
 		t.Errorf("want a failure, got %v", r)
 	}
 }

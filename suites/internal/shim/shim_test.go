@@ -55,6 +55,24 @@ func TestLaterThrustPasses(t *testing.T) {
 	}
 }
 
+// Thrust 3.2 has the first scan on OpenMP that is parallel.
+func TestThrustWithAParallelScan(t *testing.T) {
+	benchtest.Long(t)
+	headers := benchtest.File(t, filepath.Join(benchtest.Conda(t, "cccl32"), "include", "cccl"))
+	env := []string{"CPLUS_INCLUDE_PATH=" + headers}
+	wantCheckToPass(t, env)
+	result := benchtest.Hpcbench(t, env, "check", "--suite", "scan", "--impl", "thrust-omp")
+	if result.Status != 1 || !strings.Contains(result.Stdout, "FAIL  scan-fewer-threads") {
+		t.Errorf("the default preset misses the fault: %v", result)
+	}
+	for flag, status := range map[string]int{"-I" + headers: 1, "-DDEBIANS_THRUST": 0} {
+		proof := benchtest.Compile(t, "c++", "proof", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP", "-fopenmp", flag, findings+"thrust-fewer-threads.cpp")
+		if result := benchtest.Command(t, nil, proof); result.Status != status {
+			t.Errorf("with %s: %v", flag, result)
+		}
+	}
+}
+
 func TestInstantiationOutsideThePresets(t *testing.T) {
 	wantCheckToPass(t, nil, "--case", "Reduce/impl=thrust-omp/call=fold/op=max/type=i8/n=1000")
 }

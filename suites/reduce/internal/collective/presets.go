@@ -23,7 +23,7 @@ const (
 	gapped = "layout=padded,shifted,negative,spread,columns"
 	// wide reach a size in bytes with the fewest operands.
 	wide = "op=sum,affine/type=u64"
-	// unmasked are the reductions that known.txt excuses on operands of the whole
+	// unmasked are the reductions that a file for --known may excuse on operands of the whole
 	// range, here on operands that do not meet the known faults.
 	unmasked = "op=sum,min,max/type=u8,u16,u32,u64,uchar,ushort,uint,ulong,ulonglong,offset/dist=positive"
 )
