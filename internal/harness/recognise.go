@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/hpcbench/hpcbench/internal/harness/sweep"
 	"github.com/hpcbench/hpcbench/internal/harness/worker"
@@ -24,7 +25,7 @@ func (run *runner) recogniseAll(ctx context.Context, key workerKey) error {
 	// The witnesses come first, since they may need other workers than the failures do.
 	for _, r := range run.held {
 		for _, t := range run.suspects(r.Item, r.Verdict) {
-			if _, err := run.witness(ctx, key, t); err != nil {
+			if _, err := run.witness(ctx, key, r.Item.Target, t); err != nil {
 				return err
 			}
 		}
@@ -65,7 +66,7 @@ func (run *runner) recognise(ctx context.Context, key workerKey, r *Result) erro
 	for ; len(open) > 0 && len(probed) < mostProbes; open = open[1:] {
 		failed := open[0]
 		for _, t := range run.suspects(failed.Item, failed.Verdict) {
-			witness, err := run.witness(ctx, key, t)
+			witness, err := run.witness(ctx, key, r.Item.Target, t)
 			if err != nil {
 				return err
 			}
@@ -106,7 +107,7 @@ func (run *runner) layTo(ctx context.Context, key workerKey, r *Result, t *trigg
 		}
 	}
 	r.Fault = t.fault.Name
-	r.witness, err = run.witness(ctx, key, t)
+	r.witness, err = run.witness(ctx, key, r.Item.Target, t)
 	return err
 }
 
@@ -119,13 +120,13 @@ func (t *trigger) residue(probe *Result) string {
 	return fmt.Sprintf("The case may also meet the known fault %s, which does not explain it. %s fails too: %s: %s", t.fault.Name, how, probe.Property, probe.Detail)
 }
 
-// witness returns a small case that shows a trigger's fault on the library of a key, or nil.
-func (run *runner) witness(ctx context.Context, key workerKey, t *trigger) (*Result, error) {
+// witness returns a small case that shows a trigger's fault on a library, or nil.
+func (run *runner) witness(ctx context.Context, key workerKey, target *sweep.Target, t *trigger) (*Result, error) {
 	if run.Job != nil && t.Fatal() {
 		return nil, nil // The witness could end the user's job.
 	}
 	for _, name := range t.Witnesses {
-		r, err := run.sample(ctx, key, name, !t.Hangs())
+		r, err := run.sample(ctx, key, target, name, !t.Hangs())
 		if err != nil {
 			return nil, err
 		}
@@ -133,7 +134,7 @@ func (run *runner) witness(ctx context.Context, key workerKey, t *trigger) (*Res
 			continue
 		}
 		for _, name := range t.Spared {
-			spared, err := run.sample(ctx, key, name, true)
+			spared, err := run.sample(ctx, key, target, name, true)
 			if err != nil || spared.Status != worker.Pass {
 				return nil, err
 			}
@@ -151,14 +152,14 @@ type sampleKey struct {
 
 // sample returns the result of a case of the catalogue, which runs once on each library.
 // A case that cannot run here has no verdict.
-func (run *runner) sample(ctx context.Context, key workerKey, name string, patient bool) (*Result, error) {
-	if r := run.samples[sampleKey{key.target, name}]; r != nil {
+func (run *runner) sample(ctx context.Context, key workerKey, target *sweep.Target, name string, patient bool) (*Result, error) {
+	if r := run.samples[sampleKey{target, name}]; r != nil {
 		return r, nil
 	}
 	r := &Result{}
-	run.samples[sampleKey{key.target, name}] = r
+	run.samples[sampleKey{target, name}] = r
 	var err error
-	r.Item, err = run.resolveOn(key.target, name)
+	r.Item, err = run.resolveOn(target, name)
 	if err != nil || run.admission.skip(r.Item).Status != "" {
 		return r, nil
 	}
@@ -185,7 +186,7 @@ func (run *runner) resolveOn(target *sweep.Target, name string) (sweep.Item, err
 		return sweep.Item{}, err
 	}
 	if run.Job != nil {
-		values["ranks"] = fmt.Sprint(run.Job.Job().Size())
+		values["ranks"] = strconv.Itoa(run.Job.Job().Size())
 	}
 	return run.Catalog.Item(suite, target, values)
 }

@@ -42,7 +42,16 @@ func compileTriggers(catalogue []*faults.Fault) (triggers []*trigger, err error)
 
 // isIn reports whether a case has the trigger.
 func (t *trigger) isIn(item sweep.Item) bool {
-	if item.Suite() != t.Suite() || !Matches(t.cases, item) {
+	if item.Suite() != t.Suite() {
+		return false
+	}
+	if strings.Contains(t.Cases, "/"+bench.AlgorithmAxis+"=") && !item.IsForced() {
+		// The site's own settings may force the algorithm that the trigger names.
+		if forcing := siteForcing(item); forcing != nil {
+			item.Case = item.With(bench.AlgorithmAxis, forcing.Algorithm)
+		}
+	}
+	if !Matches(t.cases, item) {
 		return false
 	}
 	if t.When != nil && !t.When(item.Case) {
