@@ -1,7 +1,6 @@
 package faults_test
 
 import (
-	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -72,16 +71,15 @@ func vet(t *testing.T, catalog *sweep.Catalog, trigger faults.Trigger) {
 		}
 	}
 	items, _ := catalog.Resolve(trigger.Witnesses[0])
-	witness := items[len(items)-1]
-	if trigger.Trait != "" && witness.Suite() == trigger.Suite() {
-		witness.Def.HasTrait(witness.Case, trigger.Trait) // It panics on a trait that the suite lacks.
+	witness := items[0]
+	sharesWitness := trigger.Trait == "displaced" // Its witness is displaced by origin=bottom.
+	if trigger.Trait != "" && !witness.Def.HasTrait(witness.Case, trigger.Trait) && !sharesWitness {
+		t.Errorf("%s lacks the trait %s", witness.Name(), trigger.Trait)
 	}
 	for _, control := range trigger.Controls {
-		_, changes, err := sweep.ParseName(trigger.Suite() + "/" + control)
-		values := witness.Values()
-		maps.Copy(values, changes)
+		changes, err := pattern.Parse(trigger.Suite() + "/" + control)
 		if err == nil {
-			_, err = catalog.Item(witness.Def, witness.Target, values)
+			err = changes.Vet(catalog.Axes())
 		}
 		if err != nil {
 			t.Errorf("the control %s: %v", control, err)
