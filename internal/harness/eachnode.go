@@ -35,7 +35,7 @@ func (h *Harness) EachNode(group bench.Group, selected *sweep.Selected, work fun
 	}
 	var mine hostReport
 	if first {
-		mine = reportOnHost(work)
+		mine = reportOnHost(work, repeatsOfAHost(group.Size()))
 	}
 	// Ranks sleep while they wait for a short message, but poll for a long one.
 	if err := bench.Barrier(group); err != nil {
@@ -65,7 +65,8 @@ func isFirstOnHost(group bench.Group) (bool, error) {
 	return err == nil && mine[0] == 1, err
 }
 
-func reportOnHost(work func() (*Outcome, error)) hostReport {
+// reportOnHost lists at most some cases of a check for each verdict.
+func reportOnHost(work func() (*Outcome, error), repeats int) hostReport {
 	report := hostReport{Host: machine.Host(), CPU: machine.CPU(), Shrunk: map[string]shrunkForm{}}
 	var o *Outcome
 	err := machine.Unbind()
@@ -80,6 +81,7 @@ func reportOnHost(work func() (*Outcome, error)) hostReport {
 	}
 	if !slices.ContainsFunc(o.Results, func(r *Result) bool { return len(r.Samples) > 0 }) {
 		o.omitPasses() // a check has too many to gather from every host
+		o.omitRepeats(repeats)
 	}
 	for _, g := range o.Groups {
 		report.Shrunk[g.Example.Name] = shrunkForm{g.Shrunk, g.Unrepeatable}

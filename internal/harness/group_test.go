@@ -81,3 +81,19 @@ func TestOmittedPassesAreStillCounted(t *testing.T) {
 		}
 	}
 }
+
+func TestOmittedRepeatsAreStillCounted(t *testing.T) {
+	o := check(t, &fakePool{verdict: twoFaults}, "type=a,b/n=4096,1..2048/kind=odd,plain")
+	before := o.group()
+	o.Groups = before
+	o.omitRepeats(2)
+	after := o.group()
+	if len(after) != len(before) || len(before) < 2 {
+		t.Fatalf("%d groups have become %d", len(before), len(after))
+	}
+	for i, g := range after {
+		if g.Cases() != len(before[i].Results) || len(g.Results) > 3 || g.Example != before[i].Example {
+			t.Errorf("%d results stand for %d of %d cases", len(g.Results), g.Cases(), len(before[i].Results))
+		}
+	}
+}

@@ -63,10 +63,10 @@ func (h *Host) judge(results []*Result, medians map[string][]float64) {
 	var ratios []float64
 	for _, r := range results {
 		if r.Status.Failed() {
-			h.Failed++
+			h.Failed += r.Cases()
 		}
 		if r.Status == worker.Pass {
-			h.Passed++
+			h.Passed += r.Cases()
 		}
 		if len(r.Samples) == 0 || len(medians[r.Name]) < 2 {
 			continue

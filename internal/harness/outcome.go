@@ -24,6 +24,8 @@ type Result struct {
 	// Samples is empty unless the case passed in every round.
 	Samples        []worker.Sample
 	Oversubscribed bool
+	// Alike counts the further cases with this verdict that a check on each node has not listed.
+	Alike int `json:",omitempty"`
 	// Known is the expected failure that covers the case, if one does.
 	Known *Known `json:"-"`
 	// Fault names the entry of the catalogue that explains the failure, if one does.

@@ -51,7 +51,7 @@ func printKnown(w io.Writer, o *harness.Outcome, g *harness.Group) {
 		lead = "KNOWN"
 	}
 	f := g.Fault
-	fmt.Fprintf(w, "%s %s (%s)   %s, %s\n", lead, f.Name, f.Harm(), short(o.Library(g.Example).Version), Count(len(g.Results), "case"))
+	fmt.Fprintf(w, "%s %s (%s)   %s, %s\n", lead, f.Name, f.Harm(), short(o.Library(g.Example).Version), Count(g.Cases(), "case"))
 	Paragraph(w, margin, f.Summary)
 	if g.OnlyUnderForcing() {
 		Paragraph(w, margin, forcingRemark(g.Example.Forcing))
@@ -70,8 +70,8 @@ func printEvidence(w io.Writer, o *harness.Outcome, g *harness.Group, again Agai
 		Paragraph(w, margin, "It passed when run again alone: the fault comes and goes, or follows from earlier cases.")
 	}
 	printHosts(w, o, g)
-	if len(g.Results) > 1 {
-		text := Count(len(g.Results), "case") + " fail in this way"
+	if g.Cases() > 1 {
+		text := Count(g.Cases(), "case") + " fail in this way"
 		if common := g.Common(o.Results); common != nil {
 			text += ", all with " + strings.Join(common, " and ")
 		}

@@ -22,6 +22,8 @@ type Entry struct {
 	Library  string `json:"library,omitempty"`
 	Host     string `json:"host,omitempty"`
 	Again    string `json:"again,omitempty"`
+	// Alike counts the further cases of the host that have this verdict, and no entry.
+	Alike int `json:"alike,omitempty"`
 	// Fault names the entry of the catalogue that explains a failure.
 	Fault string `json:"fault,omitempty"`
 	// Forcing tells of the algorithm that was forced on a case which failed.
@@ -108,6 +110,7 @@ func entry(o *harness.Outcome, r *harness.Result, again Again) Entry {
 		Fault:    r.Fault,
 		Note:     remarkOnCause(r),
 		Forcing:  r.Forcing,
+		Alike:    r.Alike,
 	}
 	switch {
 	case r.Status == "":

@@ -80,8 +80,12 @@ func printGrouped(w io.Writer, lead string, o *harness.Outcome, remark func(*har
 		if first.Status == worker.Skip || first.Status == worker.Error {
 			example += ": " + first.Detail
 		}
-		if n := len(byRemark[text]); n > 1 {
-			example = fmt.Sprintf("%d cases, such as %s", n, example)
+		cases := 0
+		for _, r := range byRemark[text] {
+			cases += r.Cases()
+		}
+		if cases > 1 {
+			example = fmt.Sprintf("%d cases, such as %s", cases, example)
 		}
 		Paragraph(w, lead, text+" ("+example+")")
 	}

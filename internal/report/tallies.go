@@ -18,17 +18,17 @@ func tally(all []*harness.Result) counts {
 	for _, r := range all {
 		switch r.Status {
 		case worker.Pass:
-			c.passed++
+			c.passed += r.Cases()
 		case worker.Known:
-			c.known++
+			c.known += r.Cases()
 		case worker.Skip:
-			c.skipped++
+			c.skipped += r.Cases()
 		case worker.Error:
-			c.unjudged++
+			c.unjudged += r.Cases()
 		case "":
-			c.notReached++
+			c.notReached += r.Cases()
 		default:
-			c.failed++
+			c.failed += r.Cases()
 		}
 	}
 	return c
