@@ -15,7 +15,7 @@ import (
 // timeLinks measures the links within each kind of node, whose peers they are.
 func (r *run) timeLinks(ctx context.Context) error {
 	subjects := slices.DeleteFunc(slices.Clone(r.jobSubjects), func(s subject) bool { return s.venue != onEachLink })
-	if len(subjects) == 0 || len(r.hosts) == 1 {
+	if len(subjects) == 0 {
 		return nil
 	}
 	r.progress.announce("timing the links")

@@ -155,6 +155,7 @@ func (l *linkLoad) soak(ctx context.Context, item sweep.Item) {
 	item.Case = placed(item, h.Machine.Job())
 	l.mu.Lock()
 	l.evidence.Load.Link = workOf(item)
+	l.evidence.Load.LinkPoints = nil // The times of a larger job are not those of this case.
 	l.mu.Unlock()
 	selected, err := agent.SelectOne(h, item.Name())
 	if err == nil {

@@ -153,6 +153,8 @@ func (p *planner) plan() error {
 	if len(p.Selection.Names) == 0 {
 		p.addGauges(p.cases.Gauges, onEachHost)
 		p.addGauges(p.cases.Collectives, onWholeJob)
+	}
+	if len(p.Selection.Names) == 0 && p.Harness.Machine.Hosts > 1 {
 		for _, name := range p.LinkCases {
 			p.addGauges([]bench.Gauge{{Cases: []string{name}}}, onEachLink)
 		}
@@ -220,7 +222,6 @@ func (p *planner) add(s subject) {
 func (p *planner) venueOf(item sweep.Item, written string) venue {
 	_, values, _ := sweep.ParseName(written) // It has been resolved.
 	pairwise, _ := pattern.Parse(p.cases.Pairwise)
-	severalHosts := p.Harness.Machine.Hosts > 1 || p.Harness.Launcher != nil
 	switch {
 	case !item.Target.Impl.Distributed():
 		return onEachHost
@@ -228,7 +229,7 @@ func (p *planner) venueOf(item sweep.Item, written string) venue {
 		return onEachHost
 	case values["nodes"] == "1":
 		return asNamed
-	case pairwise.MatchName(item.Name()) && item.Ranks() == 2 && severalHosts:
+	case pairwise.MatchName(item.Name()) && item.Ranks() == 2 && p.Harness.Machine.Hosts > 1:
 		return onEachLink
 	case pairwise.MatchName(item.Name()) || values["ranks"] != "":
 		return asNamed

@@ -51,6 +51,11 @@ func (r *run) roundOnHosts(ctx context.Context, due []judge.Due) error {
 		r.hosts[host].Checked = append(r.hosts[host].Checked, m.Checked...)
 		addSamples(byHost[host], m.Timings)
 	})
+	if ctx.Err() != nil { // The round has ended for no fault of the hosts, which keep their samples.
+		for _, d := range due {
+			d.Stopped = false
+		}
+	}
 	return context.Cause(ctx)
 }
 

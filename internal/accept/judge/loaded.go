@@ -64,8 +64,8 @@ func (h *Host) loadedUnits(onGPU bool) int {
 	return h.Endured.Cores
 }
 
-// tracedHosts returns the units on which the load has found wrong results.
-func (e *Evidence) tracedHosts() map[Unit]bool {
+// tracedUnits returns those on which the load has found wrong results.
+func (e *Evidence) tracedUnits() map[Unit]bool {
 	traced := map[Unit]bool{}
 	for _, h := range e.Hosts {
 		for _, f := range h.Endured.Faults {

@@ -104,12 +104,18 @@ func (h *holding) finding() Finding {
 	}
 	margin := document.Digits(max(100*math.Abs(h.margin(r)), 0.01), 2) + "%"
 	f := Finding{Status: Pass, Kind: OfLimit, Hosts: r.hosts, Case: r.Case}
-	f.Detail = fmt.Sprintf("%s is met by all %d; the worst is %s with %s, a margin of %s", h.Bound, h.held, r.subject, figure, margin)
+	outcome := "met"
+	byWhom := fmt.Sprintf("all %d; the worst is %s", h.held, r.subject)
 	if h.missed > 0 {
 		f.Status = Fail
 		f.Hosts = hostsOf(h.missing)
-		f.Detail = fmt.Sprintf("%s is missed by %d of %d; the worst is %s with %s, a margin of -%s", h.Bound, h.missed, h.held, r.subject, figure, margin)
+		outcome = "missed"
+		byWhom = fmt.Sprintf("%d of %d; the worst is %s", h.missed, h.held, r.subject)
+		margin = "-" + margin
 	}
-	f.Detail = h.Cases.String() + " " + f.Detail
+	if h.held == 1 {
+		byWhom = r.subject
+	}
+	f.Detail = fmt.Sprintf("%s %s is %s by %s with %s, a margin of %s", h.Cases, h.Bound, outcome, byWhom, figure, margin)
 	return f
 }

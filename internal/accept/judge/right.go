@@ -119,25 +119,25 @@ func (e *Evidence) right() inquiry {
 		in.summary = c.summary()
 	}
 	var ofUnits grouping[Unit, symptomAt]
+	traced := e.tracedUnits()
+	// The load has said more of a unit whose results are wrong only now and then.
+	isTraced := func(at sighting) bool { return at.Unrepeatable && traced[at.Unit] }
 	for _, s := range c.sightings.keys {
+		untraced := slices.DeleteFunc(slices.Clone(c.sightings.of[s]), isTraced)
 		switch {
+		case len(untraced) == 0:
 		case s.fault != "":
 			in.findings = append(in.findings, e.catalogued(s, c.sightings.of[s][0]))
 		case c.isLibrarys(s):
 			in.findings = append(in.findings, e.libraryFault(s, c.sightings.of[s]))
 		default:
-			for _, at := range c.sightings.of[s] {
+			for _, at := range untraced {
 				ofUnits.add(at.Unit, symptomAt{s, at.Cause, len(c.users[s.library]) - len(c.sightings.of[s])})
 			}
 		}
 	}
-	traced := e.tracedHosts()
 	for _, unit := range ofUnits.keys {
-		// The load has said more of a host whose results are wrong only now and then.
-		repeats := slices.ContainsFunc(ofUnits.of[unit], func(at symptomAt) bool { return !at.Unrepeatable })
-		if repeats || !traced[unit] {
-			in.findings = append(in.findings, e.unitFault(unit, ofUnits.of[unit]))
-		}
+		in.findings = append(in.findings, e.unitFault(unit, ofUnits.of[unit]))
 	}
 	in.findings = append(in.findings, c.unjudged.findings(Right, OfLibrary)...)
 	return in

@@ -40,6 +40,7 @@ const shorter = `#!/bin/sh
 case $1 in
 check) set -- "$@" --preset quick ;;
 run) set -- "$@" --preset quick --count 6 --suite reduce,gemm ;;
+accept) set -- "$@" --preset quick --suite gemm,transfer --duration 2s ;;
 gate) set -- "$@" --threshold 1000% ;;
 esac
 exec "$BINARY" "$@"
@@ -76,7 +77,23 @@ func TestBatchScript(t *testing.T) {
 	expectResults(t, dir, map[string]string{"mpi.txt": "/nodes=2", "nodes.txt": "/host=node2"})
 }
 
+// The hosts cannot keep the guide's contract, which is given a gemm that they finish.
 func TestGuide(t *testing.T) {
-	dir := onCluster(t, "docs/guides/accept-a-cluster.md", "sh", "salloc --nodes=2 --exclusive sh -ex script")
-	expectResults(t, dir, map[string]string{"before.txt": "/nodes=2", "after.txt": "/nodes=2", "nodes.txt": "/host=node2"})
+	const guide = "docs/guides/accept-a-cluster.md"
+	contract := filepath.Join(t.TempDir(), "contract.txt")
+	if err := os.WriteFile(contract, []byte(strings.Replace(benchtest.Blocks(t, root+guide, "text"), "n=4096", "n=256", 1)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	dir := onCluster(t, guide, "bash", "cp "+contract+" . && { sbatch --wait script; test $? = 1 || { cat accept.log; exit 1; }; }")
+	expectResults(t, filepath.Join(dir, "acceptance"), map[string]string{"hosts.txt": "/host=node2", "links.txt": "/from=node1/to=node2", "job.txt": "/nodes=2"})
+	log := benchtest.Result{Stdout: read(t, filepath.Join(dir, "accept.log")) + read(t, filepath.Join(dir, "acceptance", "exclude"))}
+	expect(t, log, 0, "0 of 3 limits met", "PASS +under load .* all links", "^Rejected: ", "^node1,node2$")
+
+	dir = onCluster(t, guide, "sh", "salloc --nodes=2 --exclusive sh -ex script")
+	expectResults(t, dir, map[string]string{"before.txt": "/nodes=2", "after.txt": "/nodes=2", "upgraded/hosts.txt": "/host=node2"})
+}
+
+func TestAcceptNamesPlantedFaults(t *testing.T) {
+	needCluster(t)
+	expect(t, benchtest.Command(t, nil, root+"scripts/accept-trials", benchtest.Binary(t)), 0, "^PASS$")
 }
