@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"github.com/hpcbench/hpcbench/internal/harness"
@@ -83,6 +84,12 @@ func causeOf(g *harness.Group) Cause {
 	c := Cause{Suite: r.Item.Suite(), Property: r.Property, Cases: len(g.Results), Case: r.Name, Detail: r.Detail, Unrepeatable: g.Unrepeatable}
 	if g.Fault != nil {
 		c.Fault = g.Fault.Name
+	}
+	switch forcing := g.Example.Forcing; {
+	case g.OnlyUnderForcing():
+		c.Forced = forcing.Settings
+	case forcing != nil && forcing.Site: // Every user of the machine meets this.
+		c.Detail += "\nThe site's own settings force the algorithm: " + strings.Join(forcing.Settings, " ")
 	}
 	return c
 }
