@@ -39,6 +39,11 @@ type Trial struct {
 	// iteration i uses copy i, and one Run of at most Slots iterations follows
 	// each Reset. It is 0 for a kernel that can be repeated at will.
 	Slots int
+	// Calls is how many of the timed calls an iteration makes, if that is more than one and
+	// Verify judges each, as in a window of messages.
+	Calls int
+	// SlowSecondCall is set if the second iteration is still cold, so that it must not be timed.
+	SlowSecondCall bool
 	// Even is set if every rank has the same work, so that one which takes far
 	// longer is at fault.
 	Even bool

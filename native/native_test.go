@@ -47,6 +47,20 @@ func TestALoopCyclesAndStopsAtAFailure(t *testing.T) {
 	}
 }
 
+func TestALoopOfTwoCallsAlternatesAndStopsAtAFailure(t *testing.T) {
+	f := calls(t).Symbol("append")
+	for limit, want := range map[int]string{100: "121 call 2", 1000: "1212 call 1", 1 << 30: "12121212 <nil>"} {
+		var number int64
+		digit := func(d int) native.Call {
+			return f.Record(native.Ptr(&number), native.Int(d), native.Int(limit)).Checked(func(int32) error { return fmt.Errorf("call %d", d) })
+		}
+		_, err := native.Repeat(digit(1), digit(2)).Run(4)
+		if got := fmt.Sprint(number, " ", err); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestALoopOfOneCallRepeatsAndStopsAtAFailure(t *testing.T) {
 	f := calls(t).Symbol("append")
 	// The function ignores the arguments that give the call a longer prototype.

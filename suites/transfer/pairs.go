@@ -38,6 +38,9 @@ func preparePair(m *member) (*bench.Trial, error) {
 		return nil, err
 	}
 	trial := m.trial(run, p.messages())
+	if p.call != pingpong {
+		trial.Calls = p.messages()
+	}
 	trial.Verify = func(n int) error { return cmp.Or(m.verify(n), p.verifyStatuses()) }
 	return trial, nil
 }

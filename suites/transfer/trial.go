@@ -224,6 +224,10 @@ func (m *member) trial(run runner, timed int) *bench.Trial {
 		return elapsed / time.Duration(timed), err
 	}}
 	trial := &bench.Trial{Kernel: kernel, Reset: m.reset, Verify: m.verify}
+	// Between ranks of one host, the second pass over large buffers takes up to twice as long
+	// as later ones, in plain C too. A sample of a smaller case has batches enough to ignore it.
+	const largeBytes = 32 << 20
+	trial.SlowSecondCall = m.memory() >= largeBytes
 	for _, b := range m.buffers {
 		if !b.isInput() {
 			trial.Outputs = append(trial.Outputs, bench.Updated(b.memory))

@@ -31,10 +31,11 @@ const (
 func (s *sampler) verifyCalls(required int, budget time.Duration) int {
 	const enough = 100 // calls of a sample that are not required
 	n := 1             // iterations between verifications
+	calls := max(s.trial.Calls, 1)
 	verified := 0
 	if s.trial.Slots > 0 || s.n == 1 {
 		n = s.n
-		verified = s.n
+		verified = s.n * calls
 	}
 	// A call needs about as long again for its reset, and for its comparison.
 	step := 3 * s.worst.Run / time.Duration(s.n) * time.Duration(n)
@@ -55,7 +56,7 @@ func (s *sampler) verifyCalls(required int, budget time.Duration) int {
 		if all&failed != 0 {
 			break
 		}
-		verified += n
+		verified += n * calls
 		if all&outOfTime != 0 && verified >= required {
 			break
 		}

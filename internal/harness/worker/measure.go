@@ -72,6 +72,9 @@ func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, o order
 	if o.Together {
 		r.awaitOthers(env)
 	}
+	if trial.SlowSecondCall {
+		s.batch(false)
+	}
 	// For a long call the next batch is also the last. It takes two slow calls
 	// to show that, since one may have met an interrupt.
 	long := s.worst.Run >= s.length

@@ -72,7 +72,7 @@ func (h *HeatMap) Plot() document.Plot {
 		labelWidth = max(labelWidth, style.Width(labels[i]))
 	}
 	c := &heatCanvas{left: margin + labelWidth + margin/2}
-	c.top = margin + titleHeight + rowHeight + labelWidth + margin
+	c.top = margin + titleHeight + rowHeight + labelWidth + 2*margin
 	side := heatWidth - margin - c.left
 	c.cell = side / vg.Length(len(labels))
 	legend := c.top + side + margin + rowHeight/2

@@ -1,7 +1,9 @@
 /* The plain C loops that the times of the suite Transfer are held against, on two
  * ranks. Its arguments are pairs of a call and a size in bytes. For each it prints a
  * line of the Go benchmark format, with the slower rank's time. */
+#define _GNU_SOURCE
 #include <mpi.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -146,10 +148,25 @@ static double measure_call(const char *call)
 	abort();
 }
 
+/* Keeps each rank on its own half of the CPUs, as hpcbench does. Two ranks on one take a time slice for a message. */
+static void bind_rank(void)
+{
+	cpu_set_t allowed, mine;
+	if (sched_getaffinity(0, sizeof allowed, &allowed) != 0 || CPU_COUNT(&allowed) < 2)
+		return;
+	CPU_ZERO(&mine);
+	for (int cpu = 0, index = 0; cpu < CPU_SETSIZE; cpu++)
+		if (CPU_ISSET(cpu, &allowed) && index++ * 2 / CPU_COUNT(&allowed) == rank)
+			CPU_SET(cpu, &mine);
+	if (sched_setaffinity(0, sizeof mine, &mine) != 0)
+		abort();
+}
+
 int main(int argc, char **argv)
 {
 	MPI_Init(&argc, &argv);
 	MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+	bind_rank();
 	for (int i = 1; i + 1 < argc; i += 2) {
 		n = atoi(argv[i + 1]);
 		size_t blocks = strcmp(argv[i], "stream") ? 2 : WINDOW;
