@@ -42,8 +42,9 @@ type Trial struct {
 	// Calls is how many of the timed calls an iteration makes, if that is more than one and
 	// Verify judges each, as in a window of messages.
 	Calls int
-	// SlowSecondCall is set if the second iteration is still cold, so that it must not be timed.
-	SlowSecondCall bool
+	// SettlesSlowly is set if the first few iterations, and the first after a reset, are slower
+	// than the rest. The trial then gets another warm-up, and a sample of at least 60 ms.
+	SettlesSlowly bool
 	// Even is set if every rank has the same work, so that one which takes far
 	// longer is at fault.
 	Even bool

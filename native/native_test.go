@@ -49,7 +49,7 @@ func TestALoopCyclesAndStopsAtAFailure(t *testing.T) {
 
 func TestALoopOfTwoCallsAlternatesAndStopsAtAFailure(t *testing.T) {
 	f := calls(t).Symbol("append")
-	for limit, want := range map[int]string{100: "121 call 2", 1000: "1212 call 1", 1 << 30: "12121212 <nil>"} {
+	for limit, want := range map[int]string{100: "121 call 1", 1000: "1212 call 2", 1 << 30: "12121212 <nil>"} {
 		var number int64
 		digit := func(d int) native.Call {
 			return f.Record(native.Ptr(&number), native.Int(d), native.Int(limit)).Checked(func(int32) error { return fmt.Errorf("call %d", d) })

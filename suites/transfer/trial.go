@@ -224,10 +224,11 @@ func (m *member) trial(run runner, timed int) *bench.Trial {
 		return elapsed / time.Duration(timed), err
 	}}
 	trial := &bench.Trial{Kernel: kernel, Reset: m.reset, Verify: m.verify}
-	// Between ranks of one host, the second pass over large buffers takes up to twice as long
-	// as later ones, in plain C too. A sample of a smaller case has batches enough to ignore it.
+	// Between ranks of one host, the second pass over large buffers takes a third longer than
+	// later ones, in plain C too, and a pass after the poisoning 5% longer. A sample of a
+	// smaller case has batches enough for its median to ignore those.
 	const largeBytes = 32 << 20
-	trial.SlowSecondCall = m.memory() >= largeBytes
+	trial.SettlesSlowly = m.memory() >= largeBytes
 	for _, b := range m.buffers {
 		if !b.isInput() {
 			trial.Outputs = append(trial.Outputs, bench.Updated(b.memory))

@@ -16,6 +16,10 @@ import (
 // ignores those that an interrupt or another process fell on.
 const batchesPerSample = 9
 
+// settlingSample is the shortest sample of a trial that settles slowly. It holds five calls
+// of 12 ms, the time to copy 64 MiB, so that their median can ignore the first and the last.
+const settlingSample = 60 * time.Millisecond
+
 // batchTimes are the times of one batch.
 type batchTimes struct {
 	Timed time.Duration // what the kernel says that its iterations took
@@ -72,8 +76,9 @@ func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, o order
 	if o.Together {
 		r.awaitOthers(env)
 	}
-	if trial.SlowSecondCall {
+	if trial.SettlesSlowly {
 		s.batch(false)
+		s.length = max(s.length, settlingSample)
 	}
 	// For a long call the next batch is also the last. It takes two slow calls
 	// to show that, since one may have met an interrupt.
@@ -97,7 +102,7 @@ func (r *Rank) measure(env *bench.Env, trial *bench.Trial, c bench.Case, o order
 	if time.Duration(slices.Min(s.times)) < ShortCall {
 		required = o.Task.Calls
 	}
-	verified += s.verifyCalls(required, s.length/4)
+	verified += s.verifyCalls(required, o.Sample/4)
 
 	sample := Sample{
 		Iterations:  s.n * len(s.times),
