@@ -2,6 +2,7 @@ package bench
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -120,7 +121,11 @@ var deviceAxis = func() Axis {
 		if value == AllDevices {
 			return value, nil
 		}
-		return number(value)
+		canonical, err := number(value)
+		if err != nil {
+			return "", errors.New("want the number of a GPU, or all")
+		}
+		return canonical, nil
 	}
 	return axis
 }()

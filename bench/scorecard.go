@@ -16,6 +16,8 @@ type Figure struct {
 	// that a name leaves out is at its default. The value * takes the largest that a
 	// machine has run.
 	Cases []string
+	// NotOn, if set, is an implementation whose cases of those names are other work.
+	NotOn string
 	// NamedAxes are those that a cell names where its case spells them.
 	NamedAxes []string
 	// WholeJob makes a cell name its ranks and hosts, which differ from one machine to the next.

@@ -110,6 +110,8 @@ type Adapter struct {
 	// Slow marks the cases that take too long to time unless the user names
 	// both the implementation and the size. It may be nil.
 	Slow func(Case) bool
+	// BetweenDevices marks the cases that cross from one GPU to another. It may be nil.
+	BetweenDevices func(Case) bool
 	// BusBytes, if set, gives a collective a second rate, the bus bandwidth of nccl-tests. It
 	// returns the bytes that the best algorithm sends out of each rank.
 	BusBytes func(Case) float64

@@ -49,6 +49,7 @@ func TestAcceptanceJudges(t *testing.T) {
 // acceptanceSteps runs the script's other steps on one GPU of the stand-in, whose own fault takes
 // the place of gpu-sticky.h. Without that fault the step must fail.
 func acceptanceSteps(t *testing.T, env []string) {
+	benchtest.Long(t)
 	programs := slices.IndexFunc(env, func(v string) bool { return strings.HasPrefix(v, "PATH=") })
 	env[programs] += ":" + os.Getenv("PATH")
 	accept := func(variable string, steps ...string) benchtest.Result {

@@ -95,8 +95,8 @@ func slowDevice(t *testing.T, env []string) {
 
 func wrongDevice(t *testing.T, env []string) {
 	const next = "Gemm/impl=cublas/type=f32/n=9"
-	for command, fault := range map[string]string{"check ": "wrong", brieflyRun + "--count 1 ": "sticky"} {
-		line := command + "--device all --format json --case " + smallGemm + " --case " + next
+	for command, fault := range map[string]string{"check": "wrong", brieflyRun + "--count 1": "sticky"} {
+		line := command + " --device all --format json --case " + smallGemm + " --case " + next
 		result := hpcbench(t, env, fourGPUs+"STANDIN_FAULTY=1 STANDIN_FAULT="+fault+"@8", line, 1)
 		all := entries(t, result.Stdout)
 		for name, e := range all {
@@ -116,7 +116,7 @@ func wrongDevice(t *testing.T, env []string) {
 // The stand-in's first three GPUs reach each other. A copy to or from the fourth takes twice as long.
 func peerCopies(t *testing.T, env []string) {
 	const name = "Vector/impl=cuda/op=peercopy/type=u32/n=100"
-	result := hpcbench(t, env, fourGPUs, brieflyRun+"--count 1 --device all --format json --impl cuda --set op=peercopy --set n=100", 0)
+	result := hpcbench(t, env, fourGPUs, brieflyRun+"--count 3 --device all --format json --impl cuda --set op=peercopy --set n=100", 0)
 	all := entries(t, result.Stdout)
 	for from := range 4 {
 		for shift := 1; shift < 4; shift++ {
@@ -129,6 +129,10 @@ func peerCopies(t *testing.T, env []string) {
 				t.Errorf("%s: got %+v, want %g ns", key, all[key], want)
 			}
 		}
+	}
+	// Each of the others has one slow copy too, which is to the fourth.
+	if report := flat(result.Stderr); strings.Count(report, "SLOW") != 1 || !strings.Contains(report, "SLOW GPU 3 ") {
+		t.Errorf("want GPU 3 alone to be slow in %s", report)
 	}
 	result = hpcbench(t, env, fourGPUs+"STANDIN_FAULTY=3 STANDIN_FAULT=wrong@400", "check --format json --case "+name+"/shift=2/device=3 --case "+name+"/shift=2/device=1", 1)
 	contains(t, entries(t, result.Stdout)[name+"/shift=2/device=3"].Detail, "in a copy from GPU 3 to GPU 1")

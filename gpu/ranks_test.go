@@ -1,6 +1,7 @@
 package gpu_test
 
 import (
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -89,10 +90,7 @@ func ncclTimes(t *testing.T, j job) {
 		"Transfer/impl=nccl/call=alltoall/n=100/ranks=4":                             {3, 400 * 3 / 4},
 		"Transfer/impl=nccl/call=pingpong/n=100/ranks=4":                             {3, 100},
 	}
-	line := brieflyRun + "--count 1 --format json"
-	for name := range wanted {
-		line += cases(name)
-	}
+	line := brieflyRun + "--count 1 --format json" + cases(slices.Sorted(maps.Keys(wanted))...)
 	all := entries(t, j.run(t, "", line, 0).Stdout)
 	for name, want := range wanted {
 		e := all[name]
@@ -111,10 +109,7 @@ func wrongCollectives(t *testing.T, j job) {
 		"Transfer/impl=nccl/call=allgather/n=48/ranks=4":                    "bytes of allgather: byte 47 of block 3",
 		"Transfer/impl=nccl/call=alltoall/n=48/ranks=4":                     "bytes of alltoall: byte 47 of block 0",
 	}
-	line := brieflyRun + "--count 1 --format json" + cases(right)
-	for name := range wrong {
-		line += cases(name)
-	}
+	line := brieflyRun + "--count 1 --format json" + cases(right) + cases(slices.Sorted(maps.Keys(wrong))...)
 	all := entries(t, j.run(t, "STANDIN_FAULTY=2 STANDIN_FAULT=wrong@48", line, 1).Stdout)
 	for name, want := range wrong {
 		contains(t, all[name].Detail, want)

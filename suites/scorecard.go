@@ -3,6 +3,7 @@ package suites
 import (
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/suites/internal/element"
+	"github.com/hpcbench/hpcbench/suites/internal/impl"
 )
 
 // Scorecard returns the figures with which hpcbench compare opens. The standard preset
@@ -27,10 +28,10 @@ func Scorecard() bench.Scorecard {
 		{Name: "Reduction, sum of u32", Cases: []string{"Reduce/call=fold/op=sum/type=u32/n=*"}, OutOfCache: true},
 		{Name: "Copy, read and written", Cases: []string{"Vector/op=copy/type=u32/n=*"}, OutOfCache: true},
 		{Name: "Packing, strided", Cases: []string{pack, pack + "/ranks=2"}, OutOfCache: true},
-		{Name: "MPI latency in a host", Cases: []string{latency}, Latency: true},
-		{Name: "MPI latency between hosts", Cases: []string{latency + "/nodes=2"}, Latency: true},
-		{Name: "MPI bandwidth in a host", Cases: []string{bandwidth}},
-		{Name: "MPI bandwidth between hosts", Cases: []string{bandwidth + "/nodes=2"}},
+		{Name: "MPI latency in a host", Cases: []string{latency}, NotOn: impl.NCCL.Name, Latency: true},
+		{Name: "MPI latency between hosts", Cases: []string{latency + "/nodes=2"}, NotOn: impl.NCCL.Name, Latency: true},
+		{Name: "MPI bandwidth in a host", Cases: []string{bandwidth}, NotOn: impl.NCCL.Name},
+		{Name: "MPI bandwidth between hosts", Cases: []string{bandwidth + "/nodes=2"}, NotOn: impl.NCCL.Name},
 		// The logs of other programs have other types. So short a call's time does not depend on that.
 		{Name: "Allreduce of 16 B, whole job", WholeJob: true, Latency: true, Cases: []string{
 			allreduce + "/type=f64/n=2", allreduce + "/type=f32/n=4", allreduce + "/type=i32/n=4", allreduce + "/type=i8/n=16",

@@ -136,7 +136,7 @@ func (r *Result) byDevice() map[int]*Result {
 	parts := map[int]*Result{}
 	for _, s := range r.Samples {
 		for number, nanoseconds := range s.EachGPU {
-			parts[number] = cmp.Or(parts[number], &Result{Name: r.Name})
+			parts[number] = cmp.Or(parts[number], &Result{Item: r.Item, Name: r.Name})
 			parts[number].Samples = append(parts[number].Samples, worker.Sample{Nanoseconds: nanoseconds})
 		}
 	}
@@ -159,7 +159,7 @@ func judgeDevices(host string, byNumber map[int][]*Result) (devices []Device) {
 	for _, number := range slices.Sorted(maps.Keys(byNumber)) {
 		var speed Host
 		speed.judge(byNumber[number], medians)
-		d := Device{Host: host, Number: number, Slow: speed.Slow}
+		d := Device{Host: host, Number: number, Slow: withoutFarPeers(speed.Slow, byNumber[number])}
 		for _, r := range byNumber[number] {
 			if r.Status.Failed() && passes[r.Name] {
 				d.Wrong = append(d.Wrong, r.Item.Name())
@@ -168,4 +168,20 @@ func judgeDevices(host string, byNumber map[int][]*Result) (devices []Device) {
 		devices = append(devices, d)
 	}
 	return devices
+}
+
+// withoutFarPeers drops a GPU's slow copies to others, unless most of its copies are slow. A
+// healthy GPU may lie nearer to some peers than to others.
+func withoutFarPeers(slow []Slowdown, results []*Result) []Slowdown {
+	crossing := map[string]bool{}
+	for _, r := range results {
+		if between := r.Item.Adapter.BetweenDevices; between != nil && len(r.Samples) > 0 && between(r.Item.Case) {
+			crossing[r.Name] = true
+		}
+	}
+	others := slices.DeleteFunc(slices.Clone(slow), func(s Slowdown) bool { return crossing[s.Name] })
+	if 2*(len(slow)-len(others)) > len(crossing) {
+		return slow
+	}
+	return others
 }

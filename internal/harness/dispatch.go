@@ -229,6 +229,9 @@ func (run *runner) timeout(r *Result, job bench.Placement) time.Duration {
 	// A message may wait for every rank that shares the CPU, or cross a large job. That
 	// holds for the whole job, since all its ranks meet to form the case's group.
 	seconds += (run.crowding(job) - 1) + float64(job.Ranks)/1000
+	if r.Item.Target.Over != nil { // The first case of a group also waits for its library to connect the ranks.
+		seconds += 30 + float64(r.Item.Ranks())/50
+	}
 	allowance := time.Duration(min(seconds, month)) * time.Second
 	limit := cmp.Or(run.Timeout, 30*time.Second+allowance)
 	b := run.breaker(r)

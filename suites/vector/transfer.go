@@ -51,8 +51,9 @@ var transferAdapter = bench.Adapter{
 		}
 		return cmp.Or(array.CheckChoice("op", op, transfers...), array.Only(c, "copies", "off"), unused)
 	},
-	Prepare:   array.PerKey(transfer[int32], transfer[uint32], transfer[int64], transfer[uint64], transfer[float32], transfer[float64]),
-	Reproduce: reproduceTransfer,
+	BetweenDevices: func(c bench.Case) bool { return parse(c).op == opPeerCopy },
+	Prepare:        array.PerKey(transfer[int32], transfer[uint32], transfer[int64], transfer[uint64], transfer[float32], transfer[float64]),
+	Reproduce:      reproduceTransfer,
 }
 
 func transfer[T array.Key](env *bench.Env, c bench.Case) (*bench.Trial, error) {

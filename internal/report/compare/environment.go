@@ -27,7 +27,7 @@ var (
 	systemFacts = []specFact{
 		{"cpu", "Processor"}, {"cpu-family", "Processor family"}, {"physical-cores", "Cores"}, {"cores", "CPUs in use"},
 		{"clock", "Peak clock"}, {"caches", "Caches"}, {"memory", "Memory"}, {"numa", "CPUs by NUMA node"},
-		{"gpu", "GPU"}, {"gpu-size", "GPU size"}, {"gpu-clocks", "GPU clocks"}, {"gpu-driver", "GPU driver"},
+		{"gpu", "GPU"}, {"gpu-size", "GPU size"}, {"gpu-clocks", "GPU clocks"}, {"gpu-power-limit", "GPU power limit"}, {"gpu-driver", "GPU driver"},
 		{"job-hosts", "Hosts in the job"}, {"job-ranks", "Ranks in the job"}, {"mpi-transport", "MPI transport"},
 		{"goarch", "Architecture"}, {"goos", "System"}, {"kernel", "Kernel"}, {"governor", "Governor"}, {"huge-pages", "Huge pages"},
 	}

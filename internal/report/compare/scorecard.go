@@ -135,6 +135,9 @@ func (c *Comparison) scoreColumn(label string, entries []*entry) scoreColumn {
 		for _, name := range figure.Cases {
 			matching = append(matching, where(entries, newFigureCase(name).matches)...)
 		}
+		if figure.NotOn != "" {
+			matching = where(matching, func(e *entry) bool { return e.impl != figure.NotOn })
+		}
 		chosen := representative(matching)
 		isFailedLarger := func(e *entry) bool { return e.Failed && chosen.timed() && compareSizes(e, chosen) > 0 }
 		column.cells = append(column.cells, chosen)

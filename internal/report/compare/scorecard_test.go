@@ -66,6 +66,12 @@ func TestMPIFiguresKeepTheirPlacementsApart(t *testing.T) {
 		"| 800.0 ns (mpi, n=2; 8 ranks) | 6.800 µs (mpi, n=2; 1024 ranks; on 16 hosts) |")
 }
 
+func TestNCCLStandsInNoRowOfMPI(t *testing.T) {
+	const latency = "BenchmarkTransfer/impl=%s/call=pingpong/n=8/ranks=2 1 %d ns/op\n"
+	path := write(t, "a.txt", fmt.Sprintf(latency+latency+"PASS\n", "mpi", 900, "nccl", 300))
+	wantTexts(t, markdown(t, path), "| MPI latency in a host | 900.0 ns (mpi, n=8")
+}
+
 func TestTheWinnerAmongLibrariesIsALibrary(t *testing.T) {
 	var text strings.Builder
 	for _, n := range []float64{64, 512} {
