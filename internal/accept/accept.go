@@ -100,8 +100,9 @@ func Run(ctx context.Context, options Options) (*Outcome, error) {
 		{func(context.Context) error { return nil }, []judge.Question{judge.Alike}},
 		{r.checkHosts, nil},
 		{r.timeHosts, []judge.Question{judge.Healthy}},
-		{r.checkJob, nil},
+		// The links come before any other job, so that MPI is not blamed for a broken one.
 		{r.timeLinks, nil},
+		{r.checkJob, nil},
 		{r.timeJob, []judge.Question{judge.Linked, judge.Promised}},
 		{r.checkFurther, nil},
 		{r.tryElsewhere, []judge.Question{judge.Right}},

@@ -23,7 +23,7 @@ func (r *run) onJob(ctx context.Context, hosts []*judge.Host, work func(context.
 	}()
 	for ctx.Err() == nil {
 		watched, stop := r.fleet.Watch(ctx)
-		fit := r.fitForJob(hosts)
+		fit := r.wellLinked(r.fitForJob(hosts))
 		if len(fit) == 0 {
 			stop(nil)
 			return false
@@ -71,6 +71,16 @@ func (r *run) fitForJob(hosts []*judge.Host) []*judge.Host {
 		_, isLost := lost[h.Name]
 		return isLost || usual == "" || r.mpiVersions(h) != usual
 	})
+}
+
+// wellLinked leaves out the hosts with broken links, unless that leaves none.
+func (r *run) wellLinked(hosts []*judge.Host) []*judge.Host {
+	broken := r.evidence.Links.BrokenHosts()
+	rest := slices.DeleteFunc(slices.Clone(hosts), func(h *judge.Host) bool { return slices.Contains(broken, h.Name) })
+	if len(rest) == 0 {
+		return hosts
+	}
+	return rest
 }
 
 func (r *run) mpiVersions(h *judge.Host) string {

@@ -29,13 +29,14 @@ func (o *Outcome) OnHosts() *harness.Outcome {
 // OnJob returns the timings of the cases that were run on MPI.
 func (o *Outcome) OnJob() *harness.Outcome {
 	out := o.timingsOf(o.JobFigures)
-	for _, h := range o.run.fitForJob(o.Hosts) {
-		for _, t := range o.run.targets {
-			if l := h.Library(t.Label, agent.CPUs); l != nil && isMPI(t) {
-				out.Libraries = append(out.Libraries, harness.Library{Label: l.Label, Info: l.Info})
-			}
+	hosts := o.run.fitForJob(o.Hosts)
+	if len(hosts) == 0 {
+		return out
+	}
+	for _, t := range o.run.targets {
+		if l := hosts[0].Library(t.Label, agent.CPUs); l != nil && isMPI(t) {
+			out.Libraries = append(out.Libraries, harness.Library{Label: l.Label, Info: l.Info})
 		}
-		break // All have the same.
 	}
 	return out
 }

@@ -81,7 +81,7 @@ func (e *Evidence) linked() inquiry {
 		}
 		in.findings = append(in.findings, first)
 	}
-	in.findings = append(in.findings, linkFaults(e.Links.Faults)...)
+	in.findings = append(in.findings, e.Links.broken()...)
 	for _, f := range e.JobFigures {
 		if len(f.Timed()) > 0 && f.Name != f.Case {
 			in.kind = OfLink
@@ -97,6 +97,28 @@ func (e *Evidence) linked() inquiry {
 		in.summary += "; " + report.Count(unsettled, "suspect") + " could be neither named nor cleared"
 	}
 	return in
+}
+
+// broken names the links that have failed. If nearly all of a case's have, among three hosts or more, MPI is at fault.
+func (l Links) broken() []Finding {
+	for _, f := range l.Figures {
+		all := len(f.Links())
+		failed := all - len(f.Timed())
+		i := slices.IndexFunc(l.Faults, func(fault LinkFault) bool { return fault.Case == f.Case })
+		if len(f.Hosts) > 2 && 4*failed > 3*all && i >= 0 {
+			detail := fmt.Sprintf("MPI fails on %d of %d links: %s", failed, all, l.Faults[i].Detail)
+			return []Finding{{Status: Fail, Kind: OfLibrary, Case: f.Case, Detail: detail}}
+		}
+	}
+	return linkFaults(l.Faults)
+}
+
+// BrokenHosts returns those that are named for links that have failed.
+func (l Links) BrokenHosts() (hosts []string) {
+	for _, f := range l.broken() {
+		hosts = append(hosts, f.Hosts...)
+	}
+	return hosts
 }
 
 func (f LinkFigure) usual(nanoseconds float64) string {

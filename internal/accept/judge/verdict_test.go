@@ -11,6 +11,7 @@ import (
 	"github.com/hpcbench/hpcbench/bench"
 	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/internal/accept/agent"
+	"github.com/hpcbench/hpcbench/internal/harness/links"
 )
 
 // healthy returns the evidence of some equal hosts, named 0, 1 and so on, of 4 cores and 2 GPUs.
@@ -105,6 +106,23 @@ func TestAHostWithManyBrokenLinksIsNamedAlone(t *testing.T) {
 	}
 	if got := linkFaults(broken); len(got) != 2 || fmt.Sprint(got[0].Hosts, got[1].Hosts) != "[x] [d e]" {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestMPIIsBlamedIfNearlyAllLinksFail(t *testing.T) {
+	for failing, want := range map[int]string{2: "link [a b]", 6: "library []"} {
+		m := links.NewMatrix("Toy", 8, []string{"a", "b", "c"})
+		l := Links{Figures: []LinkFigure{{Matrix: m}}}
+		for i, p := range []links.Pair{{To: 1}, {From: 1}, {To: 2}, {From: 2}, {From: 1, To: 2}, {From: 2, To: 1}} {
+			m.Add(p, links.Together, 1)
+			if i < failing {
+				m.Fail(p)
+				l.Faults = append(l.Faults, LinkFault{Case: "Toy", Hosts: []string{m.Hosts[p.From], m.Hosts[p.To]}})
+			}
+		}
+		if got := l.broken(); len(got) != 1 || fmt.Sprint(got[0].Kind, " ", got[0].Hosts) != want {
+			t.Errorf("want %s, got %+v", want, got)
+		}
 	}
 }
 

@@ -131,9 +131,9 @@ func (q quantity) lines(peers []judge.Series) (lines []chart.Line) {
 		switch {
 		case points == nil:
 		case len(peers) <= mostLines:
-			lines = append(lines, chart.Line{Label: s.Unit.String(), Bare: len(points) > 1, Style: chart.Style{Colour: len(lines)}, Points: points})
+			lines = append(lines, chart.Line{Label: s.String(), Bare: len(points) > 1, Style: chart.Style{Colour: len(lines)}, Points: points})
 		case drifted && len(lines) < mostDrifted:
-			lines = append(lines, chart.Line{Label: s.Unit.String(), Bare: true, Style: chart.Style{Colour: red + len(lines)}, Points: points})
+			lines = append(lines, chart.Line{Label: s.String(), Bare: true, Style: chart.Style{Colour: red + len(lines)}, Points: points})
 		default:
 			others = append(others, points)
 		}

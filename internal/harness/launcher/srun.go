@@ -36,7 +36,7 @@ func (f *Family) sruns(job bench.Job) []bench.Launch {
 	if perHost > job.CPUs {
 		options = append(options, "--overcommit")
 	}
-	if len(job.Avoid) > 0 {
+	if len(job.Avoid) > 0 && job.Hosts > 1 { // A step on one host always gets the same.
 		options = append(options, "--exclude="+strings.Join(job.Avoid, ","))
 	}
 	installed := installedPlugins()
