@@ -242,6 +242,13 @@ func wrongOnlyWhen(name string, when func(*job) bool) benchtest.Subject {
 	return subject
 }
 
+// faultsOfFFTW are those of testdata/faulty.c that the default planner meets.
+var faultsOfFFTW = []string{
+	"SECOND_CALL_IDLE", "ONE_BATCHED_SHAPE", "PRIMES_LOSE_BITS", "OUTPUT_STRIDE_IGNORED", "NEW_ARRAYS_IGNORED",
+	"INPUT_AS_SCRATCH", "BIN_PAST_THE_END", "HANDLES_WRAP", "LAST_THREAD_STOPS_SHORT", "ESTIMATE_WRITES", "ROUNDING_LEFT_CHANGED",
+	"SCRATCH_IN_THE_LIBRARY", "SCRATCH_IN_THE_PLAN", "PRESERVE_IGNORED", "CACHE_IGNORES_DISTANCE",
+}
+
 // faultyFFTW returns FFTW behind a wrapper that has one of the faults of testdata/faulty.c.
 func faultyFFTW(t *testing.T, fault string) benchtest.Subject {
 	benchtest.File(t, "/usr/include/fftw3.h")
@@ -264,11 +271,7 @@ func TestMutants(t *testing.T) {
 			wrongOnlyWhen("fftw", when).Caught(t)
 		})
 	}
-	for _, fault := range []string{
-		"SECOND_CALL_IDLE", "ONE_BATCHED_SHAPE", "PRIMES_LOSE_BITS", "OUTPUT_STRIDE_IGNORED", "NEW_ARRAYS_IGNORED",
-		"INPUT_AS_SCRATCH", "BIN_PAST_THE_END", "HANDLES_WRAP", "LAST_THREAD_STOPS_SHORT", "ESTIMATE_WRITES", "ROUNDING_LEFT_CHANGED",
-		"SCRATCH_IN_THE_LIBRARY", "SCRATCH_IN_THE_PLAN", "PRESERVE_IGNORED", "CACHE_IGNORES_DISTANCE",
-	} {
+	for _, fault := range faultsOfFFTW {
 		t.Run(fault, func(t *testing.T) { faultyFFTW(t, fault).Caught(t) })
 	}
 }

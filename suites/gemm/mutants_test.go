@@ -103,16 +103,19 @@ func TestMutants(t *testing.T) {
 // sideOfMillions matches a sweep that has one.
 var sideOfMillions = regexp.MustCompile(`/n=[\dx]*\d{7}`)
 
+// mutantsOfScale has the sweeps that are meant for each of some faults.
+var mutantsOfScale = map[string]*regexp.Regexp{
+	"millions_of_rows":        sideOfMillions,
+	"millions_of_columns":     sideOfMillions,
+	"millions_of_terms":       sideOfMillions,
+	"trusts_its_thread_count": regexp.MustCompile(`/granted=one`),
+}
+
 // The part of the default preset that is meant for each of these faults catches it,
 // and the same mutant is right on smaller cases that get all their threads.
 func TestMutantsOfScale(t *testing.T) {
 	benchtest.Slow(t)
-	for fault, part := range map[string]*regexp.Regexp{
-		"millions_of_rows":        sideOfMillions,
-		"millions_of_columns":     sideOfMillions,
-		"millions_of_terms":       sideOfMillions,
-		"trusts_its_thread_count": regexp.MustCompile(`/granted=one`),
-	} {
+	for fault, part := range mutantsOfScale {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
 			s := benchtest.Of(Suite, "blas")

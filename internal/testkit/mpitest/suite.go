@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/reprotest"
 )
 
 // A Suite names a suite whose MPI cases a test checks with the hpcbench command.
@@ -34,4 +35,23 @@ func (s Suite) TwentySeeds(t *testing.T) {
 			t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { s.FailsOnlyKnown(t, l, "--seed", strconv.Itoa(seed)) })
 		}
 	})
+}
+
+// CheckMutant runs hpcbench check on a wrapper of a library, with the fault that a name gives it.
+// In the step reproducers of .ci/full it also measures the fault's program.
+func (s Suite) CheckMutant(t *testing.T, l Library, wrapper, name string, args ...string) benchtest.Result {
+	t.Helper()
+	env := []string{"MUTANT=" + name}
+	if !reprotest.Measuring() {
+		return s.Check(t, env, wrapper, args...)
+	}
+	check := reprotest.Run(t, env, slices.Concat([]string{"--suite", string(s), "--impl", "mpi", "--mpi", wrapper}, args)...)
+	check.RecordMutant(t, l.Sound)
+	return check.Result
+}
+
+// Sound builds a reproducer on the library, and runs it.
+func (l Library) Sound(t *testing.T, file string, ranks int) benchtest.Result {
+	t.Helper()
+	return l.Run(t, ranks, nil, l.Compile(t, file))
 }
