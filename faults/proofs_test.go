@@ -53,7 +53,7 @@ func hostBuilds(t *testing.T) []build {
 		blas("BLIS 0.9.0", "", "lib/*/blis-*/libblis.so.4", "BLIS_ARCH_TYPE=3"),
 		{release: "Thrust 1.17.2", impl: "thrust-omp", suites: []string{"Sort", "Scan"}, sound: reprotest.OnThrust},
 		thrust("Thrust 3.0.1", "cuda13", "targets/*/include/cccl"),
-		thrust("Thrust 3.2.0", "cccl32", "include"),
+		thrust("Thrust 3.2.0", "cccl32", "include/cccl"),
 	}
 }
 

@@ -106,7 +106,7 @@ func TestMutantsOfMPI(t *testing.T) {
 	for _, m := range mutants {
 		everywhere = append(everywhere, m.where)
 		t.Run(m.name, func(t *testing.T) {
-			r := onMPI.Check(t, []string{"MUTANT=" + m.name}, wrapper, "--new-only", "--cases", cases(t, m.where))
+			r := onMPI.CheckMutant(t, mpitest.MPICH4, wrapper, m.name, "--new-only", "--cases", cases(t, m.where))
 			if r.Status != 1 || !strings.Contains(r.Stdout, "      "+m.property) {
 				t.Errorf("want a failure of %q, got %v", m.property, r)
 			}
@@ -139,7 +139,7 @@ func TestMutantOnManyRanks(t *testing.T) {
 	benchtest.Slow(t)
 	wrapper := mpitest.MPICH5.Wrapper(t, "testdata/mpi_mutants.c")
 	cases := benchtest.PresetCases(t, "datatype", "mpi")(t, "mode=allgather/n=7/ranks=7")
-	r := onMPI.Check(t, []string{"MUTANT=many-ranks"}, wrapper, "--cases", cases)
+	r := onMPI.CheckMutant(t, mpitest.MPICH5, wrapper, "many-ranks", "--cases", cases)
 	if r.Status != 1 || !strings.Contains(r.Stdout, "      unpacked bytes") {
 		t.Errorf("want a failure, got %v", r)
 	}

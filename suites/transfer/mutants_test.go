@@ -104,7 +104,7 @@ func catches(t *testing.T, l mpitest.Library, mutants []mutant) {
 			if m.property == "no answer" {
 				limit = "1s"
 			}
-			r := onMPI.Check(t, []string{"MUTANT=" + m.name}, wrapper, "--cases", cases(t, m.where), "--new-only", "--timeout", limit)
+			r := onMPI.CheckMutant(t, l, wrapper, m.name, "--cases", cases(t, m.where), "--new-only", "--timeout", limit)
 			if r.Status != 1 || !strings.Contains(r.Stdout, "      "+m.property) {
 				t.Errorf("want a failure of %q, got %v", m.property, r)
 			}
