@@ -38,7 +38,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Resize the type to the C struct's sizeof with MPI_Type_create_resized.",
 		With:       []string{openMPI414, openMPI5011},
-		Proof:      "openmpi-struct-padding.c",
+		Rule:       "MPI 4.1, 5.1: the padding is the least increment that aligns the extent of the whole type map.",
 		Triggers: []Trigger{{
 			Cases: typedCases, Trait: "repadded", Symptoms: wrongType,
 			Witnesses: measuring("struct_1+1+1_4+1+0:i32:char:char"), Model: ModelStepwisePadding,
@@ -51,7 +51,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "List the blocks with MPI_Type_create_hindexed_block.",
 		With:       []string{openMPI414, openMPI5011},
-		Proof:      "openmpi-stride-minus-one.c",
+		Rule:       "MPI 4.1, 5.1.2: block i starts at i·stride·extent.",
 		Triggers: []Trigger{{
 			Cases: typedCases, Trait: "backstep", Symptoms: wrongType,
 			Witnesses: measuring("vector_2_1_-1:char"), Model: ModelForwardStride,
@@ -67,7 +67,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Resize the struct itself.",
 		With:       []string{mpich402, mpich502, mvapich41, intel2021},
-		Proof:      "mpich-sticky-markers.c",
+		Rule:       "MPI 4.1, 5.1.6: if a type map has markers, they alone give its bounds.",
 		Triggers: []Trigger{{
 			Cases: typedCases, Trait: "sticky", Symptoms: wrongType,
 			Witnesses: measuring("struct_1+1_0+8:resized_0_6:i32:char"), Model: ModelIgnoredMarkers,
@@ -80,7 +80,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Resize the outer type.",
 		With:       []string{openMPI414, openMPI5011, mpich402, mpich502, mvapich41, intel2021},
-		Proof:      "mpi-empty-markers.c",
+		Rule:       "MPI 4.1, 5.1.6 and 5.1.7: markers are entries of the type map, which constructors repeat.",
 		Triggers: []Trigger{{
 			Cases: typedCases, Trait: "hollow", Symptoms: wrongType,
 			Witnesses: measuring("contiguous_3:resized_0_4:contiguous_0:char"), Model: ModelUnmarkedLists,
@@ -99,7 +99,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Leave out the empty member, and resize the struct.",
 		With:       []string{openMPI414, openMPI5011},
-		Proof:      "openmpi-empty-member.c",
+		Rule:       "MPI 4.1, 5.1.11: element i starts at i·extent.",
 		Triggers: []Trigger{{
 			Cases: movingCases, Trait: "hollow", Symptoms: wrongBytes,
 			Witnesses: packing("struct_1+1_0+0:char:resized_0_4:contiguous_0:char"), Model: ModelTouchingElements,
@@ -112,7 +112,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Leave out the empty member.",
 		With:       []string{mpich402, mpich502, mvapich41, intel2021},
-		Proof:      "mpich-empty-member.c",
+		Rule:       "MPI 4.1, 5.1.8: true bounds are those of the entries with data.",
 		Triggers: []Trigger{{
 			Cases: typedCases, Trait: "hollow", Symptoms: []string{"true bounds of a type"},
 			Witnesses: measuring("resized_0_1:struct_1+1_0+100:char:vector_0_1_1:char"), Model: ModelEmptyMembersCount,
@@ -128,7 +128,7 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Workaround: "Leave out the empty member.",
 		With:       []string{mpich402, mpich502},
-		Proof:      "mpich-empty-blocks-crash.c",
+		Rule:       "MPI 4.1, 5.1.2: a block length is any non-negative integer.",
 		Triggers: []Trigger{{
 			Cases: movingCases, Trait: "lengthless", Symptoms: []string{crash},
 			Witnesses: []string{onOneRank("struct_3+1_3+8:resized_0_0:hindexedblock_0_16:indexed_4+1_1+8:f64:i32", "method=pack/n=1")}, Detour: DetourEmptyBlocks,
@@ -153,7 +153,7 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Workaround: "Use an empty contiguous type, resized to the whole array.",
 		With:       []string{openMPI414, openMPI5011},
-		Proof:      "openmpi-empty-darray.c",
+		Rule:       "MPI 4.1, 5.1.4 puts no condition on the old type.",
 		Triggers: []Trigger{{
 			Cases: "Datatype/impl=mpi/layout=*darray*", Trait: "hollow", Symptoms: []string{"valid types accepted: MPI_Type_create_darray"},
 			Witnesses: measuring("darray_0_4_0_0_2_0:resized_0_4:contiguous_0:char"), Detour: DetourDarrays,
@@ -166,7 +166,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Describe each complex number as two reals.",
 		With:       []string{openMPI5011},
-		Proof:      "openmpi-complex-stride.c",
+		Rule:       "MPI 4.1, 5.1.2: the stride of an hvector is in bytes.",
 		Note:       "A complex member of an array of structs has such a stride.",
 		Triggers: []Trigger{{
 			Cases: movingCases, Trait: "skewed", Symptoms: wrongBytes,
@@ -180,7 +180,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Align the numbers, or describe them as bytes.",
 		With:       []string{openMPI5011},
-		Proof:      "openmpi-split-element.c",
+		Rule:       "MPI 4.1, 5.1.11: entry i of a message comes from entry i of the type map.",
 		Triggers: []Trigger{{
 			Cases: messageCases, Trait: "misaligned", Symptoms: wrongBytes,
 			Witnesses: []string{onOneRank("resized_0_32:hvector_3_1_10:f64", "method=send/n=2000/receive=dense")}, Detour: DetourWideEntries,
@@ -193,7 +193,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Use a negative stride in place of the negative extent.",
 		With:       []string{mpich402, mpich502, mvapich41},
-		Proof:      "mpich-negative-extent.c",
+		Rule:       "MPI 4.1, 5.1.11: element i starts at i·extent.",
 		Triggers: []Trigger{{
 			Cases: movingCases, Trait: "inverted", Symptoms: wrongBytes,
 			Witnesses: packing("contiguous_2:resized_0_-2:struct_0+1_0+0:i32:char"), Detour: DetourNegativeExtents,
@@ -258,7 +258,7 @@ var datatypeFaults = []*Fault{
 		Meets:      Ordinary,
 		Workaround: "Use MPI_Get_count, if messages hold whole elements.",
 		With:       []string{mpich402, mpich502, mvapich41},
-		Proof:      "mpich-get-elements-crash.c",
+		Rule:       "MPI 4.1, 5.1.11: MPI_Get_elements returns the number of basic elements received.",
 		Triggers: []Trigger{{
 			Cases: messageCases + "/mode=probed", Trait: "alike", Symptoms: []string{crash},
 			Witnesses: []string{onOneRank("struct_1+1_0+4:f32:i32", "method=send/n=1/mode=probed")}, Controls: []string{"mode=standard"},
@@ -298,7 +298,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Receive into one flat struct type.",
 		With:       []string{mpich402, mpich502, mvapich41, intel2021},
-		Proof:      "mpich-get-elements-nested.c",
+		Rule:       "MPI 4.1, 5.1.11: MPI_Get_elements returns the number of basic elements received.",
 		Triggers: []Trigger{{
 			Cases: messageCases + "/mode=probed", Trait: "nested", Symptoms: wrongCounts,
 			Witnesses: []string{onOneRank("struct_1+3_0+4:struct_1+1_0+1:char:char:i32", "method=send/n=1/mode=probed/missing=1")},
@@ -323,7 +323,7 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Workaround: "Count displacements from the buffer.",
 		With:       []string{mpich402, mpich502, mvapich41, intel2021},
-		Proof:      "mpich-pack-bottom.c",
+		Rule:       "MPI 4.1, 5.2: the data of both calls can be any buffer that MPI_Send or MPI_Recv takes, and an example packs from MPI_BOTTOM.",
 		Note:       "Only MPICH 4.0 also refuses it for one element.",
 		Triggers: []Trigger{{
 			Cases: "Datatype/impl=mpi/method=pack,unpack/origin=bottom", Symptoms: []string{"packing at MPI_BOTTOM: .*(?i:null)"},
@@ -353,7 +353,7 @@ var datatypeFaults = []*Fault{
 		Workaround: "Set OMPI_MCA_coll_tuned_use_dynamic_rules=1 and OMPI_MCA_coll_tuned_alltoall_algorithm=2.",
 		With:       []string{openMPI414},
 		Upstream:   "https://github.com/open-mpi/ompi/pull/10488",
-		Proof:      "openmpi-alltoall-types.c",
+		Rule:       "MPI 4.1, All-to-All Scatter/Gather: the type signatures of the two sides must be equal, and the type maps may differ.",
 		Note:       "The fault is in Bruck's algorithm, and needs a receive type that differs from the send type, as in a transpose.",
 		Triggers: []Trigger{{
 			Cases: messageCases + "/receive=dense,scattered/mode=alltoall", When: atLeast("ranks", 3), Symptoms: append([]string{crash}, wrongBytes...),

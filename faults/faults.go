@@ -45,8 +45,11 @@ type Fault struct {
 	With, Without []string
 	// Upstream is the address of the report to the library's maintainers, if there is one.
 	Upstream string
-	// Proof names a plain program in docs/findings that shows the fault.
+	// Proof names a plain program in docs/findings that shows the fault. It is empty if the
+	// program that check --reproduce writes for the witness does.
 	Proof string
+	// Rule cites what the fault breaks. A proof has that in its opening comment instead.
+	Rule string
 	// Note says what else a reader should know, in whole sentences.
 	Note     string
 	Triggers []Trigger

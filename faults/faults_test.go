@@ -29,6 +29,9 @@ func TestEntriesAreComplete(t *testing.T) {
 		if f.Meets == "" || len(f.With) == 0 || slices.ContainsFunc(f.With, func(release string) bool { return slices.Contains(f.Without, release) }) {
 			t.Errorf("%s: it must say who meets it, and in which releases", f.Name)
 		}
+		if f.Proof == "" && (f.Rule == "" || f.Witness() == "") {
+			t.Errorf("%s: with no proof, it needs a rule and a witness", f.Name)
+		}
 		if _, err := os.Stat("../docs/findings/" + f.Proof); err != nil {
 			t.Errorf("%s: %v", f.Name, err)
 		}

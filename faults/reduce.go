@@ -15,7 +15,7 @@ var reduceFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Keep values below the highest bit, or use an operator of your own.",
 		With:       []string{openMPI414, mpich402},
-		Proof:      "mpi-unsigned-min.c",
+		Rule:       "MPI 4.1, Predefined Reduction Operations, defines the two as minimum and maximum, and allows them on these types.",
 		Note:       "Open MPI does so only for MPI_UNSIGNED_LONG.",
 		Triggers: []Trigger{{
 			Cases: "Reduce/impl=mpi/op=min,max/type=u*/callback=c", Symptoms: wrongSelection,
@@ -29,7 +29,7 @@ var reduceFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Reduce negative offsets as MPI_INT64_T.",
 		With:       []string{openMPI414, openMPI5011},
-		Proof:      "mpi-offset-min.c",
+		Rule:       "MPI 4.1, Predefined Reduction Operations, allows MPI_MIN and MPI_MAX on MPI_OFFSET, as a multi-language type.",
 		Triggers: []Trigger{{
 			Cases: "Reduce/impl=mpi/op=min,max/type=offset", Symptoms: wrongSelection,
 			Witnesses: []string{"Reduce/call=local/op=min/type=offset/n=64/ranks=1"}, Model: ModelOtherSignedness,
@@ -43,7 +43,7 @@ var reduceFaults = []*Fault{
 		Workaround: "Set OMPI_MCA_op=^avx.",
 		With:       []string{openMPI414, openMPI5011},
 		Upstream:   "https://github.com/open-mpi/ompi/issues/8045",
-		Proof:      "mpi-saturated-sum.c",
+		Rule:       "MPI 4.1, Predefined Reduction Operations, defines the sum on C integers, and unsigned sums in C wrap around.",
 		Note:       "Open MPI's maintainers hold overflow to be outside the standard. The cases fail because equal inputs give unequal results.",
 		Triggers: []Trigger{{
 			Cases: "Reduce/impl=mpi/op=sum/type=u8,u16,uchar,ushort/callback=c", Symptoms: []string{"unsigned sums wrap around", "sums"},
@@ -70,7 +70,7 @@ var reduceFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Use a type without gaps, or call MPI_Reduce and MPI_Scatter.",
 		With:       []string{mpich402, mpich502, mvapich41, intel2021},
-		Proof:      "mpi-reduce-scatter-extent.c",
+		Rule:       "MPI 4.1, Reduce: user-defined operators may operate on general, derived datatypes.",
 		Triggers: []Trigger{{
 			Cases: "Reduce/impl=mpi/call=reducescatter/op=affine/layout=padded,negative,spread,columns", When: severalRanks, Symptoms: strayAccess, Erratic: true,
 			Witnesses: []string{"Reduce/call=reducescatter/op=affine/type=u32/n=2/callback=go/layout=padded/ranks=2"}, Controls: []string{"layout=dense"},
@@ -144,7 +144,7 @@ var reduceFaults = []*Fault{
 		Meets:      Unusual,
 		Workaround: "Wait for the request before MPI_Comm_free.",
 		With:       []string{openMPI414, openMPI5011},
-		Proof:      "openmpi-freed-communicator.c",
+		Rule:       "MPI 4.1, Communicator Destructors: pending operations that use the communicator complete normally.",
 		Triggers: []Trigger{{
 			Cases: "Reduce/impl=mpi/comm=reversed,halves/handles=freed", Symptoms: []string{crash},
 			Witnesses: []string{"Reduce/call=allreduce/op=sum/type=i32/n=6/mode=nonblocking/comm=reversed/handles=freed/ranks=2"}, Controls: []string{"comm=world"},

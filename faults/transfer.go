@@ -65,7 +65,7 @@ var transferFaults = []*Fault{
 		Meets:      Unusual,
 		Workaround: "Use a separate send buffer, or the blocking call.",
 		With:       []string{openMPI414, openMPI5011},
-		Proof:      "openmpi-ialltoallw-idle-rank.c",
+		Rule:       "MPI 4.1, All-to-All Scatter/Gather: a count is any non-negative integer.",
 		Note:       "Only the full preset has such a case, since it costs time-outs.",
 		Triggers: []Trigger{{
 			Cases: "Transfer/call=alltoallw/" + startedModes + "/parts=idle/place=in", Symptoms: []string{hang},
@@ -91,7 +91,7 @@ var transferFaults = []*Fault{
 		Meets:      Unusual,
 		Workaround: "Send with types of one size on all ranks.",
 		With:       []string{openMPI414, openMPI5011},
-		Proof:      "openmpi-allgatherv-types.c",
+		Rule:       "MPI 4.1, Gather-to-all: only the type signatures of the two sides must be equal.",
 		Note:       "Only the full preset has such a case, since it costs time-outs.",
 		Triggers: []Trigger{{
 			Cases: "Transfer/call=allgatherv/mode=blocking/types=mixed/place=out", When: atLeast("ranks", 3), Symptoms: []string{hang},

@@ -126,7 +126,7 @@ func TestFortranKindsMayDiffer(t *testing.T) {
 
 // A finding is a fault that docs/findings.md lists, on one library that has it.
 type finding struct {
-	proof string // the program, and its arguments
+	proof string // the program and its arguments, or "" if the fault has a reproducer instead
 	ranks int
 	where string // cases of the default preset that show it
 	// faulty has the fault, and sound lacks it.
@@ -164,30 +164,32 @@ func TestFindingsOnMPI(t *testing.T) {
 	benchtest.Long(t)
 	cases := benchtest.PresetCases(t, "reduce", "mpi")
 	for _, f := range []finding{
-		{"mpi-unsigned-min", 1, "call=local/op=min/type=ulong", mpitest.OpenMPI4, mpitest.OpenMPI5, false},
-		{"mpi-unsigned-min", 1, "call=local/op=min/type=u32", mpitest.MPICH4, mpitest.MPICH5, false},
-		{"mpi-offset-min", 1, "call=local/op=min/type=offset", mpitest.OpenMPI5, mpitest.MPICH4, false},
-		{"mpi-saturated-sum", 1, "call=local/op=sum/type=u8", mpitest.OpenMPI5, mpitest.MPICH4, true},
+		{"", 0, "call=local/op=min/type=ulong", mpitest.OpenMPI4, mpitest.OpenMPI5, false},
+		{"", 0, "call=local/op=min/type=u32", mpitest.MPICH4, mpitest.MPICH5, false},
+		{"", 0, "call=local/op=min/type=offset", mpitest.OpenMPI5, mpitest.MPICH4, false},
+		{"", 0, "call=local/op=sum/type=u8", mpitest.OpenMPI5, mpitest.MPICH4, true},
 		{"mpi-reduce-in-place", 2, "call=reduce/type=c128/place=in/root=1/ranks=2", mpitest.MPICH4, mpitest.MPICH5, false},
-		{"mpi-reduce-scatter-extent", 2, "call=reducescatter/op=affine/n=2/layout=padded", mpitest.MPICH5, mpitest.OpenMPI4, false},
+		{"", 0, "call=reducescatter/op=affine/n=2/layout=padded", mpitest.MPICH5, mpitest.OpenMPI4, false},
 		{"mpi-displaced-sum allreduce 2000", 2, "call=allreduce/op=argmin/n=2000/layout=shifted,negative", mpitest.OpenMPI5, mpitest.MPICH4, false},
 		{"mpi-displaced-sum ireduce 2000", 4, "call=reduce/mode=nonblocking/layout=shifted,negative/ranks=4", mpitest.OpenMPI5, mpitest.MPICH4, false},
 		{"mpi-displaced-sum reduce 2", 2, "call=reduce/op=argmin/layout=shifted,negative/ranks=2", mpitest.MPICH5, mpitest.MPICH4, false},
-		{"openmpi-freed-communicator", 2, "comm=reversed/handles=freed", mpitest.OpenMPI5, mpitest.MPICH4, false},
+		{"", 0, "comm=reversed/handles=freed", mpitest.OpenMPI5, mpitest.MPICH4, false},
 		{"mpi-interleaved-sum", 2, "call=reduce,allreduce/layout=columns", mpitest.MPICH5, mpitest.MPICH4, false},
 		{"mvapich-empty-allreduce", 2, "call=allreduce/op=affine/n=0/ranks=2", mpitest.MVAPICH, mpitest.MPICH5, false},
-		{"mpi-reduce-scatter-extent", 2, "call=reducescatter/op=affine/n=2/layout=padded", mpitest.MVAPICH, mpitest.OpenMPI4, false},
-		{"mpi-reduce-scatter-extent", 2, "call=reducescatter/op=affine/n=2/layout=padded", mpitest.IntelMPI, mpitest.OpenMPI4, false},
+		{"", 0, "call=reducescatter/op=affine/n=2/layout=padded", mpitest.MVAPICH, mpitest.OpenMPI4, false},
+		{"", 0, "call=reducescatter/op=affine/n=2/layout=padded", mpitest.IntelMPI, mpitest.OpenMPI4, false},
 		{"mpi-displaced-sum reduce 2", 2, "call=reduce/op=argmin/layout=shifted,negative/ranks=2", mpitest.MVAPICH, mpitest.MPICH4, false},
 		{"mpi-displaced-sum allreduce 2", 2, "call=allreduce/op=argmin/n=2/layout=shifted,negative", mpitest.IntelMPI, mpitest.MPICH4, false},
 		{"mpi-interleaved-sum", 2, "call=reduce,allreduce/layout=columns", mpitest.MVAPICH, mpitest.MPICH4, false},
 		{"mpi-interleaved-sum", 2, "call=reduce/layout=columns", mpitest.IntelMPI, mpitest.MPICH4, false},
 	} {
-		t.Run(f.proof, func(t *testing.T) {
+		t.Run(f.where, func(t *testing.T) {
 			if f.avx && !cpu.X86.HasAVX2 {
 				t.Skip("this fault is in Open MPI's vectorised operators for x86")
 			}
-			f.prove(t)
+			if f.proof != "" {
+				f.prove(t)
+			}
 			if r := onMPI.Check(t, nil, f.faulty.Path(t), "--cases", cases(t, f.where)); r.Status != 1 {
 				t.Errorf("the default preset misses it: %v", r)
 			}

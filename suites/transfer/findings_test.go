@@ -10,14 +10,14 @@ import (
 
 // findings are the faults that docs/findings.md lists for this suite, each on one library that has it.
 var findings = []struct {
-	proof  string // the program, and its arguments
+	proof  string // the program and its arguments, or "" if the fault has a reproducer instead
 	ranks  int
 	name   string // of a case that shows it
 	faulty mpitest.Library
 }{
-	{"openmpi-allgatherv-types", 4, "call=allgatherv/n=600/layout=" + gappedLayout + "/types=mixed/ranks=4", mpitest.OpenMPI4},
+	{"", 0, "call=allgatherv/n=600/layout=" + gappedLayout + "/types=mixed/ranks=4", mpitest.OpenMPI4},
 	{"openmpi-ialltoallv-in-place", 4, "call=alltoallv/n=3000/mode=nonblocking/layout=" + paddedLayout + "/parts=ragged/place=in/pending=8/ranks=5", mpitest.OpenMPI4},
-	{"openmpi-ialltoallw-idle-rank", 2, "call=alltoallw/n=3/mode=nonblocking/parts=idle/place=in", mpitest.OpenMPI4},
+	{"", 0, "call=alltoallw/n=3/mode=nonblocking/parts=idle/place=in", mpitest.OpenMPI4},
 	{"mpich-persistent-collectives gather", 2, "call=gather/n=5/mode=persistent", mpitest.MPICH4},
 	{"mpich-persistent-collectives scatter", 2, "call=scatter/n=5/mode=persistent/repeat=8", mpitest.MPICH4},
 	{"mpich-persistent-collectives allgather", 2, "call=allgather/n=5/mode=persistent/repeat=8", mpitest.MPICH4},
@@ -38,19 +38,24 @@ var findings = []struct {
 func TestFindings(t *testing.T) {
 	benchtest.Long(t)
 	for _, f := range findings {
-		t.Run(f.faulty.Name+" "+f.proof, func(t *testing.T) {
-			command := strings.Fields(f.proof)
-			source := "../../docs/findings/" + command[0] + ".c"
-			for _, l := range []mpitest.Library{f.faulty, mpitest.MPICH5} {
-				command[0] = l.Compile(t, source)
-				if r := l.Run(t, f.ranks, nil, command...); (r.Status != 0) != (l.Name == f.faulty.Name) {
-					t.Errorf("on %s: %v", l.Name, r)
-				}
+		t.Run(f.faulty.Name+" "+f.name, func(t *testing.T) {
+			if f.proof != "" {
+				proves(t, strings.Fields(f.proof), f.ranks, f.faulty)
 			}
 			r := onMPI.Check(t, nil, f.faulty.Path(t), "--case", "Transfer/impl=mpi/"+f.name, "--timeout", "2s", "--new-only")
 			if r.Status != 0 || !strings.Contains(r.Stdout, "1 known to fail") {
 				t.Errorf("want one known failure, got %v", r)
 			}
 		})
+	}
+}
+
+func proves(t *testing.T, command []string, ranks int, faulty mpitest.Library) {
+	source := "../../docs/findings/" + command[0] + ".c"
+	for _, l := range []mpitest.Library{faulty, mpitest.MPICH5} {
+		command[0] = l.Compile(t, source)
+		if r := l.Run(t, ranks, nil, command...); (r.Status != 0) != (l.Name == faulty.Name) {
+			t.Errorf("on %s: %v", l.Name, r)
+		}
 	}
 }

@@ -86,7 +86,7 @@ var mutantsOfMPICH5 = []mutant{
 	{"aligned-base", "call=get/n=4/flavor=create/align=element/ranks=2", "bytes of get"},
 }
 
-func TestMutants(t *testing.T) {
+func TestMutantsOfMPI(t *testing.T) {
 	benchtest.Slow(t)
 	catches(t, mpitest.MPICH4, mutants)
 	catches(t, mpitest.MPICH5, mutantsOfMPICH5)

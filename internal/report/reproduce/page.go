@@ -91,6 +91,9 @@ func (b *bug) summary() string {
 	if b.group.Unrepeatable {
 		text += " The case passed when it was run again alone."
 	}
+	if f := b.group.Fault; f != nil && f.Rule != "" {
+		text += " " + f.Rule
+	}
 	if f := b.group.Fault; f != nil && f.Upstream != "" {
 		text += " The fault has been reported before: " + f.Upstream
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/algos/thrust"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
+	"github.com/hpcbench/hpcbench/internal/testkit/reprotest"
 )
 
 const findings = "../../../docs/findings/"
@@ -106,6 +107,16 @@ func TestMutants(t *testing.T) {
 			if result.Status != 1 || !strings.Contains(result.Stdout, property+": ") {
 				t.Errorf("want a wrong result, got %v", result)
 			}
+		})
+	}
+}
+
+func TestReproducersOfMutants(t *testing.T) {
+	reprotest.Only(t)
+	for _, suite := range []string{"scan", "reduce"} {
+		t.Run(suite, func(t *testing.T) {
+			env := []string{"CPLUS_INCLUDE_PATH=" + filepath.Join("testdata", suite)}
+			reprotest.Run(t, env, "--suite", suite, "--impl", "thrust-omp").RecordMutant(t, reprotest.OnThrust)
 		})
 	}
 }
