@@ -38,16 +38,10 @@ func Run(n int, task Task) {
 		return
 	}
 	ReturnCaller()
-	team := pool.take(n - 1)
-	part := 1
-	for w := team; w != nil; w = w.next {
-		w.task = task
-		w.part = part
-		w.parts = n
-		w.start.send()
-		part++
-	}
-	failure := runFirstPart(team, n, task)
+	team := pool.take(n)
+	team.task = task
+	team.startChildren(0)
+	failure := runFirstPart(team)
 	if failure.failed {
 		failure.raise()
 	}
@@ -55,14 +49,16 @@ func Run(n int, task Task) {
 
 // runFirstPart does part 0, waits for the team, and returns the failure of a worker.
 // A failure of part 0 unwinds the caller as it is, with its stack trace.
-func runFirstPart(team *worker, n int, task Task) (first failure) {
+func runFirstPart(team *team) (first failure) {
+	task := team.task
 	returned := false
 	defer func() {
 		if !returned {
 			setBroken(task, true)
 		}
-		first = join(team)
-		pool.put(team, n-1)
+		team.joinChildren(0)
+		first = team.firstFailure()
+		pool.put(team)
 		if returned && !first.failed {
 			return
 		}
@@ -76,22 +72,7 @@ func runFirstPart(team *worker, n int, task Task) (first failure) {
 			first = own
 		}
 	}()
-	task.Part(0, n)
+	task.Part(0, len(team.workers))
 	returned = true
-	return first
-}
-
-// join waits until every worker of a team has ended its part, and returns the first failure.
-func join(team *worker) (first failure) {
-	for w := team; w != nil; w = w.next {
-		w.done.receive()
-		if w.failure.failed {
-			if !first.failed && w.failure.original() {
-				first = w.failure
-			}
-			w.failure = failure{}
-		}
-		w.task = nil
-	}
 	return first
 }

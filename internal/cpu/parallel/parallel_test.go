@@ -52,6 +52,16 @@ func TestPartsRunTogetherAndNest(t *testing.T) {
 	}
 }
 
+func TestEveryPartRunsOnce(t *testing.T) {
+	for _, parts := range []int{2, 5, 6, 21, 22, 128, 3} {
+		runs := make([]int, parts)
+		Run(parts, taskFunc(func(i, n int) { runs[i] += n }))
+		if slices.Min(runs) != parts || slices.Max(runs) != parts {
+			t.Errorf("%d parts: %v", parts, runs)
+		}
+	}
+}
+
 func TestARepeatedRunAllocatesNothing(t *testing.T) {
 	task := taskFunc(func(int, int) {})
 	if n := testing.AllocsPerRun(20, func() { Run(3, task) }); n != 0 {
@@ -62,7 +72,7 @@ func TestARepeatedRunAllocatesNothing(t *testing.T) {
 func TestWorkersFallAsleep(t *testing.T) {
 	Run(2, taskFunc(func(int, int) {}))
 	Settle()
-	if state := pool.idle.start.state.Load(); state != asleep {
+	if state := pool.workers[0].start.state.Load(); state != asleep {
 		t.Errorf("a worker's state is %d", state)
 	}
 }
@@ -84,7 +94,7 @@ func (m *meeting) Part(i, n int) {
 }
 
 func TestRunEndsAsItsFirstFailedPartDid(t *testing.T) {
-	const parts = 4
+	const parts = 23 // Parts 1 to 5 have children.
 	panics := func(value string) func() { return func() { panic(value) } }
 	for _, c := range []struct {
 		name  string
@@ -95,6 +105,7 @@ func TestRunEndsAsItsFirstFailedPartDid(t *testing.T) {
 		{"a worker panics", map[int]func(){2: panics("a")}, "a"},
 		{"the caller exits", map[int]func(){0: runtime.Goexit}, nil},
 		{"a worker exits", map[int]func(){3: runtime.Goexit}, nil},
+		{"a worker's grandchild panics", map[int]func(){22: panics("a")}, "a"},
 		{"two workers panic", map[int]func(){1: panics("a"), 3: panics("b")}, "a"},
 		{"a panic before an exit", map[int]func(){0: panics("a"), 1: runtime.Goexit}, "a"},
 		{"an exit before a panic", map[int]func(){0: runtime.Goexit, 1: panics("a")}, nil},

@@ -57,7 +57,7 @@ func TestOnlyPinTiesAPartToItsCPU(t *testing.T) {
 	expect("pinned anew", free, []int{a}, []int{a, b})
 
 	Pin(nil, false)
-	expect("unpinned", slices.Repeat([][]int{free}, pool.size+1)...)
+	expect("unpinned", slices.Repeat([][]int{free}, len(pool.workers)+1)...)
 }
 
 func TestTheCallerReturnsToTheFirstCPU(t *testing.T) {

@@ -100,7 +100,13 @@ func (s *signal) spin() {
 // A Barrier makes the parts of a task wait for each other. The zero value is
 // ready, and it can be used again at once, unless a part has failed.
 type Barrier struct {
-	waiting, generation atomic.Int32
+	// The counters have cache lines to themselves. Otherwise each part that arrives would
+	// take the line from all those that wait.
+	_          [60]byte
+	waiting    atomic.Int32
+	_          [60]byte
+	generation atomic.Int32
+	_          [60]byte
 }
 
 // Wait returns when n parts have called it, all with the Waits of their task.
