@@ -67,6 +67,7 @@ func allocatesNothing[T algos.Key](n int) func(*testing.T) {
 	index := r.Perm(n)
 	inputs.Uniform(r, src)
 	own := algos.NewOperator(0, func(a, b T) T { return a + b })
+	blocks := blockOperator(0, func(a, b T) T { return a + b })
 	erase := func(s []T) { clear(s) }
 	generate := func(s []T, _ int) { clear(s) }
 	transform := func(dst, src []T) { copy(dst, src) }
@@ -81,6 +82,7 @@ func allocatesNothing[T algos.Key](n int) func(*testing.T) {
 		},
 		"Fold":               func() { algos.Fold(threads, src, algos.Min[T]{}) },
 		"Fold by a function": func() { algos.Fold(threads, src, own) },
+		"Scan by blocks":     func() { algos.SegmentedScan(threads, dst, src, heads, blocks) },
 		"Partition":          func() { algos.Partition(threads, dst, 0) },
 		"PartitionPairs":     func() { algos.PartitionPairs(threads, dst, index, 0) },
 		"InclusiveScan":      func() { algos.InclusiveScan(threads, dst, src, algos.Sum[T]{}) },

@@ -35,7 +35,7 @@ func (e *engine[T]) init(op Operator[T]) {
 // fold returns carry ⊕ src[0] ⊕ … ⊕ src[n−1].
 func (e *engine[T]) fold(carry T, src []T) T {
 	if e.loops == nil {
-		return foldLoop(carry, src, e.Combine)
+		return foreign[T]{e.Operator}.fold(carry, src)
 	}
 	if e.kernels != nil {
 		b := bodyOf(src, e.kernels.Width, false)
@@ -90,31 +90,7 @@ func (e *engine[T]) scanByLoop(carry T, s *scanOperands[T], lo, hi int) T {
 	dst, src := s.dst[lo:hi], s.src[lo:hi]
 	heads := s.headsOf(lo, hi)
 	if e.loops == nil {
-		return scanLoop(carry, dst, src, heads, s.kind, e.Combine)
+		return foreign[T]{e.Operator}.scan(carry, dst, src, heads, s.kind)
 	}
 	return e.loops.scan(carry, dst, src, heads, s.kind)
-}
-
-// foldLoop must stay short enough for the compiler to inline it, and combine with it.
-func foldLoop[T any](carry T, src []T, combine func(first, second T) T) T {
-	for _, x := range src {
-		carry = combine(carry, x)
-	}
-	return carry
-}
-
-// scanLoop serves all kinds of scan, and must stay as short as foldLoop must.
-func scanLoop[T any](carry T, dst, src []T, heads []uint8, kind kernel.ScanKind, combine func(first, second T) T) T {
-	for i, x := range src {
-		// x becomes the inclusive prefix. An exclusive scan stores the one before it.
-		if heads == nil || heads[i] == 0 {
-			x = combine(carry, x)
-		}
-		if kind != kernel.Exclusive {
-			carry = x
-		}
-		dst[i] = carry
-		carry = x
-	}
-	return carry
 }

@@ -63,6 +63,28 @@ func ExampleNewOperator() {
 	// Output: 12
 }
 
+func ExampleNewBlockOperator() {
+	xor := algos.NewBlockOperator(0,
+		func(a, b uint8) uint8 { return a ^ b },
+		func(carry uint8, src []uint8) uint8 {
+			for _, x := range src {
+				carry ^= x
+			}
+			return carry
+		},
+		func(carry uint8, dst, src []uint8) uint8 {
+			for i, x := range src {
+				carry ^= x
+				dst[i] = carry
+			}
+			return carry
+		})
+	bits := []uint8{1, 2, 4, 1}
+	algos.ExclusiveScan(algos.AllThreads, bits, bits, 0, xor)
+	fmt.Println(bits)
+	// Output: [0 1 3 7]
+}
+
 func ExampleTransform() {
 	roots := make([]float64, 3)
 	algos.Transform(algos.AllThreads, roots, []int{1, 4, 9}, func(dst []float64, src []int) {

@@ -13,3 +13,11 @@ func LowerThresholds(grain, stream int) (restore func()) {
 		streamBytes = oldStream
 	}
 }
+
+// KeepToShares says whether operations run as they do on several NUMA nodes. It returns
+// the function that restores the host's answer.
+func KeepToShares(keep bool) (restore func()) {
+	old := keepToShares
+	keepToShares = func() bool { return keep }
+	return func() { keepToShares = old }
+}

@@ -43,6 +43,7 @@ func property(t *testing.T, name string, maxLog int, f func(trial)) {
 			stream := random.IntN(2) << 30
 			t.Logf("n = %d, threads = %d, grain = %d, streaming from %d", n, threads, grain, stream)
 			defer algos.LowerThresholds(grain, stream)()
+			defer algos.KeepToShares(random.IntN(3) == 0)()
 			f(trial{t, n, threads, random})
 		}))
 	})

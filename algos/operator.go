@@ -11,7 +11,8 @@ type Operator[T any] interface {
 	Combine(first, second T) T
 }
 
-// NewOperator returns the operator made of a function and its identity.
+// NewOperator returns the operator made of a function and its identity. It calls
+// the function for each element; [NewBlockOperator] is faster.
 func NewOperator[T any](identity T, combine func(first, second T) T) Operator[T] {
 	return &funcOperator[T]{identity, combine}
 }

@@ -11,7 +11,12 @@ import (
 
 // Fold returns src[0] ⊕ … ⊕ src[n−1], or the identity if src is empty.
 func Fold[T any](t Threads, src []T, op Operator[T]) T {
-	return runJob[T, T](t, len(src), foldJob[T]{newEngine(op), src})
+	var e engine[T]
+	e.init(op)
+	if t.parts(len(src), elementsIn[T](grainBytes)) == 1 {
+		return e.fold(e.identity, src) // A short fold would notice the copies of a job.
+	}
+	return runJob[T, T](t, len(src), foldJob[T]{e, src})
 }
 
 type foldJob[T any] struct {
@@ -60,63 +65,100 @@ func scan[T any](t Threads, s *scanOperands[T], first T, op Operator[T]) {
 	task.engine = e
 	task.scanOperands = *s
 	task.stream = stream
-	task.carry.value = first
+	task.first = first
+	task.tile = elementsIn[T](min(tileBytes, grainBytes/2))
+	task.ahead = parts * tileBytes
+	if keepToShares() {
+		// One tile for each thread costs a second reading, but of memory that is near.
+		task.tile = ((len(s.src)-1)/parts/kernel.CacheLine + 1) * kernel.CacheLine
+		task.ahead = kernel.ReadAhead
+	}
+	task.totals = pool.Resize(task.totals, roundsKept*parts)
 	parallel.Run(parts, task)
-	*task = scanTask[T]{}
+	clear(task.totals)
+	*task = scanTask[T]{totals: task.totals}
 	tasks.Put(task)
 }
 
 // tileBytes is the size of a tile. Two tiles stay in the L2 cache together.
 const tileBytes = 1 << 17
 
-// A scanTask is a chained scan, which reads memory once. The threads take tiles in
-// turn. A thread folds its tile, passes the carry on to the next thread, and then
-// scans the tile from its cache while it prefetches its next tile.
+// A scanTask is a scan that reads memory once. The threads take tiles in turn. A thread
+// folds its tile and publishes the total. It gets its carry from the totals of the tiles
+// since its last one, and then scans the tile from its cache while it prefetches its next.
+// So a thread waits only for folds, and no value goes from thread to thread in a chain.
 type scanTask[T any] struct {
 	parallel.Waits
 	engine[T]
 	scanOperands[T]
 	stream bool
-	carry  carryChain[T]
+	first  T
+	tile   int            // the elements of a tile
+	ahead  int            // the bytes from a tile to what its scan prefetches
+	totals []tileTotal[T] // a ring, by the number of the tile
+}
+
+// roundsKept is how many totals each thread keeps. A total is read in its own round and
+// in the next, and a thread ends a round only when all have begun the one before.
+const roundsKept = 4
+
+// A tileTotal is the fold of a tile, or of its last segment if one starts in the tile.
+type tileTotal[T any] struct {
+	next    atomic.Int64 // the number of the tile plus 1, once the other fields are set
+	value   T
+	hasHead bool
+	_       [kernel.CacheLine]byte // keeps totals off each other's lines
 }
 
 func (s *scanTask[T]) Part(i, parts int) {
 	n := len(s.src)
-	length := elementsIn[T](tileBytes)
-	for tile := i; tile*length < n; tile += parts {
-		lo := tile * length
-		hi := min(lo+length, n)
-		head := lastHead(s.headsOf(lo, hi))
-		total := s.fold(s.identity, s.src[lo+max(head, 0):hi])
-		carry := s.carry.take(&s.Waits, tile)
-		if head < 0 {
-			total = s.Combine(carry, total)
+	carry := s.first
+	included := 0 // the tiles that are in the carry
+	for tile := i; tile*s.tile < n; tile += parts {
+		lo := tile * s.tile
+		hi := min(lo+s.tile, n)
+		if hi < n {
+			s.publish(tile, lo, hi)
 		}
-		s.carry.pass(total)
-		s.scan(carry, &s.scanOperands, lo, hi, parts*tileBytes, s.stream)
+		for ; included < tile; included++ {
+			carry = s.include(carry, included)
+		}
+		s.scan(carry, &s.scanOperands, lo, hi, s.ahead, s.stream)
 	}
 	fence(s.stream)
 }
 
-// A carryChain passes a value from each tile to the next. Tile 0 has it first.
-type carryChain[T any] struct {
-	_     [kernel.CacheLine]byte // keeps the chain off the line that threads only read
-	turn  atomic.Int64           // the tile that may take the value
-	value T
+// publish folds a tile for those that follow it.
+func (s *scanTask[T]) publish(tile, lo, hi int) {
+	head := lastHead(s.headsOf(lo, hi))
+	total := &s.totals[tile%len(s.totals)]
+	total.value = s.fold(s.identity, s.src[lo+max(head, 0):hi])
+	total.hasHead = head >= 0
+	total.next.Store(int64(tile + 1))
 }
 
-// take waits until the earlier tiles have passed the value on, and returns it.
-func (c *carryChain[T]) take(w *parallel.Waits, tile int) T {
-	for i := 0; c.turn.Load() != int64(tile); i++ {
-		w.Pause(i)
+// include waits for the total of a tile, and returns the carry after that tile.
+func (s *scanTask[T]) include(carry T, tile int) T {
+	total := &s.totals[tile%len(s.totals)]
+	for i := 0; total.next.Load() != int64(tile+1); i++ {
+		s.Pause(i)
 	}
-	return c.value
+	if total.hasHead {
+		return total.value
+	}
+	return s.Combine(carry, total.value)
 }
 
-// pass gives the next tile its value, and ends the turn that take began.
-func (c *carryChain[T]) pass(value T) {
-	c.value = value
-	c.turn.Add(1)
+// firstHead returns the index of the first flag that is set, or the number of flags.
+func firstHead(heads []uint8) int {
+	n := 0
+	for len(heads)-n >= 8 && binary.LittleEndian.Uint64(heads[n:]) == 0 {
+		n += 8
+	}
+	for n < len(heads) && heads[n] == 0 {
+		n++
+	}
+	return n
 }
 
 // lastHead returns the index of the last flag that is set, or −1.

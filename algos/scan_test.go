@@ -139,8 +139,30 @@ func TestOperatorsOfTheCaller(t *testing.T) {
 
 	type matrix [3]uint32 // the upper triangle of a unit 3×3 matrix: not commutative, and of an odd size
 	product := func(a, b matrix) matrix { return matrix{a[0] + b[0], a[1] + b[1], a[2] + b[2] + a[0]*b[1]} }
-	checkScans(t, "function", algos.NewOperator(matrix{}, product), reference.Operator[matrix]{Combine: product},
-		always(func(r *rand.Rand) matrix { return matrix{r.Uint32(), r.Uint32(), r.Uint32()} }))
+	oracle := reference.Operator[matrix]{Combine: product}
+	source := always(func(r *rand.Rand) matrix { return matrix{r.Uint32(), r.Uint32(), r.Uint32()} })
+	checkScans(t, "function", algos.NewOperator(matrix{}, product), oracle, source)
+	checkScans(t, "blocks", blockOperator(matrix{}, product), oracle, source)
+}
+
+func blockOperator[T any](identity T, combine func(a, b T) T) algos.Operator[T] {
+	fold := func(carry T, src []T) T {
+		for _, x := range src {
+			carry = combine(carry, x)
+		}
+		return carry
+	}
+	scan := func(carry T, dst, src []T) T {
+		if len(dst) != len(src) {
+			panic("the blocks differ in length")
+		}
+		for i, x := range src {
+			carry = combine(carry, x)
+			dst[i] = carry
+		}
+		return carry
+	}
+	return algos.NewBlockOperator(identity, combine, fold, scan)
 }
 
 func TestFoldOfPointersKeepsTheirOrder(t *testing.T) {

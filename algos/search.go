@@ -32,7 +32,7 @@ func Find[T Real](t Threads, s []T, value T) int {
 	return first
 }
 
-// A findTask has threads take blocks in turn, so that none runs far past a match.
+// A findTask has threads take blocks, so that none runs far past a match.
 type findTask[T Real] struct {
 	s         []T
 	value     T
@@ -43,9 +43,14 @@ type findTask[T Real] struct {
 func (f *findTask[T]) Part(i, parts int) {
 	n := len(f.s)
 	length := min(elementsIn[T](8*grainBytes), n/parts+1)
+	first, end, step := i*length, n, parts*length
+	if keepToShares() {
+		first, end = parallel.Range(n, kernel.CacheLine, i, parts)
+		step = length
+	}
 	f.found[i] = n
-	for lo := i * length; lo < n && int64(lo) < f.someMatch.Load(); lo += parts * length {
-		at := find(f.s[lo:min(lo+length, n)], f.value)
+	for lo := first; lo < end && int64(lo) < f.someMatch.Load(); lo += step {
+		at := find(f.s[lo:min(lo+length, end)], f.value)
 		if at >= 0 {
 			f.found[i] = lo + at
 			f.someMatch.Store(int64(lo + at))
@@ -63,8 +68,41 @@ func find[T Real](s []T, value T) int {
 			skipped = k.Find(kernel.Address(s), b.bytes, kernel.Wrap(value)) / cast.Size[T]()
 		}
 	}
-	if i := slices.Index(s[skipped:], value); i >= 0 {
+	if i := findLoop(s[skipped:], value); i >= 0 {
 		return skipped + i
+	}
+	return -1
+}
+
+// findLoop is find in plain Go. Integers compare faster than floats, and a float other
+// than a zero or a NaN equals only those that have the same bits.
+func findLoop[T Real](s []T, value T) int {
+	switch {
+	case !isFloat[T]():
+		return indexOf(s, value)
+	case value == 0 || math.IsNaN(float64(value)):
+		return slices.Index(s, value)
+	case cast.Size[T]() == 4:
+		return indexOf(cast.Slice[uint32](s), math.Float32bits(float32(value)))
+	}
+	return indexOf(cast.Slice[uint64](s), math.Float64bits(float64(value)))
+}
+
+// indexOf is slices.Index, eight elements at a step.
+//
+//go:noinline
+func indexOf[T Real](s []T, value T) int {
+	i := 0
+	for ; i < len(s)-7; i += 8 {
+		x := (*[8]T)(s[i : i+8])
+		if x[0] == value || x[1] == value || x[2] == value || x[3] == value || x[4] == value || x[5] == value || x[6] == value || x[7] == value {
+			break
+		}
+	}
+	for ; i < len(s); i++ {
+		if s[i] == value {
+			return i
+		}
 	}
 	return -1
 }

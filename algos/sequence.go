@@ -23,8 +23,26 @@ func (p progression[T]) write(dst []T, at int, stream bool) {
 			fence(stream)
 		}
 	}
-	for i := range b.outside(len(dst)) {
-		dst[i] = p.first + T(T(at+i)*p.step) //nolint:unconvert // the conversion forbids a fused multiply-add
+	p.writeByLoop(dst[:b.lo], at)
+	p.writeByLoop(dst[b.hi:], at+b.hi)
+}
+
+func (p progression[T]) writeByLoop(dst []T, at int) {
+	term := func(i int) T {
+		return p.first + T(T(at+i)*p.step) //nolint:unconvert // the conversion forbids a fused multiply-add
+	}
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		if isFloat[T]() {
+			dst[i], dst[i+1], dst[i+2], dst[i+3] = term(i), term(i+1), term(i+2), term(i+3)
+			continue
+		}
+		// Sums of integers are exact, and quicker than products.
+		x := term(i)
+		dst[i], dst[i+1], dst[i+2], dst[i+3] = x, x+p.step, x+2*p.step, x+3*p.step
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = term(i)
 	}
 }
 

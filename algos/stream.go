@@ -1,8 +1,6 @@
 package algos
 
 import (
-	"iter"
-
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
 	"github.com/hpcbench/hpcbench/internal/cast"
 )
@@ -43,20 +41,6 @@ func bodyOf[T any](s []T, width int, stream bool) (b body) {
 	b.bytes = (len(s) - b.lo) * size & -width
 	b.hi = b.lo + b.bytes/size
 	return b
-}
-
-// outside yields the indices below n that lie outside the body.
-func (b body) outside(n int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i := 0; ; i++ {
-			if i == b.lo {
-				i = b.hi
-			}
-			if i >= n || !yield(i) {
-				return
-			}
-		}
-	}
 }
 
 // fence makes this thread's streaming stores, if it has made any, visible to other threads.

@@ -25,6 +25,11 @@ func (t Threads) parts(n, grain int) int {
 // It is a variable so that tests can lower it.
 var grainBytes = 1 << 18
 
+// keepToShares reports whether each thread must keep to its own range of a slice, because
+// that range lies on the thread's NUMA node. Threads that took blocks in turn would all work
+// in one node's memory at a time. It is a variable so that tests can set it.
+var keepToShares = parallel.PlacesMemory
+
 // A job is an operation whose threads each take one range of the elements. Jobs
 // are structs because a closure would be allocated at each call.
 type job[R any] interface {

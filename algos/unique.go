@@ -1,8 +1,6 @@
 package algos
 
 import (
-	"sync/atomic"
-
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
 	"github.com/hpcbench/hpcbench/algos/internal/pool"
 	"github.com/hpcbench/hpcbench/internal/cast"
@@ -16,8 +14,7 @@ func Unique[T Real](t Threads, dst, src []T) int {
 	parts := t.parts(len(src), elementsIn[T](grainBytes))
 	task, tasks := pool.Borrow[uniqueTask[T]]()
 	task.mapping = operands
-	task.counts = pool.Resize(task.counts, parts-1)
-	clear(task.counts)
+	task.counts = pool.Resize(task.counts, parts)
 	parallel.Run(parts, task)
 	kept := task.kept
 	task.mapping = mapping[T]{}
@@ -26,11 +23,12 @@ func Unique[T Real](t Threads, dst, src []T) int {
 }
 
 // A uniqueTask gives each thread a share of the source. To learn where each must
-// write, the threads first count together what every share but the last will keep.
+// write, each first counts what its share will keep. No share follows the last, so
+// its thread counts half of the share before it.
 type uniqueTask[T Real] struct {
 	parallel.Waits
 	mapping[T]
-	counts  []atomic.Int64 // the elements that each share keeps
+	counts  []int // the elements that each thread has counted
 	counted parallel.Barrier
 	kept    int // in all shares
 }
@@ -46,22 +44,35 @@ func (u *uniqueTask[T]) Part(i, parts int) {
 	memory, buffers := pool.Borrow[compactBuffer]()
 	defer buffers.Put(memory)
 	buffer := cast.Slice[T](memory[:])
-	for share := range u.counts {
-		start, end := parallel.Range(len(u.src), kernel.CacheLine, share, parts)
-		lo, hi := parallel.Range(end-start, kernel.CacheLine, i, parts)
-		u.counts[share].Add(int64(u.count(buffer, start+lo, start+hi)))
-	}
-	u.counted.Wait(&u.Waits, parts)
-
 	at := 0
-	for share := range i {
-		at += int(u.counts[share].Load())
+	if parts > 1 {
+		at = u.countBefore(buffer, i, parts)
 	}
 	lo, hi := parallel.Range(len(u.src), kernel.CacheLine, i, parts)
 	end := u.write(buffer, at, lo, hi)
 	if i == parts-1 {
 		u.kept = end
 	}
+}
+
+// countBefore does thread i's part of the counting, and returns what the shares before its own keep.
+func (u *uniqueTask[T]) countBefore(buffer []T, i, parts int) int {
+	lo, hi := parallel.Range(len(u.src), kernel.CacheLine, min(i, parts-2), parts)
+	before := u.counts[:i]
+	switch i {
+	case parts - 2:
+		hi = (lo + hi) / 2
+	case parts - 1:
+		lo = (lo + hi) / 2
+		before = u.counts
+	}
+	u.counts[i] = u.count(buffer, lo, hi)
+	u.counted.Wait(&u.Waits, parts)
+	kept := 0
+	for _, count := range before {
+		kept += count
+	}
+	return kept
 }
 
 // count returns the number of elements that src[lo:hi] keeps.
@@ -113,10 +124,20 @@ func (u *uniqueTask[T]) compact(buffer []T, lo, hi int) int {
 			lo += b.hi
 		}
 	}
-	previous := u.src[lo-1]
-	for _, x := range u.src[lo:hi] {
-		buffer[kept] = x
-		kept += kernel.Bit(x != previous)
+	return kept + compactLoop(buffer[kept:], u.src[lo:hi], u.src[lo-1])
+}
+
+// compactLoop is compact in plain Go. It compiles to no branch that depends on the elements.
+//
+//go:noinline
+func compactLoop[T Real](dst, src []T, previous T) (kept int) {
+	for _, x := range src {
+		dst[kept] = x
+		step := 0
+		if x != previous {
+			step = 1
+		}
+		kept += step
 		previous = x
 	}
 	return kept

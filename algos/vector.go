@@ -51,10 +51,23 @@ func (j reverseJob[T]) Run(lo, hi int) noResult {
 			fence(j.stream)
 		}
 	}
-	for i := range b.outside(n) {
-		dst[i] = src[n-1-i]
-	}
+	reverseLoop(dst[:b.lo], src[n-b.lo:])
+	reverseLoop(dst[b.hi:], src[:n-b.hi])
 	return noResult{}
+}
+
+// reverseLoop is ReverseCopy in plain Go. It and the other plain loops take four elements
+// at a step, since the compiler does not unroll and a step has a cost of its own.
+func reverseLoop[T any](dst, src []T) {
+	last := len(src) - 1
+	i := 0
+	for ; i < len(dst)-3; i += 4 {
+		from := (*[4]T)(src[last-i-3 : last-i+1])
+		dst[i], dst[i+1], dst[i+2], dst[i+3] = from[3], from[2], from[1], from[0]
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = src[last-i]
+	}
 }
 
 // Fill sets dst[i] = value.
@@ -79,10 +92,22 @@ func (j fillJob[T]) Run(lo, hi int) noResult {
 			fence(j.stream)
 		}
 	}
-	for i := range b.outside(len(dst)) {
-		dst[i] = j.value
-	}
+	fillLoop(dst[:b.lo], j.value)
+	fillLoop(dst[b.hi:], j.value)
 	return noResult{}
+}
+
+// fillLoop fills the start of dst, and copies that to the rest, since copy has vectors on every CPU.
+func fillLoop[T any](dst []T, value T) {
+	done := min(len(dst), 32)
+	for i := range dst[:done] {
+		dst[i] = value
+	}
+	// The source of the copies stays in the L1 cache.
+	most := elementsIn[T](1 << 13)
+	for done < len(dst) {
+		done += copy(dst[done:], dst[:min(done, most)])
+	}
 }
 
 // AdjacentDifference sets dst[0] = src[0] and dst[i] = src[i] − src[i−1].
@@ -93,7 +118,10 @@ func AdjacentDifference[T Real](t Threads, dst, src []T) {
 type differenceJob[T Real] mapping[T]
 
 func (j differenceJob[T]) Run(lo, hi int) noResult {
-	if lo == 0 && hi > 0 {
+	if lo == hi {
+		return noResult{}
+	}
+	if lo == 0 {
 		j.dst[0] = j.src[0]
 		lo = 1
 	}
@@ -106,10 +134,23 @@ func (j differenceJob[T]) Run(lo, hi int) noResult {
 			fence(j.stream)
 		}
 	}
-	for i := range b.outside(len(dst)) {
-		dst[i] = j.src[lo+i] - j.src[lo+i-1]
-	}
+	differenceLoop(dst[:b.lo], j.src[lo:], j.src[lo-1])
+	differenceLoop(dst[b.hi:], j.src[lo+b.hi:], j.src[lo+b.hi-1])
 	return noResult{}
+}
+
+func differenceLoop[T Real](dst, src []T, previous T) {
+	src = src[:len(dst)]
+	i := 0
+	for ; i < len(src)-3; i += 4 {
+		a, b, c, d := src[i], src[i+1], src[i+2], src[i+3]
+		dst[i], dst[i+1], dst[i+2], dst[i+3] = a-previous, b-a, c-b, d-c
+		previous = d
+	}
+	for ; i < len(src); i++ {
+		dst[i] = src[i] - previous
+		previous = src[i]
+	}
 }
 
 // InnerProduct returns the sum of a[i]·b[i]. Integers wrap.
@@ -131,9 +172,21 @@ func (j innerProductJob[T]) Run(lo, hi int) T {
 			lo += vectors.hi
 		}
 	}
-	b := j.b[lo:hi]
-	for i, x := range j.a[lo:hi] {
-		sum += x * b[i]
+	return sum + innerProductLoop(j.a[lo:hi], j.b[lo:hi])
+}
+
+func innerProductLoop[T Real](a, b []T) T {
+	b = b[:len(a)]
+	var s0, s1, s2, s3 T
+	i := 0
+	for ; i < len(a)-3; i += 4 {
+		s0 += a[i] * b[i]
+		s1 += a[i+1] * b[i+1]
+		s2 += a[i+2] * b[i+2]
+		s3 += a[i+3] * b[i+3]
 	}
-	return sum
+	for ; i < len(a); i++ {
+		s0 += a[i] * b[i]
+	}
+	return (s0 + s1) + (s2 + s3)
 }

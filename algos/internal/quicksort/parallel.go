@@ -15,6 +15,10 @@ const Grain = 1 << 15
 // leastShared is the least number of keys that repay moving them to another core.
 const leastShared = 1 << 12
 
+// piecesEach is the most subranges into which a thread's share is cut for the queue.
+// Smaller ones would have many threads wait for its lock.
+const piecesEach = 64
+
 // A subrange is keys that are still to be sorted, with what is known of them.
 type subrange[B kernel.Bits] struct {
 	keys []B
@@ -29,9 +33,11 @@ type parallelSort[B kernel.Bits] struct {
 	all     subrange[B]
 	order   Order
 	threads []threadState
+	least   int // the keys of the smallest subrange that is queued
 
-	queued     atomic.Int32 // len(queue), to read without the lock
-	unfinished atomic.Int32 // subranges that are queued or being sorted
+	_          [kernel.CacheLine]byte // keeps what changes off the lines that threads only read
+	queued     atomic.Int32           // len(queue), to read without the lock
+	unfinished atomic.Int32           // subranges that are queued or being sorted
 	lock       sync.Mutex
 	queue      []subrange[B]
 }
@@ -40,6 +46,7 @@ func sortInParallel[B kernel.Bits](threads int, all subrange[B], order Order) {
 	p, sorts := pool.Borrow[parallelSort[B]]()
 	p.all = all
 	p.order = order
+	p.least = max(leastShared, len(all.keys)/threads/piecesEach)
 	p.threads = pool.Resize(p.threads, threads)
 	p.queue = pool.Resize(p.queue, threads)[:0]
 	p.unfinished.Store(int32(threads))
@@ -69,7 +76,7 @@ func (p *parallelSort[B]) Part(i, n int) {
 func (s *sorter[B]) divide(work subrange[B], group []threadState, i int) subrange[B] {
 	for len(group) > 2 && len(work.keys) >= len(group)*leastShared && work.least < work.most {
 		// Every thread finds the same pivot, before any moves a key.
-		pivot := choosePivot(work.keys, s.Order, work.bounds)
+		pivot := choosePivot(work.keys, s.Order, work.bounds, len(group))
 		low := s.partitionTogether(work.keys, pivot, &s.shared.Waits, group, i)
 		below, above := work.split(pivot)
 
@@ -94,7 +101,7 @@ func (s *sorter[B]) divide(work subrange[B], group []threadState, i int) subrang
 // offer queues a subrange for any thread, and reports whether it did. It declines a
 // small subrange, and any subrange while the queue has one for each other thread.
 func (p *parallelSort[B]) offer(work subrange[B]) bool {
-	if len(work.keys) < leastShared || int(p.queued.Load()) >= len(p.threads)-1 {
+	if len(work.keys) < p.least || int(p.queued.Load()) >= len(p.threads)-1 {
 		return false
 	}
 	p.unfinished.Add(1)

@@ -83,7 +83,6 @@ func (s *sorter[B]) partitionAnyLength(keys []B, pivot int64) int {
 type threadState struct {
 	low     int              // the keys of its share that are below the pivot
 	barrier parallel.Barrier // for a group whose first thread it is
-	_       [48]byte         // gives it a cache line to itself
 }
 
 // A jointPartition is keys of which each thread of a group partitions one share.
@@ -132,25 +131,28 @@ func (s *sorter[B]) partitionTogether(keys []B, pivot int64, waits *parallel.Wai
 }
 
 // swapMisplaced pairs the misplaced high keys with the misplaced low keys, which are
-// as many, and swaps thread i's part of each pair of runs.
+// as many, and swaps thread i's range of those pairs.
 func (s *sorter[B]) swapMisplaced(p *jointPartition[B], i int) {
 	threads := len(p.group)
+	pairs := 0
+	for thread := range threads {
+		pairs += len(p.misplacedHigh(thread))
+	}
+	first, end := parallel.Range(pairs, kernel.CacheLine, i, threads)
 	var high, low []B
 	var nextHigh, nextLow int
-	for {
-		for ; len(high) == 0 && nextHigh < threads; nextHigh++ {
+	for at := 0; at < end; {
+		for ; len(high) == 0; nextHigh++ {
 			high = p.misplacedHigh(nextHigh)
 		}
-		for ; len(low) == 0 && nextLow < threads; nextLow++ {
+		for ; len(low) == 0; nextLow++ {
 			low = p.misplacedLow(nextLow)
 		}
-		n := min(len(high), len(low))
-		if n == 0 {
-			return
-		}
-		lo, hi := parallel.Range(n, kernel.CacheLine, i, threads)
-		s.swap(high[lo:hi], low[lo:hi])
+		n := min(len(high), len(low), end-at)
+		others := min(max(first-at, 0), n) // the pairs that belong to earlier threads
+		s.swap(high[others:n], low[others:n])
 		high, low = high[n:], low[n:]
+		at += n
 	}
 }
 

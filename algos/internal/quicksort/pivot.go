@@ -31,11 +31,15 @@ func (b bounds) split(pivot int64) (below, above bounds) {
 //
 // When 2·log₂ n samples have not finished a range, the input defeats sampling.
 // The pivot then halves the bounds, which takes at most one more pass for each bit of a key.
-func choosePivot[B kernel.Bits](keys []B, order Order, b bounds) int64 {
+//
+// Each of the threads that partition together takes the same samples, so their number
+// goes by one thread's share of the keys.
+func choosePivot[B kernel.Bits](keys []B, order Order, b bounds, threads int) int64 {
 	if b.samples <= 0 {
 		return b.most - int64(uint64(b.most-b.least)/2)
 	}
-	return max(Median(keys, order), b.least+1)
+	share := len(keys) >> bits.Len(uint(threads-1)) // A division would slow the short ranges down.
+	return max(median(keys, order, share/resampleAbove), b.least+1)
 }
 
 // Median returns the rank of a key that is near the median. It needs at least 9 keys.

@@ -85,7 +85,7 @@ func (s *sorter[B]) sort(keys []B, b bounds) {
 			s.alternate(keys, keys, scratch[:len(keys)], b)
 			return
 		}
-		pivot := choosePivot(keys, s.Order, b)
+		pivot := choosePivot(keys, s.Order, b, 1)
 		low := s.partition(keys, pivot)
 		below, above := b.split(pivot)
 		queued := s.shared != nil && s.shared.offer(subrange[B]{keys[:low], below})
@@ -123,7 +123,7 @@ func (s *sorter[B]) alternate(dst, from, spare []B, b bounds) {
 			copy(dst, from)
 			return
 		}
-		pivot := choosePivot(from, s.Order, b)
+		pivot := choosePivot(from, s.Order, b, 1)
 		low := s.steps.Split(kernel.Address(spare), kernel.Address(from), len(from), pivot, s.flip(pivot))
 		below, above := b.split(pivot)
 		s.alternate(dst[:low], spare[:low], from[:low], below)

@@ -7,13 +7,10 @@
 package stable
 
 import (
-	"slices"
-
 	"github.com/hpcbench/hpcbench/algos/internal/kernel"
 	"github.com/hpcbench/hpcbench/algos/internal/pool"
 	"github.com/hpcbench/hpcbench/algos/internal/quicksort"
 	"github.com/hpcbench/hpcbench/internal/cast"
-	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 )
 
 // Grain is the least number of pairs for each thread.
@@ -118,69 +115,24 @@ func (t *table[K, V]) sortCollisions(lo, hi int) {
 	}
 }
 
-// sortRun sorts a range on one thread, with a code of its own.
+// part returns the table of a range, with a code of its own.
+func (t *table[K, V]) part(lo, hi int) table[K, V] {
+	keys := t.keys[lo:hi]
+	return table[K, V]{keys, t.values[lo:hi], t.words[lo:hi], t.pairs[lo:hi], coderOf(keys, t.Order)}
+}
+
+// sortRun sorts a range on one thread.
 func (t *table[K, V]) sortRun(lo, hi int) {
 	n := hi - lo
-	keys, values := t.keys[lo:hi], t.values[lo:hi]
 	if n <= fewPairs {
-		insertionSort(keys, values, t.Order)
+		insertionSort(t.keys[lo:hi], t.values[lo:hi], t.Order)
 		return
 	}
-	run := table[K, V]{keys, values, t.words[lo:hi], t.pairs[lo:hi], coderOf(keys, t.Order)}
+	run := t.part(lo, hi)
 	run.encodeAndSave(0, n)
 	quicksort.Sort64(1, run.words, quicksort.Order{})
 	run.fetch(0, n)
 	if !run.exact() {
 		run.sortCollisions(0, n)
-	}
-}
-
-// A parallelSort sorts a table, in steps that its threads share.
-type parallelSort[K, V kernel.Bits] struct {
-	table[K, V]
-	step   step
-	starts []int // where each thread's range starts, and then where the last one ends
-}
-
-type step int
-
-const (
-	encodeStep step = iota
-	fetchStep
-	collisionStep
-)
-
-func (t *parallelSort[K, V]) sort(threads int) {
-	t.starts = pool.Resize(t.starts, threads+1)
-	for i := range threads {
-		t.starts[i], t.starts[i+1] = parallel.Range(len(t.keys), kernel.CacheLine, i, threads)
-	}
-	t.run(encodeStep)
-	quicksort.Sort64(threads, t.words, quicksort.Order{})
-	t.run(fetchStep)
-	if t.exact() {
-		return
-	}
-	// Each boundary moves back to the start of its run, so that one thread has all of the run.
-	for i, start := range t.starts[1:threads] {
-		t.starts[i+1], _ = slices.BinarySearch(t.words, t.words[start]&^t.indexMask)
-	}
-	t.run(collisionStep)
-}
-
-func (t *parallelSort[K, V]) run(s step) {
-	t.step = s
-	parallel.Run(len(t.starts)-1, t)
-}
-
-func (t *parallelSort[K, V]) Part(i, _ int) {
-	lo, hi := t.starts[i], t.starts[i+1]
-	switch t.step {
-	case encodeStep:
-		t.encodeAndSave(lo, hi)
-	case fetchStep:
-		t.fetch(lo, hi)
-	case collisionStep:
-		t.sortCollisions(lo, hi)
 	}
 }

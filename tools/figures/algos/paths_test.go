@@ -33,8 +33,6 @@ func pathsTable(t *table.Table) {
 		}
 	})
 	pathsRow(t, "InclusiveScan u32", loop, sidebyside.Func(func() { algos.InclusiveScan(1, dst, src, algos.Sum[uint32]{}) }))
-	own := algos.NewOperator(0, func(a, b uint32) uint32 { return a + b })
-	pathsRow(t, "the same, by NewOperator", loop, sidebyside.Func(func() { algos.InclusiveScan(1, dst, src, own) }))
 }
 
 func pathsRow(t *table.Table, label string, plain, ours sidebyside.Contender) {

@@ -5,12 +5,14 @@ import (
 	"math/bits"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/internal/native/cache"
+	"github.com/hpcbench/hpcbench/internal/stats"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
@@ -24,6 +26,7 @@ func BenchmarkFigures(b *testing.B) {
 	}{
 		{"sort", sortTable}, {"threads", threadsTable}, {"pairs", pairsTable}, {"patterns", patternsTable},
 		{"scan", scanTable}, {"memory", memoryTable}, {"operators", operatorsTable}, {"paths", pathsTable},
+		{"sort-avx2", sortAVX2Table}, {"own", ownTable}, {"portable", portableTable}, {"indexed", indexedTable},
 	} {
 		table.Run(b, figure.name, func(t *table.Table) {
 			peers = loadPeers(t)
@@ -126,4 +129,17 @@ func row(t *table.Table, label string, sizes []int, cell func(n int) string) {
 // speedUp spells a speed-up over a peer, with our own time.
 func speedUp(ours, peer float64) string {
 	return fmt.Sprintf("%s (%s)", sidebyside.Ratio(peer/ours), sidebyside.Time(ours))
+}
+
+// speedUps are those of a table's cells so far.
+type speedUps []float64
+
+// add records a speed-up, and spells it as speedUp does.
+func (s *speedUps) add(ours, peer float64) string {
+	*s = append(*s, peer/ours)
+	return speedUp(ours, peer)
+}
+
+func (s *speedUps) note(t *table.Table) {
+	t.Note("Geometric mean %s, least %s.", sidebyside.Ratio(stats.GeoMean(*s)), sidebyside.Ratio(slices.Min(*s)))
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hpcbench/hpcbench/algos"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 	"github.com/hpcbench/hpcbench/internal/testkit/inputs"
 	"github.com/hpcbench/hpcbench/native"
 	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
@@ -74,20 +75,35 @@ func (w *workload[K]) sort(threads algos.Threads) sidebyside.Contender {
 
 func sortTable(t *table.Table) {
 	sizes := []int{1 << 10, 3000, 1 << 14, 100_000, 1 << 20, 3_000_000}
-	header(t, "keys", sizes)
-	sortRow[uint32](t, sizes)
-	sortRow[int32](t, sizes)
-	sortRow[float32](t, sizes)
-	sortRow[uint64](t, sizes)
-	sortRow[int64](t, sizes)
-	sortRow[float64](t, sizes)
+	sortRows(t, sizes)
 }
 
-func sortRow[K algos.Key](t *table.Table, sizes []int) {
+// No kernel was tuned on the sizes of sortAVX2Table.
+func sortAVX2Table(t *table.Table) {
+	t.Hold(isa.AVX2)
+	hold := peers.Symbol("hold_vqsort_to_avx2")
+	hold.Call(native.Int(1))
+	defer hold.Call(native.Int(0))
+	sortRows(t, []int{700, 5000, 40_000, 300_000, 2_000_000})
+}
+
+func sortRows(t *table.Table, sizes []int) {
+	header(t, "keys", sizes)
+	var all speedUps
+	sortRow[uint32](t, &all, sizes)
+	sortRow[int32](t, &all, sizes)
+	sortRow[float32](t, &all, sizes)
+	sortRow[uint64](t, &all, sizes)
+	sortRow[int64](t, &all, sizes)
+	sortRow[float64](t, &all, sizes)
+	all.note(t)
+}
+
+func sortRow[K algos.Key](t *table.Table, all *speedUps, sizes []int) {
 	row(t, typeName[K](), sizes, func(n int) string {
 		w := newWorkload[K](t, n, "uniform")
 		times := sidebyside.Measure(budget, w.sort(1), w.peer("vqsort_"+typeName[K](), nil))
-		return speedUp(times[0], times[1])
+		return all.add(times[0], times[1])
 	})
 }
 

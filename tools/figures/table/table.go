@@ -60,6 +60,16 @@ func (t *Table) Check(err error) {
 	}
 }
 
+// Hold keeps the Go kernels to one instruction set until the table is done.
+func (t *Table) Hold(level isa.Level) {
+	if level != isa.Portable && isa.Best() != level && isa.Best() != isa.AVX512 {
+		t.Fatalf("this table needs a CPU with %s", level)
+	}
+	before := isa.Active
+	t.Cleanup(func() { isa.Active = before })
+	isa.Active = level
+}
+
 // Uses names libraries that are measured, each with its version.
 func (t *Table) Uses(libraries ...string) {
 	for _, library := range libraries {

@@ -6,8 +6,11 @@
 
 #include <hwy/base.h>
 #include <hwy/contrib/sort/vqsort.h>
+#include <hwy/targets.h>
+#include <thrust/gather.h>
 #include <thrust/reduce.h>
 #include <thrust/scan.h>
+#include <thrust/scatter.h>
 #include <thrust/sort.h>
 #include <thrust/system/omp/execution_policy.h>
 #include <thrust/system/tbb/execution_policy.h>
@@ -29,6 +32,15 @@ PEER(memcpy_u8, char, std::memcpy(a, b, n))
 	THRUST(sort_##T, hb_##T, thrust::sort(on, a, a + n))
 HB_ON_WIDE(SORTS, _)
 HB_ON_FLOATS(SORTS, _)
+
+// Highway gives better targets lower bits.
+extern "C" void hold_vqsort_to_avx2(size_t hold) { hwy::DisableTargets(hold ? HWY_AVX2 - 1 : 0); }
+
+// A gather and a scatter also take indices.
+#define INDEXED(ON, T) \
+	extern "C" void ON##_gather_##T(hb_##T *a, hb_##T *b, uint32_t *index, size_t n) { thrust::gather(thrust::ON::par, index, index + n, b, a); } \
+	extern "C" void ON##_scatter_##T(hb_##T *a, hb_##T *b, uint32_t *index, size_t n) { thrust::scatter(thrust::ON::par, b, b + n, index, a); }
+INDEXED(omp, u32) INDEXED(tbb, u32) INDEXED(omp, f64) INDEXED(tbb, f64)
 
 #define PAIRS(T, V) THRUST(pairs_##T, hb_##T, thrust::stable_sort_by_key(on, a, a + n, (hb_##V *)b))
 PAIRS(u32, u32) PAIRS(f32, u32) PAIRS(i64, u64) PAIRS(f64, u64)
