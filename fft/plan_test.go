@@ -3,6 +3,7 @@ package fft_test
 import (
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -36,6 +37,7 @@ func TestLargeShapes(t *testing.T) {
 		{Shape: []int{65537}, Threads: 2},
 		{Shape: []int{4 * 16411}, Threads: 2},
 		{Shape: []int{66000}, Batch: 2, Threads: 3},
+		{Shape: []int{33013}, Threads: 1},
 		{Shape: []int{6, 22000}, Threads: 2},
 		{Shape: []int{263, 500}, Threads: 3},
 		{Shape: []int{40, 66, 50}, Threads: 2},
@@ -49,6 +51,65 @@ func TestLargeShapes(t *testing.T) {
 		for _, m := range []mode{complexMode, fromReal, toReal} {
 			inMode(spec, m).check(t, r)
 		}
+	}
+}
+
+// A team that is too large for one transform splits. Each transform must come out as on one thread.
+func TestHalvesOfALargeTeam(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 4))
+	for _, spec := range []fft.Spec{
+		{Shape: []int{1 << 15}, Batch: 21, Threads: 37},
+		{Shape: []int{9, 128, 256}, Threads: 128},
+		{Shape: []int{16411}, Batch: 11, Threads: 21},
+	} {
+		src := make([]complex128, max(spec.Batch, 1)*problem{Spec: spec}.points())
+		for i := range src {
+			src[i] = complex(r.Float64(), r.Float64())
+		}
+		got := transformed(t, spec, src)
+		spec.Threads = 1
+		for i, want := range transformed(t, spec, src) {
+			// A bin has a modulus of about 100, and the first one of up to 2·10⁵.
+			if difference := got[i] - want; !(max(math.Abs(real(difference)), math.Abs(imag(difference))) < 1e-9) {
+				t.Fatalf("shape %v: element %d is %v, want %v", spec.Shape, i, got[i], want)
+			}
+		}
+	}
+}
+
+func transformed(t *testing.T, spec fft.Spec, src []complex128) []complex128 {
+	t.Helper()
+	plan, err := fft.NewPlan[complex128](spec)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dst := make([]complex128, len(src))
+	plan.Execute(dst, src)
+	return dst
+}
+
+// The lengths take Bluestein's algorithm at its worst padding, and Rader's.
+func TestALargePrimeNeedsUnderFourTimesItsData(t *testing.T) {
+	for _, n := range []int{262147, 786433} {
+		needsUnderFourTimes[complex64](t, n)
+		needsUnderFourTimes[complex128](t, n)
+	}
+}
+
+func needsUnderFourTimes[C fft.Complex](t *testing.T, n int) {
+	t.Helper()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	dst, src := make([]C, n), make([]C, n)
+	plan, err := fft.NewPlan[C](fft.Spec{Shape: []int{n}, Threads: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan.Execute(dst, src)
+	runtime.ReadMemStats(&after)
+	ratio := float64(after.TotalAlloc-before.TotalAlloc) / float64(2*n*cast.Size[C]())
+	if ratio > 4 {
+		t.Errorf("%T of length %d allocated %.2f times its input and output", plan, n, ratio)
 	}
 }
 

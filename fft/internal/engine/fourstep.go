@@ -29,11 +29,7 @@ type fourStep struct {
 	rest  []pass
 	work  scratch
 
-	// The twiddle factors of a row are the products of one factor for each group of
-	// twiddleLanes elements and one for each lane. So about n^¾ of them are stored.
-	twiddle      pass
-	twiddleLanes int
-
+	twist       twist
 	secondSweep Transform
 	between     scratch // holds the first sweep's result if the transform is in place
 }
@@ -49,12 +45,12 @@ func (p Planner) fourStep(n int, distance Steps) Transform {
 		distance:    distance,
 		strip:       p.stripWidth(height, width),
 		pitch:       roundUp(rowBytes, cacheLine) + rowPad,
+		twist:       p.twist(width, height),
 		secondSweep: p.Columns(width, height, equalSteps(rowBytes), Steps{}),
 		between:     p.scratch(n * p.size),
 	}
 	f.work = p.scratch(f.strip * f.pitch)
 	f.planFirstSweep(p)
-	f.planTwiddles(p)
 	return f
 }
 
@@ -75,41 +71,20 @@ func (f *fourStep) planFirstSweep(p Planner) {
 	f.rest = p.restOfRow(f.height, radices)
 }
 
-func (f *fourStep) planTwiddles(p Planner) {
-	// A group costs its vectors and about two more, and a lane costs its entry in the table.
-	lanes := bestDivisor(f.height, func(lanes int) float64 {
-		return float64(f.height/lanes*(ceilDiv(lanes, p.set.Width)+2) + lanes)
-	})
-	groups := f.height / lanes
-	perRow := lanes + groups
-	root := p.roots(f.height * f.width)
-	table := p.table(f.width*perRow, func(i int) complex128 {
-		row := i / perRow
-		entry := i % perRow
-		if entry < lanes {
-			return root(row * entry)
-		}
-		return root(row * (entry - lanes) * lanes)
-	})
-	f.twiddleLanes = lanes
-	f.twiddle = pass{
-		Pass:   abi.Pass{InNext: lanes * p.size, OutNext: lanes * p.size},
-		kernel: p.set.Twist,
-		table:  table,
-		groups: groups,
-	}
-}
-
 // fourStepWidth returns the length of the second sweep's transforms.
 func (p Planner) fourStepWidth(n int) int {
 	// A short length keeps the second sweep's strips in the first cache. But it makes
 	// the first sweep's columns long, and their strips must still have rows of a burst.
 	short := math.Sqrt(float64(n) / float64(aspect))
 	forBursts := min(float64(n*burst/largeStrip), math.Sqrt(float64(n)))
-	ideal := max(short, forBursts)
-	return bestDivisor(n, func(width int) float64 {
-		cost := math.Abs(math.Log2(float64(width) / ideal))
-		if n/width%p.set.Width != 0 {
+	return p.rowsNear(n, max(short, forBursts))
+}
+
+// rowsNear returns the number of rows, near an ideal one, into which to cut n elements.
+func (p Planner) rowsNear(n int, ideal float64) int {
+	return bestDivisor(n, func(rows int) float64 {
+		cost := math.Abs(math.Log2(float64(rows) / ideal))
+		if n/rows%p.set.Width != 0 {
 			cost++ // Each row would end in a part of a vector.
 		}
 		return cost
@@ -153,15 +128,12 @@ func (f *fourStep) Run(t *Thread, dst, src unsafe.Pointer, count int) {
 func (f *fourStep) firstSweep(dst, src, work unsafe.Pointer, column, lanes int) {
 	f.first.run(work, unsafe.Add(src, column*f.size), f.first.groups, lanes)
 	rowBytes := f.height * f.size
-	twiddle := &f.twiddle
 	for lane := range lanes {
 		row := unsafe.Add(work, lane*f.pitch)
 		for i := range f.rest {
 			s := &f.rest[i]
 			s.run(row, row, s.groups, s.done)
 		}
-		out := unsafe.Add(dst, (column+lane)*rowBytes)
-		factors := unsafe.Add(twiddle.table, (column+lane)*(f.twiddleLanes+twiddle.groups)*f.size)
-		twiddle.kernel(&twiddle.Pass, out, row, factors, twiddle.groups, f.twiddleLanes)
+		f.twist.apply(unsafe.Add(dst, (column+lane)*rowBytes), row, column+lane)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"math/cmplx"
 	"unsafe"
 
+	"github.com/hpcbench/hpcbench/internal/cpu/parallel"
 	"github.com/hpcbench/hpcbench/internal/kernel/abi"
 	"github.com/hpcbench/hpcbench/internal/kernel/roots"
 )
@@ -21,6 +22,16 @@ func roundUp(a, b int) int { return ceilDiv(a, b) * b }
 func allocate(bytes int) unsafe.Pointer {
 	start := unsafe.Pointer(unsafe.SliceData(make([]byte, bytes+cacheLine+abi.Slack)))
 	return unsafe.Add(start, -uintptr(start)%cacheLine)
+}
+
+// allocateShared is allocate for a table that one thread fills, and that each thread
+// then reads its share of. It puts each share on the NUMA node of its thread.
+func (p Planner) allocateShared(bytes int) unsafe.Pointer {
+	base := allocate(bytes)
+	if p.threads > 1 && bytes >= farBytes {
+		parallel.FirstTouch(bytesAt(base, bytes), p.threads)
+	}
+	return base
 }
 
 func bytesAt(base unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(base), n) }
@@ -55,7 +66,13 @@ func (s *scratch) shared(t *Thread) unsafe.Pointer {
 
 // table returns n elements, each rounded from the value for its index.
 func (p Planner) table(n int, value func(i int) complex128) unsafe.Pointer {
-	base := allocate(n * p.size)
+	base := p.allocateShared(n * p.size)
+	p.fill(base, n, value)
+	return base
+}
+
+// fill stores the elements of a table, in their order.
+func (p Planner) fill(base unsafe.Pointer, n int, value func(i int) complex128) {
 	for i := range n {
 		to := unsafe.Add(base, i*p.size)
 		if p.size == singleSize {
@@ -64,7 +81,6 @@ func (p Planner) table(n int, value func(i int) complex128) unsafe.Pointer {
 			*(*complex128)(to) = value(i)
 		}
 	}
-	return base
 }
 
 // roots returns the function exp(∓2πi·k/n) of the planner's direction, for k

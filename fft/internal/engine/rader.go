@@ -18,7 +18,7 @@ func (p Planner) rader(n int, distance Steps) Transform {
 	root := p.roots(n)
 	powers := make([]int32, m)
 	logs := make([]int32, m)
-	filter := make([]complex128, m)
+	filter := p.newFilter(m)
 	power := 1
 	for j := range m {
 		powers[j] = int32(power)
@@ -66,26 +66,34 @@ func powerMod(base, exponent, modulus int) int {
 func (c *rader[C]) Run(t *Thread, dst, src unsafe.Pointer, count int) {
 	t, first, end := t.divide(count, c.m*c.size)
 	lo, hi := t.share(c.m, cacheLine/c.size)
-	hasFirstBin := lo == 0 && hi > 0
+	top, bottom := t.share(c.height, 1)
 	for i := first; i < end; i++ {
 		out, in := c.distance.at(dst, src, i)
-		a, b := c.arrays(t)
-		x0 := *(*C)(in)
+		a := c.work.shared(t)
 		gather[C](unsafe.Add(a, lo*c.size), in, c.powers[lo:hi])
-		c.transform(t, b, a)
-		if hasFirstBin {
-			// The first bin of b is the sum of all inputs but x[0].
-			*(*C)(out) = x0 + *(*C)(b)
+		c.transformColumns(t, a)
+		for row := top; row < bottom; row++ {
+			bins := c.toBins(t, a, row)
+			if row > 0 {
+				c.multiplyBins(c.set.Multiply, bins, row)
+			} else {
+				c.multiplyFirstBins((*C)(bins), (*C)(out), *(*C)(in))
+			}
+			c.fromBins(t, a, bins, row)
 		}
-		c.multiply(t, c.set.Multiply, b, b, c.spectrum, c.m)
-		if hasFirstBin {
-			// The next transform adds its first input to every output.
-			*(*C)(b) += x0
-		}
+		c.transformColumns(t, a)
 		// A second forward transform is the inverse read backwards: X[gᵏ] is at k.
-		c.transform(t, a, b)
 		gather[C](unsafe.Add(out, (1+lo)*c.size), a, c.logs[lo:hi])
 	}
+}
+
+// multiplyFirstBins multiplies the first row, in which x[0] joins the result.
+func (c *rader[C]) multiplyFirstBins(bins, out *C, x0 C) {
+	// The first bin is the sum of all inputs but x[0].
+	*out = x0 + *bins
+	c.multiplyBins(c.set.Multiply, unsafe.Pointer(bins), 0)
+	// The next transform adds its first input to every output.
+	*bins += x0
 }
 
 // gather sets dst[i] to src[indices[i]].

@@ -13,32 +13,38 @@ type oddReal[F kernel.Float] struct {
 	distance Steps
 	rows     Transform
 	work     scratch // the input of rows, then its output
+	outputAt int     // the bytes from the one to the other; a convolution needs none
 }
 
 func newOddReal[F kernel.Float](p Planner, n int, distance Steps) Transform {
+	outputAt := 0
+	if hasKernels(n) {
+		outputAt = roundUp(n*p.size, cacheLine)
+	}
 	return &oddReal[F]{
 		n:        n,
 		inverse:  p.inverse,
 		distance: distance,
 		rows:     p.Rows(n, Steps{}),
-		work:     p.scratch(2 * roundUp(n*p.size, cacheLine)),
+		work:     p.scratch(outputAt + n*p.size),
+		outputAt: outputAt,
 	}
 }
 
 func (r *oddReal[F]) Run(t *Thread, dst, src unsafe.Pointer, count int) {
-	t, first, end := t.divide(count, r.work.bytes/2)
+	t, first, end := t.divide(count, r.work.bytes-r.outputAt)
 	lo, hi := t.share(r.n, 1)
 	loBin, hiBin := t.share(r.n/2+1, 1)
 	for i := first; i < end; i++ {
 		out, in := r.distance.at(dst, src, i)
 		work := r.work.shared(t)
 		input := unsafe.Slice((*kernel.Number[F])(work), r.n)
-		output := unsafe.Slice((*kernel.Number[F])(unsafe.Add(work, r.work.bytes/2)), r.n)
+		output := unsafe.Slice((*kernel.Number[F])(unsafe.Add(work, r.outputAt)), r.n)
 		if r.inverse {
 			completeSpectrum(input, unsafe.Slice((*kernel.Number[F])(in), hiBin), loBin)
 		} else {
 			for j, v := range unsafe.Slice((*F)(in), hi)[lo:] {
-				input[lo+j].Re = v // The imaginary parts stay zero.
+				input[lo+j] = kernel.Number[F]{Re: v}
 			}
 		}
 		t.wait()

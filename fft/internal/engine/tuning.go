@@ -5,8 +5,14 @@ package engine
 const (
 	// threadBytes is the least data that is worth a thread.
 	threadBytes = 256 << 10
+	// leastShare is the least of one transform that repays a thread's waits for its team.
+	leastShare = 64 << 10
 	// fourStepBytes is the least row that is done in two sweeps on one thread.
 	fourStepBytes = 4 << 20
+	// matrixBytes is the least convolution that is done as a matrix. Threads share no shorter one.
+	matrixBytes = 2 * threadBytes
+	// matrixRow is a row of that matrix, which stays in the second cache with its bins and its factors.
+	matrixRow = 64 << 10
 	// farBytes is how much data outgrows the second cache.
 	farBytes = 1 << 20
 	// chunkBytes is how much of a batch goes through all its passes together.

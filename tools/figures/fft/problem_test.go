@@ -55,6 +55,18 @@ func (p *problem) free() { must(0, syscall.Munmap(p.in[:cap(p.in)])) }
 
 func (p *problem) points() int { return p.Rows() * p.Shape[len(p.Shape)-1] }
 
+// dataBytes returns the size of the input and the output together.
+func (p *problem) dataBytes() int {
+	bytes := 2 * 16 * p.Batch * p.points()
+	if p.single {
+		bytes /= 2
+	}
+	if p.Real {
+		bytes /= 2
+	}
+	return bytes
+}
+
 // fill makes the input uniform noise.
 func (p *problem) fill(seed int) {
 	r := rand.New(rand.NewPCG(uint64(seed), uint64(p.points())))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hpcbench/hpcbench/blas/cblas"
 	"github.com/hpcbench/hpcbench/fft/fftw"
+	"github.com/hpcbench/hpcbench/internal/cpu/isa"
 	"github.com/hpcbench/hpcbench/internal/stats"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
@@ -72,6 +73,9 @@ func BenchmarkFigures(b *testing.B) {
 		"c64 c128 360 1536 3125 5040 48000 196608 100*500 48*3000 100x300 480x640 50x60x70",
 		"f32 f64 600 1125 22050 512*100 360x500",
 		"f32' f64' 1920 96x96x96"))
+	table.Run(b, "avx2", avx2Table)
+	table.Run(b, "portable", portableTable)
+	table.Run(b, "memory", memoryTable)
 	table.Run(b, "error", errorTable)
 	table.Run(b, "planning", planningTable)
 }
@@ -131,18 +135,67 @@ func (s *speedUps) summary(name string, of func([]float64) float64) []string {
 
 // BenchmarkChosen times the cases that its flags name.
 func BenchmarkChosen(b *testing.B) {
-	table.Run(b, "chosen", func(t *table.Table) {
-		usePeers(t)
-		t.Header("type", "n", "Go", "FFTW", "MKL", "speed-up")
-		for element := range strings.SplitSeq(*types, ",") {
-			for size := range strings.SplitSeq(*sizes, ",") {
-				p := parse(element, size)
-				times := p.times(*threads)
-				t.Row(element, size, sidebyside.Time(times[0]), sidebyside.Time(times[1]), sidebyside.Time(times[2]), sidebyside.Ratio(speedUp(times)))
-				p.free()
-			}
+	table.Run(b, "chosen", func(t *table.Table) { listTable(t, *types, *sizes, *threads) })
+}
+
+// avx2Table holds only the Go kernels to AVX2. On a CPU with AVX-512, MKL may use that.
+func avx2Table(t *table.Table) {
+	t.Hold(isa.AVX2)
+	listTable(t, "c64,c128", "64,256,1K,4K,16K,64K,256K", 1)
+}
+
+// listTable has a row for each type and size.
+func listTable(t *table.Table, types, sizes string, threads int) {
+	usePeers(t)
+	t.Header("type", "n", "Go", "FFTW", "MKL", "speed-up")
+	var all []float64
+	for element := range strings.SplitSeq(types, ",") {
+		for size := range strings.SplitSeq(sizes, ",") {
+			p := parse(element, size)
+			times := p.times(threads)
+			all = append(all, speedUp(times))
+			t.Row(element, size, sidebyside.Time(times[0]), sidebyside.Time(times[1]), sidebyside.Time(times[2]), sidebyside.Ratio(speedUp(times)))
+			p.free()
 		}
-	})
+	}
+	t.Note("Geometric mean %s, least %s.", sidebyside.Ratio(stats.GeoMean(all)), sidebyside.Ratio(slices.Min(all)))
+}
+
+// portableTable times the kernels in plain Go on one thread, beside gonum.
+func portableTable(t *table.Table) {
+	t.Hold(isa.Portable)
+	t.Header("type", "n", "Go", "gonum", "speed-up")
+	for _, element := range []string{"c128", "f64"} {
+		for _, size := range []string{"64", "1000", "4K", "64x64"} {
+			p := parse(element, size)
+			p.Threads = 1
+			p.fill(0)
+			times := sidebyside.Measure(budget, p.ours(), p.gonum())
+			t.Row(element, size, sidebyside.Time(times[0]), sidebyside.Time(times[1]), sidebyside.Ratio(times[1]/times[0]))
+			p.free()
+		}
+	}
+}
+
+// memoryTable counts all that a plan and its first call allocate, which bounds their peak.
+func memoryTable(t *table.Table) {
+	elements := []string{"c64", "c128", "f32", "f64"}
+	t.Header(append([]string{"n"}, elements...)...)
+	for _, size := range []string{"100003", "524309", "786433", "1000003", "1200014"} {
+		cells := []string{size}
+		for _, element := range elements {
+			p := parse(element, size)
+			p.Threads = 1
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			p.ours().Run(1)
+			runtime.ReadMemStats(&after)
+			data := float64(p.dataBytes())
+			cells = append(cells, fmt.Sprintf("%.2f", (data+float64(after.TotalAlloc-before.TotalAlloc))/data))
+			p.free()
+		}
+		t.Row(cells...)
+	}
 }
 
 func usePeers(t *table.Table) {
