@@ -15,9 +15,16 @@ func Gather[T Number, I Word](t Threads, dst, src []T, index []I) {
 func Scatter[T Number, I Word](t Threads, dst, src []T, index []I) {
 	checkLength("index", len(index), len(src))
 	operands := indexedOperands[T, I]{dst, src, index}
+	if len(dst) < elementsIn[T](sharedScatterBytes) && t.parts(len(index), elementsIn[randomAccess](grainBytes)) < 4 {
+		t = 1
+	}
 	bad := runJob[randomAccess, int](t, len(index), scatterJob[T, I]{operands})
 	operands.panicOnBadIndex(bad, len(dst))
 }
+
+// sharedScatterBytes is the least destination that two or three threads scatter to faster
+// than one. In a smaller one they keep taking lines from each other's caches.
+const sharedScatterBytes = 4 << 20
 
 // randomAccess stands for an element when threads are counted. An access at a random
 // place costs about as much as 16 bytes of a linear pass, whatever the element's size.
@@ -76,12 +83,27 @@ func (j gatherJob[T, I]) Run(lo, hi int) int {
 type scatterJob[T any, I Word] struct{ indexedOperands[T, I] }
 
 func (j scatterJob[T, I]) Run(lo, hi int) int {
-	dst, src := j.dst, j.src[lo:hi]
-	for i, place := range j.index[lo:hi] {
-		if uint64(place) >= uint64(len(dst)) {
+	dst := j.dst
+	length := uint64(len(dst))
+	index := j.index[lo:hi]
+	src := j.src[lo:hi][:len(index)]
+	i := 0
+	for ; i < len(index)-3; i += 4 {
+		a, b, c, d := uint64(index[i]), uint64(index[i+1]), uint64(index[i+2]), uint64(index[i+3])
+		if a >= length || b >= length || c >= length || d >= length {
+			break
+		}
+		dst[a] = src[i]
+		dst[b] = src[i+1]
+		dst[c] = src[i+2]
+		dst[d] = src[i+3]
+	}
+	for ; i < len(index); i++ {
+		place := uint64(index[i])
+		if place >= length {
 			return lo + i
 		}
-		dst[uint64(place)] = src[i]
+		dst[place] = src[i]
 	}
 	return -1
 }
