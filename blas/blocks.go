@@ -7,6 +7,8 @@ const (
 	directBytes = 128 << 10
 	// So is an A that meets up to directColumns real columns of B.
 	directColumns = 24
+	// A product of up to fewTerms terms is an update of low rank.
+	fewTerms = 4
 	// The hardware's prefetchers follow only so many streams, so an operand that comes
 	// from memory unpacked is read that many lines at a time.
 	streams = 32
@@ -47,6 +49,8 @@ func (e *engine) blocked(p *product, w *workspace) {
 		kc = blockSize(p.K, streams, 1)
 	case largeTransposedB && !packB && p.N > e.mostColumns: // B streams from memory by rows.
 		kc = blockSize(p.K, streams, 1)
+	case p.K <= fewTerms: // The time goes into writing C, which is quickest in long runs.
+		mc = blockSize(p.M, e.mc*e.kc/p.K, e.panelRows)
 	default: // A shallower block of A may be taller, up to four times.
 		mc = blockSize(p.M, e.mc*e.kc/max(kc, e.kc/4), e.panelRows)
 	}

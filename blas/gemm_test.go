@@ -185,6 +185,19 @@ var paths = map[string]blas.Spec{
 	"batched":          {M: 16, N: 16, K: 16, Batch: 200, Threads: 3},
 }
 
+// These are cut into slices, into slices and cells, into cells, and into groups and cells.
+func TestTheThreadsOfALargeHost(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 3))
+	for _, s := range []blas.Spec{
+		{M: 5, N: 7, K: 90000, Threads: 128},
+		{M: 70, N: 50, K: 1500, TransB: blas.ConjTrans, Threads: 127},
+		{M: 190, N: 200, K: 110, Threads: 128},
+		{M: 64, N: 64, K: 64, Batch: 13, Threads: 12},
+	} {
+		newProduct(s, r, 3-2i, 1+1i, onHeap[complex128]).check(t)
+	}
+}
+
 // The race detector sees only the Go heap, so that is where these matrices lie.
 func TestConcurrentCallers(t *testing.T) {
 	eachType(t, concurrently[float32], concurrently[float64], concurrently[complex64], concurrently[complex128])

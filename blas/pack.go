@@ -27,9 +27,8 @@ func (b *buffer) take(n int) unsafe.Pointer {
 
 // A workspace is the scratch space of one goroutine.
 type workspace struct {
-	a, b  buffer // the packed panels
-	sums  buffer // of a skinny product
-	slice buffer // the sums over the goroutine's slice of K
+	a, b buffer // the packed panels
+	sums buffer // of a skinny product
 }
 
 // setUnpacked describes the block's operands as panels where they lie.

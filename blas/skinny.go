@@ -65,6 +65,9 @@ func (e *engine) byDots(p *product, wideB bool, w *workspace) {
 	sums := w.sums.take(narrow.count * sumStep)
 	width := e.DotWidth / e.Parts
 	kc := blockSize(p.K, dotBytes/e.Size, mostLanes)
+	if wide.count <= tile.DotLines && narrow.count <= width && narrow.element == e.Size {
+		kc = p.K // No line is read twice.
+	}
 	part := *p
 	for l := 0; l < p.K; l += kc {
 		d := tile.Dots{Bytes: min(kc, p.K-l) * e.Size, XStep: wide.step, YStep: narrow.step, ToStep: sumStep, Cross: p.Cross}

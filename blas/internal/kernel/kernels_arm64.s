@@ -9876,7 +9876,7 @@ group1:
 	WORD $0x6f00e409 // movi v9.2d, #0x0
 	MOVD 8(R0), R6
 	EORW R1, R1
-	TST R2, R2
+	CMP R2, R1
 	BEQ tail5
 
 k7:
@@ -10000,7 +10000,7 @@ above4:
 	MOVD 56(R0), R12
 	MOVD 8(R0), R6
 	EORW R1, R1
-	TST R2, R2
+	CMP R2, R1
 	BEQ tail8
 
 k10:
@@ -10173,7 +10173,7 @@ above3:
 	MOVD 56(R0), R12
 	MOVD 8(R0), R6
 	EORW R1, R1
-	TST R2, R2
+	CMP R2, R1
 	BEQ tail12
 
 k14:
@@ -10393,7 +10393,7 @@ above11:
 	ADD R12<<1, R12, R13
 	MOVD 8(R0), R6
 	EORW R1, R1
-	TST R2, R2
+	CMP R2, R1
 	BEQ tail15
 
 k17:
@@ -17459,7 +17459,7 @@ group1:
 	WORD $0x6f00e409 // movi v9.2d, #0x0
 	MOVD 8(R0), R6
 	EORW R1, R1
-	TST R2, R2
+	CMP R2, R1
 	BEQ tail5
 
 k7:
@@ -17521,7 +17521,7 @@ above4:
 	MOVD 56(R0), R12
 	MOVD 8(R0), R6
 	EORW R1, R1
-	TST R2, R2
+	CMP R2, R1
 	BEQ tail8
 
 k10:
@@ -17613,7 +17613,7 @@ above3:
 	MOVD 56(R0), R12
 	MOVD 8(R0), R6
 	EORW R1, R1
-	TST R2, R2
+	CMP R2, R1
 	BEQ tail12
 
 k14:
@@ -17734,7 +17734,7 @@ above11:
 	ADD R12<<1, R12, R13
 	MOVD 8(R0), R6
 	EORW R1, R1
-	TST R2, R2
+	CMP R2, R1
 	BEQ tail15
 
 k17:
@@ -22042,7 +22042,7 @@ group1:
 	WORD $0x6f00e40d // movi v13.2d, #0x0
 	MOVD 8(R0), R6
 	EORW R1, R1
-	TST R2, R2
+	CMP R2, R1
 	BEQ tail4
 
 k6:
@@ -22140,7 +22140,7 @@ above3:
 	MOVD 56(R0), R12
 	MOVD 8(R0), R6
 	EORW R1, R1
-	TST R2, R2
+	CMP R2, R1
 	BEQ tail7
 
 k9:
@@ -24669,7 +24669,7 @@ group1:
 	WORD $0x6f00e40d // movi v13.2d, #0x0
 	MOVD 8(R0), R6
 	EORW R1, R1
-	TST R2, R2
+	CMP R2, R1
 	BEQ tail4
 
 k6:
@@ -24755,7 +24755,7 @@ above3:
 	MOVD 56(R0), R12
 	MOVD 8(R0), R6
 	EORW R1, R1
-	TST R2, R2
+	CMP R2, R1
 	BEQ tail7
 
 k9:

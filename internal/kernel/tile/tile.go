@@ -22,7 +22,7 @@ const MostColumns = 8
 // The geometries. Each leaves registers for a column of A and an element of B.
 var (
 	AVX512 = Geometry{VectorBytes: 64, Vectors: 4, Columns: 6, DotWidth: 4}
-	AVX2   = Geometry{VectorBytes: 32, Vectors: 2, Columns: 6, DotWidth: 2}
+	AVX2   = Geometry{VectorBytes: 32, Vectors: 2, Columns: 6, DotWidth: 3}
 	NEON   = Geometry{VectorBytes: 16, Vectors: 4, Columns: 6, DotWidth: 4}
 )
 

@@ -38,13 +38,26 @@ var (
 
 func BenchmarkFigures(b *testing.B) {
 	for _, g := range groups {
-		table.Run(b, g.name, func(t *table.Table) {
-			all := runtime.GOMAXPROCS(1)
-			defer runtime.GOMAXPROCS(all)
-			g.measure(t)
-		})
+		table.Run(b, g.name, g.measureOnOneThread)
 		table.Run(b, g.name+"-threads", g.measure)
 	}
+	table.Run(b, "thin", thinTable)
+	table.Run(b, "command", commandTable)
+	table.Run(b, "portable", portableTable)
+	table.Run(b, "gonum", gonumTable)
+}
+
+// thinTable has products with a side of 1 to 4. It has many rows, so each gets less time.
+func thinTable(t *table.Table) {
+	defer func(usual time.Duration) { *budget = usual }(*budget)
+	*budget /= 5
+	group{untuned: "f32,f64:1x830x610,830x1x610,830x610x1,2x3x31000,3x410x650,410x3x650,410x650x2,4x1100x90,1x1x13000,3x1300x4:nn,tn"}.measureOnOneThread(t)
+}
+
+func (g group) measureOnOneThread(t *table.Table) {
+	all := runtime.GOMAXPROCS(1)
+	defer runtime.GOMAXPROCS(all)
+	g.measure(t)
 }
 
 // BenchmarkChosen times the products that its flag names.

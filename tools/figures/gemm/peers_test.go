@@ -21,6 +21,15 @@ import (
 // rest outlasts the spinning of the libraries' idle threads, as loadPeers sets it.
 const rest = 1500 * time.Microsecond
 
+// A peerFile is a library of a package of conda-forge.
+type peerFile struct{ name, file string }
+
+var peerFiles = []peerFile{{"openblas", "libopenblas.so.0"}, {"mkl", "libmkl_rt.so"}, {"blis", "libblis.so"}}
+
+func (p peerFile) path(t *table.Table) string {
+	return filepath.Join(benchtest.Conda(t, p.name), "lib", p.file)
+}
+
 // loadPeers returns conda-forge's OpenBLAS, MKL and BLIS.
 func loadPeers(t *table.Table) (peers []*cblas.Library) {
 	benchtest.NeedsNative(t)
@@ -29,8 +38,8 @@ func loadPeers(t *table.Table) (peers []*cblas.Library) {
 	}
 	t.Setenv("OPENBLAS_THREAD_TIMEOUT", "21") // 2^21 cycles
 	t.Setenv("KMP_BLOCKTIME", "1")
-	for _, peer := range [][2]string{{"openblas", "libopenblas.so.0"}, {"mkl", "libmkl_rt.so"}, {"blis", "libblis.so"}} {
-		library, err := cblas.Open(filepath.Join(benchtest.Conda(t, peer[0]), "lib", peer[1]))
+	for _, peer := range peerFiles {
+		library, err := cblas.Open(peer.path(t))
 		t.Check(err)
 		peers = append(peers, library)
 	}

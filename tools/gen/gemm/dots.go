@@ -63,7 +63,16 @@ type dotTile struct {
 // The first registers hold a vector of each run of X, one of Y, and one part of that.
 const yVector, yPart = tile.DotLines, tile.DotLines + 1
 
-func (d dotTile) sum(x, y, part int) int { return yPart + 1 + (y*d.parts+part)*tile.DotLines + x }
+// crowded reports whether the sums leave too few registers for that. Three are left then.
+func (d dotTile) crowded() bool { return d.Geometry == tile.AVX2 && d.runs == 3 }
+
+func (d dotTile) sum(x, y, part int) int {
+	first := yPart + 1
+	if d.crowded() {
+		first = 3
+	}
+	return first + (y*d.parts+part)*tile.DotLines + x
+}
 
 func (d dotTile) emit() {
 	for i := d.sum(0, 0, 0); i < d.sum(0, d.runs, 0); i++ {
@@ -73,10 +82,13 @@ func (d dotTile) emit() {
 	asm.MOVQ(dots("Y"), yAt)
 	asm.XORL(offset.As32(), offset.As32())
 	tail, reduce := asm.NewLabel("tail"), asm.NewLabel("reduce")
-	asm.TESTQ(end, end)
+	if !d.neon {
+		d.fastLoops()
+	}
+	asm.CMPQ(offset, end)
 	asm.JEQ(tail)
 	loop := asm.Here("k")
-	d.accumulate(false)
+	d.accumulate(0, false)
 	asm.ADDQ(imm(d.VectorBytes), yAt)
 	asm.ADDQ(imm(d.VectorBytes), offset)
 	asm.CMPQ(offset, end)
@@ -84,7 +96,7 @@ func (d dotTile) emit() {
 	asm.Place(tail)
 	asm.CMPQ(offset, dots("Bytes"))
 	asm.JEQ(reduce)
-	d.accumulate(true)
+	d.accumulate(0, true)
 	asm.Place(reduce)
 	asm.MOVQ(dotsAt, yAt)
 	for y := range d.runs {
@@ -95,15 +107,90 @@ func (d dotTile) emit() {
 	}
 }
 
-func (d dotTile) accumulate(masked bool) {
-	for x, run := range xRuns {
-		d.load(amd64.At(run).Idx(offset, 1), d.vector(x), masked)
-		if !masked && !d.neon { // NEON would ask for each line four times.
+// fastLoops take all but the last vectors of the runs.
+func (d dotTile) fastLoops() {
+	if d.parts == 1 {
+		asm.CMPQ(runsLeft, imm(1))
+		asm.Unless(asm.JNE, d.oneRun)
+	}
+	const cacheLine = 64
+	d.whileRoom(cacheLine, func() {
+		for _, run := range xRuns {
 			asm.PREFETCHT0(amd64.At(run).Idx(offset, 1).Offset(512))
 		}
+		for at := 0; at < cacheLine; at += d.VectorBytes {
+			d.accumulate(at, false)
+		}
+	})
+}
+
+// whileRoom emits a loop that takes some bytes of the runs at a step, while they have as many.
+func (d dotTile) whileRoom(bytes int, body func()) {
+	asm.SUBQ(imm(bytes-1), end)
+	asm.CountUp(offset, end, bytes, func() {
+		body()
+		asm.ADDQ(imm(bytes), yAt)
+	})
+	asm.ADDQ(imm(bytes-1), end)
+}
+
+// oneRun gives the sums of all runs to the only one, so that no addition waits for another.
+func (d dotTile) oneRun() {
+	d.whileRoom(tile.DotLines*d.VectorBytes, func() {
+		for i := range tile.DotLines {
+			at := i * d.VectorBytes
+			d.load(amd64.At(xRuns[0]).Idx(offset, 1).Offset(at), d.vector(0), false)
+			for y := range d.runs {
+				d.fma(ySteps.line(yAt, y).Offset(at), d.vector(0), d.vector(d.sum(i, y, 0)))
+			}
+		}
+	})
+	for y := range d.runs {
+		total := d.vector(d.sum(0, y, 0))
+		for i := 1; i < tile.DotLines; i++ {
+			d.add(d.vector(d.sum(i, y, 0)), total, total)
+		}
+	}
+}
+
+// accumulateCrowded is accumulate in three registers. Two hold vectors of Y, and the third
+// vector is read where it is used.
+func (d dotTile) accumulateCrowded(at int, masked bool) {
+	fromX, lastOfY := d.vector(2), ySteps.line(yAt, 2).Offset(at)
+	eachRun := func(use func(x int)) {
+		for x, run := range xRuns {
+			d.load(amd64.At(run).Idx(offset, 1).Offset(at), fromX, masked)
+			use(x)
+		}
+	}
+	for y := range 2 {
+		d.load(ySteps.line(yAt, y).Offset(at), d.vector(y), masked)
+	}
+	eachRun(func(x int) {
+		for y := range 2 {
+			d.fma(d.vector(y), fromX, d.vector(d.sum(x, y, 0)))
+		}
+		if !masked {
+			d.fma(lastOfY, fromX, d.vector(d.sum(x, 2, 0)))
+		}
+	})
+	if masked { // An operand in memory has no mask.
+		d.load(lastOfY, d.vector(0), true)
+		eachRun(func(x int) { d.fma(d.vector(0), fromX, d.vector(d.sum(x, 2, 0))) })
+	}
+}
+
+// accumulate adds the products of the vectors that lie some bytes past the offset.
+func (d dotTile) accumulate(at int, masked bool) {
+	if d.crowded() {
+		d.accumulateCrowded(at, masked)
+		return
+	}
+	for x, run := range xRuns {
+		d.load(amd64.At(run).Idx(offset, 1).Offset(at), d.vector(x), masked)
 	}
 	for y := range d.runs {
-		d.load(ySteps.line(yAt, y), d.vector(yVector), masked)
+		d.load(ySteps.line(yAt, y).Offset(at), d.vector(yVector), masked)
 		for part := range d.parts {
 			factor := d.vector(yVector)
 			if d.parts == 2 {
@@ -141,5 +228,5 @@ func (d dotTile) reduce(x, y int, to operand.Mem) {
 		}
 		d.add(upper, amd64.Vector(sum, max(bytes, 16)), amd64.Vector(total, max(bytes, 16)))
 	}
-	map[int]func(...operand.Op){4: asm.VMOVSS, 8: asm.VMOVSD, 16: asm.VMOVUPS}[d.size()](amd64.Vector(sum, 16), to)
+	storeLow(d.size(), amd64.Vector(sum, 16), to)
 }

@@ -292,8 +292,40 @@ func (r registerTile) update(masked bool) {
 		}
 	})
 	asm.Place(store)
+	inPieces := masked && r.Geometry == tile.AVX2
 	r.each(func(v, j int, sum reg.Register) {
 		c, masked := place(v, j)
-		r.store(sum, c, masked)
+		if !masked || !inPieces {
+			r.store(sum, c, masked)
+		}
 	})
+	if inPieces {
+		r.storePieces()
+	}
+}
+
+// storePieces stores the partial vector of each column as a half, a quarter and an eighth,
+// where it has those. On AMD's cores a masked store of AVX2 takes over ten cycles.
+func (r registerTile) storePieces() {
+	last := r.vectors - 1
+	to := aAt // A has been read.
+	asm.LEAQ(amd64.At(cTile).Offset(last*r.VectorBytes), to)
+	for bytes := r.VectorBytes / 2; bytes >= r.size(); bytes /= 2 {
+		asm.TESTQ(imm(bytes), bytesLeft)
+		asm.Unless(asm.JEQ, func() {
+			for j := range r.columns {
+				sum := r.sum(last, j, 0)
+				low := amd64.Vector(sum, 16)
+				storeLow(bytes, low, columnsOf.line(to, j))
+				switch {
+				case bytes == r.size(): // No piece follows.
+				case bytes == 16:
+					asm.VEXTRACTF128(operand.U8(1), r.vector(sum), low)
+				default:
+					asm.VUNPCKHPD(low, low, low)
+				}
+			}
+			asm.ADDQ(imm(bytes), to)
+		})
+	}
 }

@@ -145,3 +145,8 @@ func (t target) store(src reg.Register, to operand.Mem, masked bool) {
 		asm.VMASKMOVPS(src, vectorMask, to)
 	}
 }
+
+// storeLow stores the first 4, 8 or 16 bytes of a register of 16.
+func storeLow(bytes int, src reg.Register, to operand.Mem) {
+	map[int]func(...operand.Op){4: asm.VMOVSS, 8: asm.VMOVSD, 16: asm.VMOVUPS}[bytes](src, to)
+}
