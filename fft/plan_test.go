@@ -88,9 +88,9 @@ func transformed(t *testing.T, spec fft.Spec, src []complex128) []complex128 {
 	return dst
 }
 
-// The lengths take Bluestein's algorithm at its worst padding, and Rader's.
+// The lengths take Bluestein's algorithm just above a power of two and at its worst padding, and Rader's.
 func TestALargePrimeNeedsUnderFourTimesItsData(t *testing.T) {
-	for _, n := range []int{262147, 786433} {
+	for _, n := range []int{262147, 409609, 786433} {
 		needsUnderFourTimes[complex64](t, n)
 		needsUnderFourTimes[complex128](t, n)
 	}

@@ -23,13 +23,18 @@ func (p Planner) convolution(n int, distance Steps) Transform {
 }
 
 // paddedLength returns the quickest length of at least n, and its cost. It tries
-// the powers of two and some small multiples of them. A long one is at most an eighth above n,
+// the powers of two and some small multiples of them. A long one is at most a twelfth above n,
 // which bounds the memory of a convolution.
 func (p Planner) paddedLength(n int) (best int, bestCost float64) {
 	bestCost = math.Inf(1)
-	for _, odd := range []int{1, 3, 5, 7, 9, 15, 21, 25, 45} {
+	odds, most := []int{1, 3, 5, 7, 9, 15, 25}, math.MaxInt
+	if n*p.size >= matrixBytes {
+		odds = append(odds, 21, 27, 45, 75, 135)
+		most = n + n/12
+	}
+	for _, odd := range odds {
 		m := odd << bits.Len(uint(ceilDiv(n, odd)-1))
-		if n*p.size >= matrixBytes && m > n+n/8 {
+		if m > most {
 			continue
 		}
 		if cost := p.cost(m); cost < bestCost {
