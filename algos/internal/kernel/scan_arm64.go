@@ -49,7 +49,6 @@ func init() {
 	operators[isa.NEON][ComplexProduct][reflect.Complex64] = &Operator{16, foldComplexProductComplex64NEON, [...]Scan{inclusiveComplexProductComplex64NEON, exclusiveComplexProductComplex64NEON, segmentedComplexProductComplex64NEON}}
 	operators[isa.NEON][MinPositive][reflect.Float32] = &Operator{16, foldMinPositiveFloat32NEON, [...]Scan{inclusiveMinPositiveFloat32NEON, exclusiveMinPositiveFloat32NEON, segmentedMinPositiveFloat32NEON}}
 	operators[isa.NEON][Sum][reflect.Complex128] = &Operator{16, foldSumComplex128NEON, [...]Scan{inclusiveSumComplex128NEON, exclusiveSumComplex128NEON, segmentedSumComplex128NEON}}
-	operators[isa.NEON][ComplexProduct][reflect.Complex128] = &Operator{16, foldComplexProductComplex128NEON, [...]Scan{inclusiveComplexProductComplex128NEON, exclusiveComplexProductComplex128NEON, segmentedComplexProductComplex128NEON}}
 	operators[isa.NEON][MinPositive][reflect.Float64] = &Operator{16, foldMinPositiveFloat64NEON, [...]Scan{inclusiveMinPositiveFloat64NEON, exclusiveMinPositiveFloat64NEON, segmentedMinPositiveFloat64NEON}}
 	operators[isa.NEON][ArgMin][reflect.Int32] = &Operator{16, foldArgMinInt32NEON, [...]Scan{inclusiveArgMinInt32NEON, exclusiveArgMinInt32NEON, segmentedArgMinInt32NEON}}
 	operators[isa.NEON][ArgMin][reflect.Int64] = &Operator{16, foldArgMinInt64NEON, [...]Scan{inclusiveArgMinInt64NEON, exclusiveArgMinInt64NEON, segmentedArgMinInt64NEON}}
@@ -59,8 +58,6 @@ func init() {
 	operators[isa.NEON][ArgMin][reflect.Uint] = &Operator{16, foldArgMinUint64NEON, [...]Scan{inclusiveArgMinUint64NEON, exclusiveArgMinUint64NEON, segmentedArgMinUint64NEON}}
 	operators[isa.NEON][ArgMin][reflect.Float32] = &Operator{16, foldArgMinFloat32NEON, [...]Scan{inclusiveArgMinFloat32NEON, exclusiveArgMinFloat32NEON, segmentedArgMinFloat32NEON}}
 	operators[isa.NEON][ArgMin][reflect.Float64] = &Operator{16, foldArgMinFloat64NEON, [...]Scan{inclusiveArgMinFloat64NEON, exclusiveArgMinFloat64NEON, segmentedArgMinFloat64NEON}}
-	operators[isa.NEON][Affine][reflect.Int32] = &Operator{16, foldAffineInt32NEON, [...]Scan{inclusiveAffineInt32NEON, exclusiveAffineInt32NEON, segmentedAffineInt32NEON}}
-	operators[isa.NEON][Affine][reflect.Uint32] = &Operator{16, foldAffineInt32NEON, [...]Scan{inclusiveAffineInt32NEON, exclusiveAffineInt32NEON, segmentedAffineInt32NEON}}
 }
 
 func foldSumInt8NEON(src *byte, bytes int, carry Element, identity Element) Element
@@ -183,10 +180,6 @@ func foldSumComplex128NEON(src *byte, bytes int, carry Element, identity Element
 func inclusiveSumComplex128NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element
 func exclusiveSumComplex128NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element
 func segmentedSumComplex128NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element
-func foldComplexProductComplex128NEON(src *byte, bytes int, carry Element, identity Element) Element
-func inclusiveComplexProductComplex128NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element
-func exclusiveComplexProductComplex128NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element
-func segmentedComplexProductComplex128NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element
 func foldMinPositiveFloat64NEON(src *byte, bytes int, carry Element, identity Element) Element
 func inclusiveMinPositiveFloat64NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element
 func exclusiveMinPositiveFloat64NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element
@@ -215,7 +208,3 @@ func foldArgMinFloat64NEON(src *byte, bytes int, carry Element, identity Element
 func inclusiveArgMinFloat64NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element
 func exclusiveArgMinFloat64NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element
 func segmentedArgMinFloat64NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element
-func foldAffineInt32NEON(src *byte, bytes int, carry Element, identity Element) Element
-func inclusiveAffineInt32NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element
-func exclusiveAffineInt32NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element
-func segmentedAffineInt32NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry Element, identity Element) Element

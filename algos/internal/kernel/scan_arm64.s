@@ -4,23 +4,19 @@
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0xffffffff00000000
-DATA constants<>+24(SB)/8, $0xffffffff00000000
-DATA constants<>+32(SB)/8, $0xff03ff02ff01ff00
-DATA constants<>+40(SB)/8, $0xff07ff06ff05ff04
-DATA constants<>+48(SB)/8, $0xffffff01ffffff00
-DATA constants<>+56(SB)/8, $0xffffff03ffffff02
-DATA constants<>+64(SB)/8, $0xffffffffffffff00
-DATA constants<>+72(SB)/8, $0xffffffffffffff01
-DATA constants<>+80(SB)/8, $0x0000000080000000
-DATA constants<>+88(SB)/8, $0x0000000080000000
-DATA constants<>+96(SB)/8, $0x8000000000000000
-DATA constants<>+104(SB)/8, $0x0000000000000000
-DATA constants<>+112(SB)/8, $0x0000000200000001
-DATA constants<>+120(SB)/8, $0x0000000800000004
-DATA constants<>+128(SB)/8, $0x0000000000000001
-DATA constants<>+136(SB)/8, $0x0000000000000002
-GLOBL constants<>(SB), RODATA|NOPTR, $144
+DATA constants<>+16(SB)/8, $0xff03ff02ff01ff00
+DATA constants<>+24(SB)/8, $0xff07ff06ff05ff04
+DATA constants<>+32(SB)/8, $0xffffff01ffffff00
+DATA constants<>+40(SB)/8, $0xffffff03ffffff02
+DATA constants<>+48(SB)/8, $0xffffffffffffff00
+DATA constants<>+56(SB)/8, $0xffffffffffffff01
+DATA constants<>+64(SB)/8, $0x0000000080000000
+DATA constants<>+72(SB)/8, $0x0000000080000000
+DATA constants<>+80(SB)/8, $0x0000000200000001
+DATA constants<>+88(SB)/8, $0x0000000800000004
+DATA constants<>+96(SB)/8, $0x0000000000000001
+DATA constants<>+104(SB)/8, $0x0000000000000002
+GLOBL constants<>(SB), RODATA|NOPTR, $112
 
 // func foldSumInt8NEON(src *byte, bytes int, carry struct{Lo uint64; Hi uint64}, identity struct{Lo uint64; Hi uint64}) struct{Lo uint64; Hi uint64}
 TEXT ·foldSumInt8NEON(SB), NOSPLIT, $0-64
@@ -894,7 +890,7 @@ loop1:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xfd40001f // ldr d31, [x0]
-	WORD $0x3dc00a7e // ldr q30, [x19,#32]
+	WORD $0x3dc0067e // ldr q30, [x19,#16]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $8, R0
@@ -1338,7 +1334,7 @@ loop1:
 
 skip4:
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -1440,7 +1436,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -1826,7 +1822,7 @@ loop1:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -1904,7 +1900,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -2266,7 +2262,7 @@ loop1:
 
 skip4:
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -2368,7 +2364,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -2708,7 +2704,7 @@ loop1:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -2786,7 +2782,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -4189,7 +4185,7 @@ loop1:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xfd40001f // ldr d31, [x0]
-	WORD $0x3dc00a7e // ldr q30, [x19,#32]
+	WORD $0x3dc0067e // ldr q30, [x19,#16]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $8, R0
@@ -4630,7 +4626,7 @@ loop1:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xfd40001f // ldr d31, [x0]
-	WORD $0x3dc00a7e // ldr q30, [x19,#32]
+	WORD $0x3dc0067e // ldr q30, [x19,#16]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $8, R0
@@ -5074,7 +5070,7 @@ loop1:
 
 skip4:
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -5176,7 +5172,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -5612,7 +5608,7 @@ loop1:
 
 skip4:
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -5714,7 +5710,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -6175,7 +6171,7 @@ loop1:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -6261,7 +6257,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -6719,7 +6715,7 @@ loop1:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -6805,7 +6801,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -8213,7 +8209,7 @@ loop1:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xfd40001f // ldr d31, [x0]
-	WORD $0x3dc00a7e // ldr q30, [x19,#32]
+	WORD $0x3dc0067e // ldr q30, [x19,#16]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $8, R0
@@ -8654,7 +8650,7 @@ loop1:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xfd40001f // ldr d31, [x0]
-	WORD $0x3dc00a7e // ldr q30, [x19,#32]
+	WORD $0x3dc0067e // ldr q30, [x19,#16]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $8, R0
@@ -9098,7 +9094,7 @@ loop1:
 
 skip4:
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -9200,7 +9196,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -9636,7 +9632,7 @@ loop1:
 
 skip4:
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -9738,7 +9734,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -10199,7 +10195,7 @@ loop1:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -10285,7 +10281,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -10743,7 +10739,7 @@ loop1:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -10829,7 +10825,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -11262,7 +11258,7 @@ loop1:
 
 skip4:
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -11364,7 +11360,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -11800,7 +11796,7 @@ loop1:
 
 skip4:
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -11902,7 +11898,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -12288,7 +12284,7 @@ loop1:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -12366,7 +12362,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -12744,7 +12740,7 @@ loop1:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -12822,7 +12818,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -13154,7 +13150,7 @@ loop1:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -13232,7 +13228,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -13301,7 +13297,7 @@ loop1:
 	WORD $0x4e8a694c // trn2 v12.4s, v10.4s, v10.4s
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1d6b // eor v11.16b, v11.16b, v30.16b
 	WORD $0x4e2acc4b // fmla v11.4s, v2.4s, v10.4s
 	WORD $0x4eab1d62 // mov v2.16b, v11.16b
@@ -13377,7 +13373,7 @@ loop3:
 	WORD $0x4e8a694c // trn2 v12.4s, v10.4s, v10.4s
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1d6b // eor v11.16b, v11.16b, v30.16b
 	WORD $0x4e2acc4b // fmla v11.4s, v2.4s, v10.4s
 	WORD $0x4eab1d62 // mov v2.16b, v11.16b
@@ -13392,7 +13388,7 @@ test4:
 	WORD $0x4e83686b // trn2 v11.4s, v3.4s, v3.4s
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
 	WORD $0x4e23cc4a // fmla v10.4s, v2.4s, v3.4s
 	WORD $0x4ea00882 // rev64 v2.4s, v4.4s
@@ -13482,7 +13478,7 @@ loop1:
 	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
 	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
 	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
@@ -13572,7 +13568,7 @@ loop3:
 	WORD $0x4e826845 // trn2 v5.4s, v2.4s, v2.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
@@ -13631,7 +13627,7 @@ loop1:
 	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
 	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
 	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
@@ -13726,7 +13722,7 @@ loop3:
 	WORD $0x4e826846 // trn2 v6.4s, v2.4s, v2.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
 	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
 	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
@@ -13792,7 +13788,7 @@ loop1:
 	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
 	WORD $0x4e22ccc7 // fmla v7.4s, v6.4s, v2.4s
 	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
@@ -13872,7 +13868,7 @@ loop1:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -13883,7 +13879,7 @@ skip4:
 	WORD $0x4e82684b // trn2 v11.4s, v2.4s, v2.4s
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
 	WORD $0x4e82284b // trn1 v11.4s, v2.4s, v2.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
 	WORD $0x4e2bcd0a // fmla v10.4s, v8.4s, v11.4s
 	WORD $0x6ea91d42 // bit v2.16b, v10.16b, v9.16b
@@ -13900,7 +13896,7 @@ skip4:
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 	WORD $0x3ca868c2 // str q2, [x6,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -13911,7 +13907,7 @@ skip4:
 	WORD $0x4e83686a // trn2 v10.4s, v3.4s, v3.4s
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
 	WORD $0x4e83286a // trn1 v10.4s, v3.4s, v3.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1d29 // eor v9.16b, v9.16b, v30.16b
 	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
 	WORD $0x6ea81d23 // bit v3.16b, v9.16b, v8.16b
@@ -13929,7 +13925,7 @@ skip4:
 	ADD R8<<0, R6, R16
 	WORD $0x3d800602 // str q2, [x16,#16]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -13940,7 +13936,7 @@ skip4:
 	WORD $0x4e846889 // trn2 v9.4s, v4.4s, v4.4s
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 	WORD $0x4e842889 // trn1 v9.4s, v4.4s, v4.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1d08 // eor v8.16b, v8.16b, v30.16b
 	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
 	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
@@ -13957,7 +13953,7 @@ skip4:
 	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
 	WORD $0x3d800a02 // str q2, [x16,#32]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -13968,7 +13964,7 @@ skip4:
 	WORD $0x4e8568a8 // trn2 v8.4s, v5.4s, v5.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x4e8528a8 // trn1 v8.4s, v5.4s, v5.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
 	WORD $0x4e28cc87 // fmla v7.4s, v4.4s, v8.4s
 	WORD $0x4ea61cc4 // mov v4.16b, v6.16b
@@ -13998,7 +13994,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -14011,7 +14007,7 @@ loop5:
 	WORD $0x4e826845 // trn2 v5.4s, v2.4s, v2.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
 	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
 	WORD $0x4ea00802 // rev64 v2.4s, v0.4s
@@ -14038,7 +14034,7 @@ skip8:
 	WORD $0x4e826848 // trn2 v8.4s, v2.4s, v2.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
-	WORD $0x3dc0167e // ldr q30, [x19,#80]
+	WORD $0x3dc0127e // ldr q30, [x19,#64]
 	WORD $0x6e3e1ce7 // eor v7.16b, v7.16b, v30.16b
 	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
 	WORD $0x6ea61ce2 // bit v2.16b, v7.16b, v6.16b
@@ -14678,7 +14674,7 @@ loop1:
 
 skip4:
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -14828,7 +14824,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0xbd40001f // ldr s31, [x0]
-	WORD $0x3dc00e7e // ldr q30, [x19,#48]
+	WORD $0x3dc00a7e // ldr q30, [x19,#32]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $4, R0
@@ -15252,642 +15248,6 @@ skip8:
 	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4ea11c20 // mov v0.16b, v1.16b
-
-join7:
-	WORD $0x3ca868c1 // str q1, [x6,x8]
-	ADD $16, R8
-
-test6:
-	CMP R7, R8
-	BLT loop5
-	WORD $0x4e083c00 // mov x0, v0.d[0]
-	MOVD R0, ret_Lo+80(FP)
-	WORD $0x4e183c00 // mov x0, v0.d[1]
-	MOVD R0, ret_Hi+88(FP)
-	RET
-
-// func foldComplexProductComplex128NEON(src *byte, bytes int, carry struct{Lo uint64; Hi uint64}, identity struct{Lo uint64; Hi uint64}) struct{Lo uint64; Hi uint64}
-TEXT ·foldComplexProductComplex128NEON(SB), NOSPLIT, $0-64
-	MOVD $constants<>(SB), R19
-	MOVD src+0(FP), R0
-	MOVD carry_Hi+24(FP), R1
-	WORD $0x9e670020 // fmov d0, x1
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD carry_Lo+16(FP), R1
-	WORD $0x9e670021 // fmov d1, x1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4ec03820 // zip1 v0.2d, v1.2d, v0.2d
-	MOVD identity_Hi+40(FP), R1
-	WORD $0x9e670021 // fmov d1, x1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD identity_Lo+32(FP), R1
-	WORD $0x9e670022 // fmov d2, x1
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4ec13841 // zip1 v1.2d, v2.2d, v1.2d
-	WORD $0x4ea11c22 // mov v2.16b, v1.16b
-	WORD $0x4ea11c23 // mov v3.16b, v1.16b
-	WORD $0x4ea11c24 // mov v4.16b, v1.16b
-	WORD $0x4ea11c25 // mov v5.16b, v1.16b
-	WORD $0x4ea11c26 // mov v6.16b, v1.16b
-	WORD $0x4ea11c27 // mov v7.16b, v1.16b
-	WORD $0x4ea11c28 // mov v8.16b, v1.16b
-	MOVD bytes+8(FP), R1
-	B test2
-
-loop1:
-	WORD $0x3dc00009 // ldr q9, [x0]
-	WORD $0x6e02404a // ext v10.16b, v2.16b, v2.16b, #8
-	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
-	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
-	WORD $0x4e69cc4a // fmla v10.2d, v2.2d, v9.2d
-	WORD $0x4eaa1d42 // mov v2.16b, v10.16b
-	WORD $0x3dc00409 // ldr q9, [x0,#16]
-	WORD $0x6e03406a // ext v10.16b, v3.16b, v3.16b, #8
-	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
-	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
-	WORD $0x4e69cc6a // fmla v10.2d, v3.2d, v9.2d
-	WORD $0x4eaa1d43 // mov v3.16b, v10.16b
-	WORD $0x3dc00809 // ldr q9, [x0,#32]
-	WORD $0x6e04408a // ext v10.16b, v4.16b, v4.16b, #8
-	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
-	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
-	WORD $0x4e69cc8a // fmla v10.2d, v4.2d, v9.2d
-	WORD $0x4eaa1d44 // mov v4.16b, v10.16b
-	WORD $0x3dc00c09 // ldr q9, [x0,#48]
-	WORD $0x6e0540aa // ext v10.16b, v5.16b, v5.16b, #8
-	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
-	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
-	WORD $0x4e69ccaa // fmla v10.2d, v5.2d, v9.2d
-	WORD $0x4eaa1d45 // mov v5.16b, v10.16b
-	WORD $0x3dc01009 // ldr q9, [x0,#64]
-	WORD $0x6e0640ca // ext v10.16b, v6.16b, v6.16b, #8
-	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
-	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
-	WORD $0x4e69ccca // fmla v10.2d, v6.2d, v9.2d
-	WORD $0x4eaa1d46 // mov v6.16b, v10.16b
-	WORD $0x3dc01409 // ldr q9, [x0,#80]
-	WORD $0x6e0740ea // ext v10.16b, v7.16b, v7.16b, #8
-	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
-	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
-	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
-	WORD $0x4eaa1d47 // mov v7.16b, v10.16b
-	WORD $0x3dc01809 // ldr q9, [x0,#96]
-	WORD $0x6e08410a // ext v10.16b, v8.16b, v8.16b, #8
-	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
-	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x4eaa1d48 // mov v8.16b, v10.16b
-	WORD $0x3dc01c09 // ldr q9, [x0,#112]
-	WORD $0x6e01402a // ext v10.16b, v1.16b, v1.16b, #8
-	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
-	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
-	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
-	WORD $0x4eaa1d41 // mov v1.16b, v10.16b
-	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
-	ADD $128, R0
-
-test2:
-	SUBS $128, R1
-	BGE loop1
-	ADD $128, R1
-	B test4
-
-loop3:
-	WORD $0x3dc00009 // ldr q9, [x0]
-	WORD $0x6e02404a // ext v10.16b, v2.16b, v2.16b, #8
-	WORD $0x4ec9792b // zip2 v11.2d, v9.2d, v9.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4ec93929 // zip1 v9.2d, v9.2d, v9.2d
-	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1d4a // eor v10.16b, v10.16b, v30.16b
-	WORD $0x4e69cc4a // fmla v10.2d, v2.2d, v9.2d
-	WORD $0x4eaa1d42 // mov v2.16b, v10.16b
-	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $16, R0
-
-test4:
-	SUBS $16, R1
-	BGE loop3
-	ADD $16, R1
-	WORD $0x6e024049 // ext v9.16b, v2.16b, v2.16b, #8
-	WORD $0x4ec3786a // zip2 v10.2d, v3.2d, v3.2d
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4ec33863 // zip1 v3.2d, v3.2d, v3.2d
-	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1d29 // eor v9.16b, v9.16b, v30.16b
-	WORD $0x4e63cc49 // fmla v9.2d, v2.2d, v3.2d
-	WORD $0x6e044082 // ext v2.16b, v4.16b, v4.16b, #8
-	WORD $0x4ec578a3 // zip2 v3.2d, v5.2d, v5.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ec538a3 // zip1 v3.2d, v5.2d, v5.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
-	WORD $0x6e094123 // ext v3.16b, v9.16b, v9.16b, #8
-	WORD $0x4ec27844 // zip2 v4.2d, v2.2d, v2.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
-	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
-	WORD $0x4e62cd23 // fmla v3.2d, v9.2d, v2.2d
-	WORD $0x6e0640c2 // ext v2.16b, v6.16b, v6.16b, #8
-	WORD $0x4ec778e4 // zip2 v4.2d, v7.2d, v7.2d
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4ec738e4 // zip1 v4.2d, v7.2d, v7.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e64ccc2 // fmla v2.2d, v6.2d, v4.2d
-	WORD $0x6e084104 // ext v4.16b, v8.16b, v8.16b, #8
-	WORD $0x4ec17825 // zip2 v5.2d, v1.2d, v1.2d
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD $0x4ec13821 // zip1 v1.2d, v1.2d, v1.2d
-	WORD $0x6e3e1c84 // eor v4.16b, v4.16b, v30.16b
-	WORD $0x4e61cd04 // fmla v4.2d, v8.2d, v1.2d
-	WORD $0x6e024041 // ext v1.16b, v2.16b, v2.16b, #8
-	WORD $0x4ec47885 // zip2 v5.2d, v4.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x4ec43884 // zip1 v4.2d, v4.2d, v4.2d
-	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	WORD $0x6e034062 // ext v2.16b, v3.16b, v3.16b, #8
-	WORD $0x4ec17824 // zip2 v4.2d, v1.2d, v1.2d
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4ec13821 // zip1 v1.2d, v1.2d, v1.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec27843 // zip2 v3.2d, v2.2d, v2.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
-	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x4ea11c20 // mov v0.16b, v1.16b
-	WORD $0x4e083c00 // mov x0, v0.d[0]
-	MOVD R0, ret_Lo+48(FP)
-	WORD $0x4e183c00 // mov x0, v0.d[1]
-	MOVD R0, ret_Hi+56(FP)
-	RET
-
-// func inclusiveComplexProductComplex128NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry struct{Lo uint64; Hi uint64}, identity struct{Lo uint64; Hi uint64}) struct{Lo uint64; Hi uint64}
-TEXT ·inclusiveComplexProductComplex128NEON(SB), NOSPLIT, $0-96
-	MOVD $constants<>(SB), R19
-	MOVD carry_Hi+56(FP), R0
-	WORD $0x9e670000 // fmov d0, x0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD carry_Lo+48(FP), R0
-	WORD $0x9e670001 // fmov d1, x0
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4ec03820 // zip1 v0.2d, v1.2d, v0.2d
-	MOVD identity_Hi+72(FP), R0
-	WORD $0x9e670001 // fmov d1, x0
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD identity_Lo+64(FP), R0
-	WORD $0x9e670002 // fmov d2, x0
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4ec13841 // zip1 v1.2d, v2.2d, v1.2d
-	MOVD heads+16(FP), R0
-	MOVD ahead+32(FP), R0
-	MOVD src+8(FP), R1
-	ADD R0<<0, R1, R0
-	MOVD dst+0(FP), R2
-	MOVD bytes+24(FP), R3
-	MOVD $0, R6
-	MOVD R3, R7
-	AND $-64, R7
-	B test2
-
-loop1:
-	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
-	ADD R6<<0, R1, R16
-	WORD $0xad400a01 // ldp q1, q2, [x16]
-	WORD $0xad411203 // ldp q3, q4, [x16,#32]
-	WORD $0x6e004005 // ext v5.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17826 // zip2 v6.2d, v1.2d, v1.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
-	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
-	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
-	WORD $0x3ca66845 // str q5, [x2,x6]
-	WORD $0x6e014025 // ext v5.16b, v1.16b, v1.16b, #8
-	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
-	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec578a2 // zip2 v2.2d, v5.2d, v5.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4ec538a2 // zip1 v2.2d, v5.2d, v5.2d
-	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	ADD R6<<0, R2, R16
-	WORD $0x3d800601 // str q1, [x16,#16]
-	WORD $0x6e0540a1 // ext v1.16b, v5.16b, v5.16b, #8
-	WORD $0x4ec37862 // zip2 v2.2d, v3.2d, v3.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4ec33862 // zip1 v2.2d, v3.2d, v3.2d
-	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
-	WORD $0x4e62cca1 // fmla v1.2d, v5.2d, v2.2d
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17823 // zip2 v3.2d, v1.2d, v1.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	WORD $0x3d800a02 // str q2, [x16,#32]
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4ec47883 // zip2 v3.2d, v4.2d, v4.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec27843 // zip2 v3.2d, v2.2d, v2.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
-	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x3d800e01 // str q1, [x16,#48]
-	WORD $0x4ea11c20 // mov v0.16b, v1.16b
-	ADD $64, R6
-
-test2:
-	CMP R7, R6
-	BLT loop1
-	B test4
-
-loop3:
-	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
-	WORD $0x3ce66821 // ldr q1, [x1,x6]
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17823 // zip2 v3.2d, v1.2d, v1.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
-	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17824 // zip2 v4.2d, v1.2d, v1.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4ec13821 // zip1 v1.2d, v1.2d, v1.2d
-	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
-	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
-	WORD $0x4ea31c60 // mov v0.16b, v3.16b
-	WORD $0x3ca66842 // str q2, [x2,x6]
-	ADD $16, R6
-
-test4:
-	CMP R3, R6
-	BLT loop3
-	WORD $0x4e083c00 // mov x0, v0.d[0]
-	MOVD R0, ret_Lo+80(FP)
-	WORD $0x4e183c00 // mov x0, v0.d[1]
-	MOVD R0, ret_Hi+88(FP)
-	RET
-
-// func exclusiveComplexProductComplex128NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry struct{Lo uint64; Hi uint64}, identity struct{Lo uint64; Hi uint64}) struct{Lo uint64; Hi uint64}
-TEXT ·exclusiveComplexProductComplex128NEON(SB), NOSPLIT, $0-96
-	MOVD $constants<>(SB), R19
-	MOVD carry_Hi+56(FP), R0
-	WORD $0x9e670000 // fmov d0, x0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD carry_Lo+48(FP), R0
-	WORD $0x9e670001 // fmov d1, x0
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4ec03820 // zip1 v0.2d, v1.2d, v0.2d
-	MOVD identity_Hi+72(FP), R0
-	WORD $0x9e670001 // fmov d1, x0
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD identity_Lo+64(FP), R0
-	WORD $0x9e670002 // fmov d2, x0
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4ec13841 // zip1 v1.2d, v2.2d, v1.2d
-	MOVD heads+16(FP), R0
-	MOVD ahead+32(FP), R0
-	MOVD src+8(FP), R1
-	ADD R0<<0, R1, R0
-	MOVD dst+0(FP), R2
-	MOVD bytes+24(FP), R3
-	MOVD $0, R6
-	MOVD R3, R7
-	AND $-64, R7
-	B test2
-
-loop1:
-	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
-	ADD R6<<0, R1, R16
-	WORD $0xad400a01 // ldp q1, q2, [x16]
-	WORD $0xad411203 // ldp q3, q4, [x16,#32]
-	WORD $0x6e004005 // ext v5.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17826 // zip2 v6.2d, v1.2d, v1.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
-	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
-	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
-	WORD $0x3ca66840 // str q0, [x2,x6]
-	WORD $0x6e014026 // ext v6.16b, v1.16b, v1.16b, #8
-	WORD $0x4ec27847 // zip2 v7.2d, v2.2d, v2.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
-	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD $0x4e62cc26 // fmla v6.2d, v1.2d, v2.2d
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec678c2 // zip2 v2.2d, v6.2d, v6.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4ec638c2 // zip1 v2.2d, v6.2d, v6.2d
-	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	ADD R6<<0, R2, R16
-	WORD $0x3d800605 // str q5, [x16,#16]
-	WORD $0x6e0640c2 // ext v2.16b, v6.16b, v6.16b, #8
-	WORD $0x4ec37865 // zip2 v5.2d, v3.2d, v3.2d
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x4ec33863 // zip1 v3.2d, v3.2d, v3.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e63ccc2 // fmla v2.2d, v6.2d, v3.2d
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec27845 // zip2 v5.2d, v2.2d, v2.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4ec23845 // zip1 v5.2d, v2.2d, v2.2d
-	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
-	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
-	WORD $0x3d800a01 // str q1, [x16,#32]
-	WORD $0x6e024041 // ext v1.16b, v2.16b, v2.16b, #8
-	WORD $0x4ec47885 // zip2 v5.2d, v4.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x4ec43884 // zip1 v4.2d, v4.2d, v4.2d
-	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17824 // zip2 v4.2d, v1.2d, v1.2d
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4ec13821 // zip1 v1.2d, v1.2d, v1.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x3d800e03 // str q3, [x16,#48]
-	WORD $0x4ea21c40 // mov v0.16b, v2.16b
-	ADD $64, R6
-
-test2:
-	CMP R7, R6
-	BLT loop1
-	B test4
-
-loop3:
-	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
-	WORD $0x3ce66821 // ldr q1, [x1,x6]
-	WORD $0x4ea01c02 // mov v2.16b, v0.16b
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17824 // zip2 v4.2d, v1.2d, v1.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4ec13824 // zip1 v4.2d, v1.2d, v1.2d
-	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
-	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17824 // zip2 v4.2d, v1.2d, v1.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4ec13821 // zip1 v1.2d, v1.2d, v1.2d
-	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
-	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
-	WORD $0x4ea31c60 // mov v0.16b, v3.16b
-	WORD $0x3ca66842 // str q2, [x2,x6]
-	ADD $16, R6
-
-test4:
-	CMP R3, R6
-	BLT loop3
-	WORD $0x4e083c00 // mov x0, v0.d[0]
-	MOVD R0, ret_Lo+80(FP)
-	WORD $0x4e183c00 // mov x0, v0.d[1]
-	MOVD R0, ret_Hi+88(FP)
-	RET
-
-// func segmentedComplexProductComplex128NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry struct{Lo uint64; Hi uint64}, identity struct{Lo uint64; Hi uint64}) struct{Lo uint64; Hi uint64}
-TEXT ·segmentedComplexProductComplex128NEON(SB), NOSPLIT, $0-96
-	MOVD $constants<>(SB), R19
-	MOVD carry_Hi+56(FP), R0
-	WORD $0x9e670000 // fmov d0, x0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD carry_Lo+48(FP), R0
-	WORD $0x9e670001 // fmov d1, x0
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	WORD $0x4ec03820 // zip1 v0.2d, v1.2d, v0.2d
-	MOVD identity_Hi+72(FP), R0
-	WORD $0x9e670001 // fmov d1, x0
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD identity_Lo+64(FP), R0
-	WORD $0x9e670002 // fmov d2, x0
-	WORD $0x4e080442 // dup v2.2d, v2.d[0]
-	WORD $0x4ec13841 // zip1 v1.2d, v2.2d, v1.2d
-	MOVD heads+16(FP), R0
-	MOVD ahead+32(FP), R1
-	MOVD src+8(FP), R2
-	ADD R1<<0, R2, R3
-	LSR $4, R1
-	MOVD dst+0(FP), R6
-	MOVD bytes+24(FP), R7
-	MOVD $0, R8
-	MOVD R7, R9
-	AND $-64, R9
-	B test2
-
-loop1:
-	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
-	ADD R8<<0, R2, R16
-	WORD $0xad400a01 // ldp q1, q2, [x16]
-	WORD $0xad411203 // ldp q3, q4, [x16,#32]
-	WORD $0xbd400005 // ldr s5, [x0]
-	WORD $0x6ea5a4bf // umaxp v31.4s, v5.4s, v5.4s
-	WORD $0x9e6603f4 // fmov x20, d31
-	TST R20, R20
-	BNE skip4
-	WORD $0x6e004005 // ext v5.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17826 // zip2 v6.2d, v1.2d, v1.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4ec13826 // zip1 v6.2d, v1.2d, v1.2d
-	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
-	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
-	WORD $0x3ca868c5 // str q5, [x6,x8]
-	WORD $0x6e014025 // ext v5.16b, v1.16b, v1.16b, #8
-	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
-	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec578a2 // zip2 v2.2d, v5.2d, v5.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4ec538a2 // zip1 v2.2d, v5.2d, v5.2d
-	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	ADD R8<<0, R6, R16
-	WORD $0x3d800601 // str q1, [x16,#16]
-	WORD $0x6e0540a1 // ext v1.16b, v5.16b, v5.16b, #8
-	WORD $0x4ec37862 // zip2 v2.2d, v3.2d, v3.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4ec33862 // zip1 v2.2d, v3.2d, v3.2d
-	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
-	WORD $0x4e62cca1 // fmla v1.2d, v5.2d, v2.2d
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17823 // zip2 v3.2d, v1.2d, v1.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	WORD $0x3d800a02 // str q2, [x16,#32]
-	WORD $0x6e014022 // ext v2.16b, v1.16b, v1.16b, #8
-	WORD $0x4ec47883 // zip2 v3.2d, v4.2d, v4.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	WORD $0x6e004001 // ext v1.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec27843 // zip2 v3.2d, v2.2d, v2.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4ec23842 // zip1 v2.2d, v2.2d, v2.2d
-	WORD $0x6e3e1c21 // eor v1.16b, v1.16b, v30.16b
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x3d800e01 // str q1, [x16,#48]
-	WORD $0x4ea11c20 // mov v0.16b, v1.16b
-	ADD $4, R0
-	B join3
-
-skip4:
-	WORD $0x4d40c005 // ld1r {v5.16b}, [x0]
-	WORD $0x3dc0027f // ldr q31, [x19]
-	WORD $0x4e1f00a5 // tbl v5.16b, {v5.16b}, v31.16b
-	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
-	ADD $1, R0
-	WORD $0x3dc00266 // ldr q6, [x19]
-	WORD $0x6ee68ca5 // cmeq v5.2d, v5.2d, v6.2d
-	WORD $0x6e004006 // ext v6.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17827 // zip2 v7.2d, v1.2d, v1.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x4ec13827 // zip1 v7.2d, v1.2d, v1.2d
-	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1cc6 // eor v6.16b, v6.16b, v30.16b
-	WORD $0x4e67cc06 // fmla v6.2d, v0.2d, v7.2d
-	WORD $0x6ea51cc1 // bit v1.16b, v6.16b, v5.16b
-	WORD $0x4ea11c20 // mov v0.16b, v1.16b
-	WORD $0x3ca868c1 // str q1, [x6,x8]
-	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
-	WORD $0x3dc0027f // ldr q31, [x19]
-	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
-	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
-	ADD $1, R0
-	WORD $0x3dc00265 // ldr q5, [x19]
-	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
-	WORD $0x6e004005 // ext v5.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4ec23846 // zip1 v6.2d, v2.2d, v2.2d
-	WORD $0x6e3e1ca5 // eor v5.16b, v5.16b, v30.16b
-	WORD $0x4e66cc05 // fmla v5.2d, v0.2d, v6.2d
-	WORD $0x6e621ca1 // bsl v1.16b, v5.16b, v2.16b
-	WORD $0x4ea11c20 // mov v0.16b, v1.16b
-	ADD R8<<0, R6, R16
-	WORD $0x3d800601 // str q1, [x16,#16]
-	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
-	WORD $0x3dc0027f // ldr q31, [x19]
-	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
-	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
-	ADD $1, R0
-	WORD $0x3dc00262 // ldr q2, [x19]
-	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec37865 // zip2 v5.2d, v3.2d, v3.2d
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x4ec33865 // zip1 v5.2d, v3.2d, v3.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e65cc02 // fmla v2.2d, v0.2d, v5.2d
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c20 // mov v0.16b, v1.16b
-	WORD $0x3d800a01 // str q1, [x16,#32]
-	WORD $0x4d40c001 // ld1r {v1.16b}, [x0]
-	WORD $0x3dc0027f // ldr q31, [x19]
-	WORD $0x4e1f0021 // tbl v1.16b, {v1.16b}, v31.16b
-	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
-	ADD $1, R0
-	WORD $0x3dc00262 // ldr q2, [x19]
-	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec47883 // zip2 v3.2d, v4.2d, v4.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ec43883 // zip1 v3.2d, v4.2d, v4.2d
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	WORD $0x4ea11c20 // mov v0.16b, v1.16b
-	WORD $0x3d800e01 // str q1, [x16,#48]
-
-join3:
-	ADD $64, R8
-
-test2:
-	CMP R9, R8
-	BLT loop1
-	B test6
-
-loop5:
-	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
-	WORD $0x3ce86841 // ldr q1, [x2,x8]
-	WORD $0x4d40c002 // ld1r {v2.16b}, [x0]
-	WORD $0x3dc0027f // ldr q31, [x19]
-	WORD $0x4e1f0042 // tbl v2.16b, {v2.16b}, v31.16b
-	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
-	ADD $1, R0
-	WORD $0x6ea2a45f // umaxp v31.4s, v2.4s, v2.4s
-	WORD $0x9e6603f4 // fmov x20, d31
-	TST R20, R20
-	BNE skip8
-	WORD $0x6e004002 // ext v2.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17823 // zip2 v3.2d, v1.2d, v1.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
-	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1c42 // eor v2.16b, v2.16b, v30.16b
-	WORD $0x4e63cc02 // fmla v2.2d, v0.2d, v3.2d
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17824 // zip2 v4.2d, v1.2d, v1.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4ec13821 // zip1 v1.2d, v1.2d, v1.2d
-	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
-	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
-	WORD $0x4ea31c60 // mov v0.16b, v3.16b
-	WORD $0x4ea21c41 // mov v1.16b, v2.16b
-	B join7
-
-skip8:
-	WORD $0x3dc00263 // ldr q3, [x19]
-	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
-	WORD $0x6e004003 // ext v3.16b, v0.16b, v0.16b, #8
-	WORD $0x4ec17824 // zip2 v4.2d, v1.2d, v1.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4ec13824 // zip1 v4.2d, v1.2d, v1.2d
-	WORD $0x3dc01a7e // ldr q30, [x19,#96]
-	WORD $0x6e3e1c63 // eor v3.16b, v3.16b, v30.16b
-	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
-	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
 	WORD $0x4ea11c20 // mov v0.16b, v1.16b
 
 join7:
@@ -16424,7 +15784,7 @@ loop1:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -16534,7 +15894,7 @@ loop5:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -16622,7 +15982,7 @@ loop1:
 	WORD $0x4eab6d8b // smin v11.4s, v12.4s, v11.4s
 	WORD $0x4eaa6d6a // smin v10.4s, v11.4s, v10.4s
 	WORD $0x4ea0354a // cmgt v10.4s, v10.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1d5f // and v31.16b, v10.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e2 // fmov w2, s31
@@ -16736,7 +16096,7 @@ test2:
 loop4:
 	WORD $0x3dc00002 // ldr q2, [x0]
 	WORD $0x4ea03443 // cmgt v3.4s, v2.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1c7f // and v31.16b, v3.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e2 // fmov w2, s31
@@ -16814,7 +16174,7 @@ loop1:
 	WORD $0x4ea46ca7 // smin v7.4s, v5.4s, v4.4s
 	WORD $0x4ea66ce6 // smin v6.4s, v7.4s, v6.4s
 	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e8 // fmov w8, s31
@@ -16957,7 +16317,7 @@ loop4:
 	WORD $0x3ce66822 // ldr q2, [x1,x6]
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea03444 // cmgt v4.4s, v2.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1c9f // and v31.16b, v4.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e7 // fmov w7, s31
@@ -17044,7 +16404,7 @@ loop1:
 	WORD $0x4ea46ca7 // smin v7.4s, v5.4s, v4.4s
 	WORD $0x4ea66ce6 // smin v6.4s, v7.4s, v6.4s
 	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e8 // fmov w8, s31
@@ -17192,7 +16552,7 @@ loop4:
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x4ea03445 // cmgt v5.4s, v2.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e7 // fmov w7, s31
@@ -17286,7 +16646,7 @@ loop1:
 	WORD $0x4ea46ca7 // smin v7.4s, v5.4s, v4.4s
 	WORD $0x4ea66ce6 // smin v6.4s, v7.4s, v6.4s
 	WORD $0x4ea034c6 // cmgt v6.4s, v6.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603ea // fmov w10, s31
@@ -17422,7 +16782,7 @@ skip5:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -17572,7 +16932,7 @@ loop6:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -17582,7 +16942,7 @@ loop6:
 	BNE skip9
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea03444 // cmgt v4.4s, v2.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1c9f // and v31.16b, v4.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e9 // fmov w9, s31
@@ -17711,7 +17071,7 @@ loop1:
 	WORD $0x4eea352b // cmgt v11.2d, v9.2d, v10.2d
 	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
 	WORD $0x4ee03529 // cmgt v9.2d, v9.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1d3f // and v31.16b, v9.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e2 // fmov w2, s31
@@ -17813,7 +17173,7 @@ test2:
 loop4:
 	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1c5f // and v31.16b, v2.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e2 // fmov w2, s31
@@ -17890,7 +17250,7 @@ loop1:
 	WORD $0x4ee634a7 // cmgt v7.2d, v5.2d, v6.2d
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
 	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e8 // fmov w8, s31
@@ -17985,7 +17345,7 @@ loop4:
 	WORD $0x3ce66821 // ldr q1, [x1,x6]
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ee03423 // cmgt v3.2d, v1.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1c7f // and v31.16b, v3.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e7 // fmov w7, s31
@@ -18071,7 +17431,7 @@ loop1:
 	WORD $0x4ee634a7 // cmgt v7.2d, v5.2d, v6.2d
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
 	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e8 // fmov w8, s31
@@ -18167,7 +17527,7 @@ loop4:
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ee03423 // cmgt v3.2d, v1.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1c7f // and v31.16b, v3.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e7 // fmov w7, s31
@@ -18259,7 +17619,7 @@ loop1:
 	WORD $0x4ee634a7 // cmgt v7.2d, v5.2d, v6.2d
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
 	WORD $0x4ee034a5 // cmgt v5.2d, v5.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603ea // fmov w10, s31
@@ -18450,7 +17810,7 @@ loop6:
 	BNE skip9
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ee03423 // cmgt v3.2d, v1.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1c7f // and v31.16b, v3.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e9 // fmov w9, s31
@@ -18537,7 +17897,7 @@ loop1:
 	WORD $0x6eab6d8b // umin v11.4s, v12.4s, v11.4s
 	WORD $0x6eaa6d6a // umin v10.4s, v11.4s, v10.4s
 	WORD $0x6ea0354a // cmhi v10.4s, v10.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1d5f // and v31.16b, v10.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e2 // fmov w2, s31
@@ -18651,7 +18011,7 @@ test2:
 loop4:
 	WORD $0x3dc00002 // ldr q2, [x0]
 	WORD $0x6ea03443 // cmhi v3.4s, v2.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1c7f // and v31.16b, v3.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e2 // fmov w2, s31
@@ -18729,7 +18089,7 @@ loop1:
 	WORD $0x6ea46ca7 // umin v7.4s, v5.4s, v4.4s
 	WORD $0x6ea66ce6 // umin v6.4s, v7.4s, v6.4s
 	WORD $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e8 // fmov w8, s31
@@ -18872,7 +18232,7 @@ loop4:
 	WORD $0x3ce66822 // ldr q2, [x1,x6]
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x6ea03444 // cmhi v4.4s, v2.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1c9f // and v31.16b, v4.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e7 // fmov w7, s31
@@ -18959,7 +18319,7 @@ loop1:
 	WORD $0x6ea46ca7 // umin v7.4s, v5.4s, v4.4s
 	WORD $0x6ea66ce6 // umin v6.4s, v7.4s, v6.4s
 	WORD $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e8 // fmov w8, s31
@@ -19107,7 +18467,7 @@ loop4:
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x6ea03445 // cmhi v5.4s, v2.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e7 // fmov w7, s31
@@ -19201,7 +18561,7 @@ loop1:
 	WORD $0x6ea46ca7 // umin v7.4s, v5.4s, v4.4s
 	WORD $0x6ea66ce6 // umin v6.4s, v7.4s, v6.4s
 	WORD $0x6ea034c6 // cmhi v6.4s, v6.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603ea // fmov w10, s31
@@ -19337,7 +18697,7 @@ skip5:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -19487,7 +18847,7 @@ loop6:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -19497,7 +18857,7 @@ loop6:
 	BNE skip9
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x6ea03444 // cmhi v4.4s, v2.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1c9f // and v31.16b, v4.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e9 // fmov w9, s31
@@ -19626,7 +18986,7 @@ loop1:
 	WORD $0x6eea352b // cmhi v11.2d, v9.2d, v10.2d
 	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
 	WORD $0x6ee03529 // cmhi v9.2d, v9.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1d3f // and v31.16b, v9.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e2 // fmov w2, s31
@@ -19728,7 +19088,7 @@ test2:
 loop4:
 	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x6ee03422 // cmhi v2.2d, v1.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1c5f // and v31.16b, v2.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e2 // fmov w2, s31
@@ -19805,7 +19165,7 @@ loop1:
 	WORD $0x6ee634a7 // cmhi v7.2d, v5.2d, v6.2d
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
 	WORD $0x6ee034a5 // cmhi v5.2d, v5.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e8 // fmov w8, s31
@@ -19900,7 +19260,7 @@ loop4:
 	WORD $0x3ce66821 // ldr q1, [x1,x6]
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x6ee03423 // cmhi v3.2d, v1.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1c7f // and v31.16b, v3.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e7 // fmov w7, s31
@@ -19986,7 +19346,7 @@ loop1:
 	WORD $0x6ee634a7 // cmhi v7.2d, v5.2d, v6.2d
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
 	WORD $0x6ee034a5 // cmhi v5.2d, v5.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e8 // fmov w8, s31
@@ -20082,7 +19442,7 @@ loop4:
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x6ee03423 // cmhi v3.2d, v1.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1c7f // and v31.16b, v3.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e7 // fmov w7, s31
@@ -20174,7 +19534,7 @@ loop1:
 	WORD $0x6ee634a7 // cmhi v7.2d, v5.2d, v6.2d
 	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
 	WORD $0x6ee034a5 // cmhi v5.2d, v5.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603ea // fmov w10, s31
@@ -20365,7 +19725,7 @@ loop6:
 	BNE skip9
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x6ee03423 // cmhi v3.2d, v1.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1c7f // and v31.16b, v3.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e9 // fmov w9, s31
@@ -20452,7 +19812,7 @@ loop1:
 	WORD $0x4eabc58b // fminnm v11.4s, v12.4s, v11.4s
 	WORD $0x4eaac56a // fminnm v10.4s, v11.4s, v10.4s
 	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1d5f // and v31.16b, v10.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e2 // fmov w2, s31
@@ -20566,7 +19926,7 @@ test2:
 loop4:
 	WORD $0x3dc00002 // ldr q2, [x0]
 	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1c7f // and v31.16b, v3.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e2 // fmov w2, s31
@@ -20644,7 +20004,7 @@ loop1:
 	WORD $0x4ea4c4a7 // fminnm v7.4s, v5.4s, v4.4s
 	WORD $0x4ea6c4e6 // fminnm v6.4s, v7.4s, v6.4s
 	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e8 // fmov w8, s31
@@ -20787,7 +20147,7 @@ loop4:
 	WORD $0x3ce66822 // ldr q2, [x1,x6]
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1c9f // and v31.16b, v4.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e7 // fmov w7, s31
@@ -20874,7 +20234,7 @@ loop1:
 	WORD $0x4ea4c4a7 // fminnm v7.4s, v5.4s, v4.4s
 	WORD $0x4ea6c4e6 // fminnm v6.4s, v7.4s, v6.4s
 	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e8 // fmov w8, s31
@@ -21022,7 +20382,7 @@ loop4:
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x4ea01c04 // mov v4.16b, v0.16b
 	WORD $0x6ea0e445 // fcmgt v5.4s, v2.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e7 // fmov w7, s31
@@ -21116,7 +20476,7 @@ loop1:
 	WORD $0x4ea4c4a7 // fminnm v7.4s, v5.4s, v4.4s
 	WORD $0x4ea6c4e6 // fminnm v6.4s, v7.4s, v6.4s
 	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1cdf // and v31.16b, v6.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603ea // fmov w10, s31
@@ -21252,7 +20612,7 @@ skip5:
 
 skip4:
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -21402,7 +20762,7 @@ loop6:
 	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
 	WORD $0x3ce86842 // ldr q2, [x2,x8]
 	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
+	WORD $0x3dc00e7e // ldr q30, [x19,#48]
 	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
 	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
 	ADD $2, R0
@@ -21412,7 +20772,7 @@ loop6:
 	BNE skip9
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
-	WORD $0x3dc01e7e // ldr q30, [x19,#112]
+	WORD $0x3dc0167e // ldr q30, [x19,#80]
 	WORD $0x4e3e1c9f // and v31.16b, v4.16b, v30.16b
 	WORD $0x4eb1bbff // addv s31, v31.4s
 	WORD $0x1e2603e9 // fmov w9, s31
@@ -21534,7 +20894,7 @@ loop1:
 	WORD $0x4eeac56a // fminnm v10.2d, v11.2d, v10.2d
 	WORD $0x4ee9c549 // fminnm v9.2d, v10.2d, v9.2d
 	WORD $0x6ee0e529 // fcmgt v9.2d, v9.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1d3f // and v31.16b, v9.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e2 // fmov w2, s31
@@ -21636,7 +20996,7 @@ test2:
 loop4:
 	WORD $0x3dc00001 // ldr q1, [x0]
 	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1c5f // and v31.16b, v2.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e2 // fmov w2, s31
@@ -21710,7 +21070,7 @@ loop1:
 	WORD $0x4ee3c486 // fminnm v6.2d, v4.2d, v3.2d
 	WORD $0x4ee5c4c5 // fminnm v5.2d, v6.2d, v5.2d
 	WORD $0x6ee0e4a5 // fcmgt v5.2d, v5.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e8 // fmov w8, s31
@@ -21805,7 +21165,7 @@ loop4:
 	WORD $0x3ce66821 // ldr q1, [x1,x6]
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1c7f // and v31.16b, v3.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e7 // fmov w7, s31
@@ -21888,7 +21248,7 @@ loop1:
 	WORD $0x4ee3c486 // fminnm v6.2d, v4.2d, v3.2d
 	WORD $0x4ee5c4c5 // fminnm v5.2d, v6.2d, v5.2d
 	WORD $0x6ee0e4a5 // fcmgt v5.2d, v5.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e8 // fmov w8, s31
@@ -21984,7 +21344,7 @@ loop4:
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x4ea01c03 // mov v3.16b, v0.16b
 	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1c7f // and v31.16b, v3.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e7 // fmov w7, s31
@@ -22073,7 +21433,7 @@ loop1:
 	WORD $0x4ee3c486 // fminnm v6.2d, v4.2d, v3.2d
 	WORD $0x4ee5c4c5 // fminnm v5.2d, v6.2d, v5.2d
 	WORD $0x6ee0e4a5 // fcmgt v5.2d, v5.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1cbf // and v31.16b, v5.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603ea // fmov w10, s31
@@ -22264,7 +21624,7 @@ loop6:
 	BNE skip9
 	WORD $0x4ea01c02 // mov v2.16b, v0.16b
 	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
-	WORD $0x3dc0227e // ldr q30, [x19,#128]
+	WORD $0x3dc01a7e // ldr q30, [x19,#96]
 	WORD $0x4e3e1c7f // and v31.16b, v3.16b, v30.16b
 	WORD $0x5ef1bbff // addp d31, v31.2d
 	WORD $0x1e2603e9 // fmov w9, s31
@@ -22319,786 +21679,6 @@ join8:
 test7:
 	CMP R7, R8
 	BLT loop6
-	WORD $0x4e083c00 // mov x0, v0.d[0]
-	MOVD R0, ret_Lo+80(FP)
-	WORD $0x4e183c00 // mov x0, v0.d[1]
-	MOVD R0, ret_Hi+88(FP)
-	RET
-
-// func foldAffineInt32NEON(src *byte, bytes int, carry struct{Lo uint64; Hi uint64}, identity struct{Lo uint64; Hi uint64}) struct{Lo uint64; Hi uint64}
-TEXT ·foldAffineInt32NEON(SB), NOSPLIT, $0-64
-	MOVD $constants<>(SB), R19
-	MOVD src+0(FP), R0
-	MOVD carry_Lo+16(FP), R1
-	WORD $0x9e670020 // fmov d0, x1
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD identity_Lo+32(FP), R1
-	WORD $0x9e670021 // fmov d1, x1
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD bytes+8(FP), R1
-	B test2
-
-loop1:
-	WORD $0xad400c02 // ldp q2, q3, [x0]
-	WORD $0xad411404 // ldp q4, q5, [x0,#32]
-	WORD $0xad421c06 // ldp q6, q7, [x0,#64]
-	WORD $0xad432408 // ldp q8, q9, [x0,#96]
-	WORD $0x4ec3384a // zip1 v10.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29d42 // mul v2.4s, v10.4s, v2.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4ec53883 // zip1 v3.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c85 // and v5.16b, v4.16b, v31.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x4ec738c3 // zip1 v3.2d, v6.2d, v7.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c85 // and v5.16b, v4.16b, v31.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x4ea58463 // add v3.4s, v3.4s, v5.4s
-	WORD $0x4ec93904 // zip1 v4.2d, v8.2d, v9.2d
-	WORD $0x4ec97905 // zip2 v5.2d, v8.2d, v9.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1ca6 // and v6.16b, v5.16b, v31.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ea39ca3 // mul v3.4s, v5.4s, v3.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c44 // and v4.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29c62 // mul v2.4s, v3.4s, v2.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	WORD $0xf9882000 // prfm pldl1keep, [x0,#4160]
-	ADD $128, R0
-
-test2:
-	SUBS $128, R1
-	BGE loop1
-	ADD $128, R1
-	B test4
-
-loop3:
-	WORD $0x3dc00002 // ldr q2, [x0]
-	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c44 // and v4.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29c62 // mul v2.4s, v3.4s, v2.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0xf9880000 // prfm pldl1keep, [x0,#4096]
-	ADD $16, R0
-
-test4:
-	SUBS $16, R1
-	BGE loop3
-	ADD $16, R1
-	WORD $0x4e083c00 // mov x0, v0.d[0]
-	MOVD R0, ret_Lo+48(FP)
-	WORD $0x4e183c00 // mov x0, v0.d[1]
-	MOVD R0, ret_Hi+56(FP)
-	RET
-
-// func inclusiveAffineInt32NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry struct{Lo uint64; Hi uint64}, identity struct{Lo uint64; Hi uint64}) struct{Lo uint64; Hi uint64}
-TEXT ·inclusiveAffineInt32NEON(SB), NOSPLIT, $0-96
-	MOVD $constants<>(SB), R19
-	MOVD carry_Lo+48(FP), R0
-	WORD $0x9e670000 // fmov d0, x0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD identity_Lo+64(FP), R0
-	WORD $0x9e670001 // fmov d1, x0
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD heads+16(FP), R0
-	MOVD ahead+32(FP), R0
-	MOVD src+8(FP), R1
-	ADD R0<<0, R1, R0
-	MOVD dst+0(FP), R2
-	MOVD bytes+24(FP), R3
-	MOVD $0, R6
-	WORD $0x4ea11c22 // mov v2.16b, v1.16b
-	MOVD R3, R7
-	AND $-128, R7
-	B test2
-
-loop1:
-	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
-	ADD R6<<0, R1, R16
-	WORD $0xad401203 // ldp q3, q4, [x16]
-	WORD $0xad411a05 // ldp q5, q6, [x16,#32]
-	ADD R6<<0, R0, R16
-	WORD $0xf9802200 // prfm pldl1keep, [x16,#64]
-	ADD R6<<0, R1, R16
-	WORD $0xad422207 // ldp q7, q8, [x16,#64]
-	WORD $0xad432a09 // ldp q9, q10, [x16,#96]
-	WORD $0x6e034042 // ext v2.16b, v2.16b, v3.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c6b // and v11.16b, v3.16b, v31.16b
-	WORD $0x4e83286c // trn1 v12.4s, v3.4s, v3.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4eab844b // add v11.4s, v2.4s, v11.4s
-	WORD $0x6e044062 // ext v2.16b, v3.16b, v4.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c83 // and v3.16b, v4.16b, v31.16b
-	WORD $0x4e84288c // trn1 v12.4s, v4.4s, v4.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
-	WORD $0x6e054082 // ext v2.16b, v4.16b, v5.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1ca4 // and v4.16b, v5.16b, v31.16b
-	WORD $0x4e8528ac // trn1 v12.4s, v5.4s, v5.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	WORD $0x6e0640a2 // ext v2.16b, v5.16b, v6.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1cc5 // and v5.16b, v6.16b, v31.16b
-	WORD $0x4e8628cc // trn1 v12.4s, v6.4s, v6.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea58445 // add v5.4s, v2.4s, v5.4s
-	WORD $0x6e0740c2 // ext v2.16b, v6.16b, v7.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1ce6 // and v6.16b, v7.16b, v31.16b
-	WORD $0x4e8728ec // trn1 v12.4s, v7.4s, v7.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea68446 // add v6.4s, v2.4s, v6.4s
-	WORD $0x6e0840e2 // ext v2.16b, v7.16b, v8.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1d07 // and v7.16b, v8.16b, v31.16b
-	WORD $0x4e88290c // trn1 v12.4s, v8.4s, v8.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
-	WORD $0x6e094102 // ext v2.16b, v8.16b, v9.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1d28 // and v8.16b, v9.16b, v31.16b
-	WORD $0x4e89292c // trn1 v12.4s, v9.4s, v9.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea88448 // add v8.4s, v2.4s, v8.4s
-	WORD $0x6e0a4122 // ext v2.16b, v9.16b, v10.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1d49 // and v9.16b, v10.16b, v31.16b
-	WORD $0x4e8a294c // trn1 v12.4s, v10.4s, v10.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea98449 // add v9.4s, v2.4s, v9.4s
-	WORD $0x4eaa1d42 // mov v2.16b, v10.16b
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1d6a // and v10.16b, v11.16b, v31.16b
-	WORD $0x4e8b296c // trn1 v12.4s, v11.4s, v11.4s
-	WORD $0x4eac9c0c // mul v12.4s, v0.4s, v12.4s
-	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
-	WORD $0x3ca6684a // str q10, [x2,x6]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c6a // and v10.16b, v3.16b, v31.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ea39d63 // mul v3.4s, v11.4s, v3.4s
-	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c6a // and v10.16b, v3.16b, v31.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ea39c00 // mul v0.4s, v0.4s, v3.4s
-	WORD $0x4eaa8400 // add v0.4s, v0.4s, v10.4s
-	ADD R6<<0, R2, R16
-	WORD $0x3d800600 // str q0, [x16,#16]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c83 // and v3.16b, v4.16b, v31.16b
-	WORD $0x4e84288a // trn1 v10.4s, v4.4s, v4.4s
-	WORD $0x4eaa9c0a // mul v10.4s, v0.4s, v10.4s
-	WORD $0x4ea38543 // add v3.4s, v10.4s, v3.4s
-	WORD $0x3d800a03 // str q3, [x16,#32]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1ca3 // and v3.16b, v5.16b, v31.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ea39c00 // mul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x3d800e00 // str q0, [x16,#48]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1cc3 // and v3.16b, v6.16b, v31.16b
-	WORD $0x4e8628c4 // trn1 v4.4s, v6.4s, v6.4s
-	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x3d801203 // str q3, [x16,#64]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1ce3 // and v3.16b, v7.16b, v31.16b
-	WORD $0x4e8728e4 // trn1 v4.4s, v7.4s, v7.4s
-	WORD $0x4ea49cc4 // mul v4.4s, v6.4s, v4.4s
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ea39c00 // mul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x3d801600 // str q0, [x16,#80]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1d03 // and v3.16b, v8.16b, v31.16b
-	WORD $0x4e882904 // trn1 v4.4s, v8.4s, v8.4s
-	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x3d801a03 // str q3, [x16,#96]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1d23 // and v3.16b, v9.16b, v31.16b
-	WORD $0x4e892924 // trn1 v4.4s, v9.4s, v9.4s
-	WORD $0x4ea49d04 // mul v4.4s, v8.4s, v4.4s
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ea39c00 // mul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x3d801e00 // str q0, [x16,#112]
-	ADD $128, R6
-
-test2:
-	CMP R7, R6
-	BLT loop1
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
-	B test4
-
-loop3:
-	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
-	WORD $0x3ce66822 // ldr q2, [x1,x6]
-	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c44 // and v4.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29c62 // mul v2.4s, v3.4s, v2.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
-	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
-	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c44 // and v4.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x3ca66843 // str q3, [x2,x6]
-	ADD $16, R6
-
-test4:
-	CMP R3, R6
-	BLT loop3
-	WORD $0x4e083c00 // mov x0, v0.d[0]
-	MOVD R0, ret_Lo+80(FP)
-	WORD $0x4e183c00 // mov x0, v0.d[1]
-	MOVD R0, ret_Hi+88(FP)
-	RET
-
-// func exclusiveAffineInt32NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry struct{Lo uint64; Hi uint64}, identity struct{Lo uint64; Hi uint64}) struct{Lo uint64; Hi uint64}
-TEXT ·exclusiveAffineInt32NEON(SB), NOSPLIT, $0-96
-	MOVD $constants<>(SB), R19
-	MOVD carry_Lo+48(FP), R0
-	WORD $0x9e670000 // fmov d0, x0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD identity_Lo+64(FP), R0
-	WORD $0x9e670001 // fmov d1, x0
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD heads+16(FP), R0
-	MOVD ahead+32(FP), R0
-	MOVD src+8(FP), R1
-	ADD R0<<0, R1, R0
-	MOVD dst+0(FP), R2
-	MOVD bytes+24(FP), R3
-	MOVD $0, R6
-	WORD $0x4ea11c22 // mov v2.16b, v1.16b
-	MOVD R3, R7
-	AND $-128, R7
-	B test2
-
-loop1:
-	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
-	ADD R6<<0, R1, R16
-	WORD $0xad401203 // ldp q3, q4, [x16]
-	WORD $0xad411a05 // ldp q5, q6, [x16,#32]
-	ADD R6<<0, R0, R16
-	WORD $0xf9802200 // prfm pldl1keep, [x16,#64]
-	ADD R6<<0, R1, R16
-	WORD $0xad422207 // ldp q7, q8, [x16,#64]
-	WORD $0xad432a09 // ldp q9, q10, [x16,#96]
-	WORD $0x6e034042 // ext v2.16b, v2.16b, v3.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c6b // and v11.16b, v3.16b, v31.16b
-	WORD $0x4e83286c // trn1 v12.4s, v3.4s, v3.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4eab844b // add v11.4s, v2.4s, v11.4s
-	WORD $0x6e044062 // ext v2.16b, v3.16b, v4.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c83 // and v3.16b, v4.16b, v31.16b
-	WORD $0x4e84288c // trn1 v12.4s, v4.4s, v4.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea38443 // add v3.4s, v2.4s, v3.4s
-	WORD $0x6e054082 // ext v2.16b, v4.16b, v5.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1ca4 // and v4.16b, v5.16b, v31.16b
-	WORD $0x4e8528ac // trn1 v12.4s, v5.4s, v5.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea48444 // add v4.4s, v2.4s, v4.4s
-	WORD $0x6e0640a2 // ext v2.16b, v5.16b, v6.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1cc5 // and v5.16b, v6.16b, v31.16b
-	WORD $0x4e8628cc // trn1 v12.4s, v6.4s, v6.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea58445 // add v5.4s, v2.4s, v5.4s
-	WORD $0x6e0740c2 // ext v2.16b, v6.16b, v7.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1ce6 // and v6.16b, v7.16b, v31.16b
-	WORD $0x4e8728ec // trn1 v12.4s, v7.4s, v7.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea68446 // add v6.4s, v2.4s, v6.4s
-	WORD $0x6e0840e2 // ext v2.16b, v7.16b, v8.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1d07 // and v7.16b, v8.16b, v31.16b
-	WORD $0x4e88290c // trn1 v12.4s, v8.4s, v8.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea78447 // add v7.4s, v2.4s, v7.4s
-	WORD $0x6e094102 // ext v2.16b, v8.16b, v9.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1d28 // and v8.16b, v9.16b, v31.16b
-	WORD $0x4e89292c // trn1 v12.4s, v9.4s, v9.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea88448 // add v8.4s, v2.4s, v8.4s
-	WORD $0x6e0a4122 // ext v2.16b, v9.16b, v10.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1d49 // and v9.16b, v10.16b, v31.16b
-	WORD $0x4e8a294c // trn1 v12.4s, v10.4s, v10.4s
-	WORD $0x4eac9c42 // mul v2.4s, v2.4s, v12.4s
-	WORD $0x4ea98449 // add v9.4s, v2.4s, v9.4s
-	WORD $0x4eaa1d42 // mov v2.16b, v10.16b
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1d6a // and v10.16b, v11.16b, v31.16b
-	WORD $0x4e8b296c // trn1 v12.4s, v11.4s, v11.4s
-	WORD $0x4eac9c0c // mul v12.4s, v0.4s, v12.4s
-	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
-	WORD $0x6e0a400c // ext v12.16b, v0.16b, v10.16b, #8
-	WORD $0x3ca6684c // str q12, [x2,x6]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c6c // and v12.16b, v3.16b, v31.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ea39d63 // mul v3.4s, v11.4s, v3.4s
-	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c6b // and v11.16b, v3.16b, v31.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ea39c00 // mul v0.4s, v0.4s, v3.4s
-	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
-	WORD $0x6e004143 // ext v3.16b, v10.16b, v0.16b, #8
-	ADD R6<<0, R2, R16
-	WORD $0x3d800603 // str q3, [x16,#16]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c83 // and v3.16b, v4.16b, v31.16b
-	WORD $0x4e84288a // trn1 v10.4s, v4.4s, v4.4s
-	WORD $0x4eaa9c0a // mul v10.4s, v0.4s, v10.4s
-	WORD $0x4ea38543 // add v3.4s, v10.4s, v3.4s
-	WORD $0x6e03400a // ext v10.16b, v0.16b, v3.16b, #8
-	WORD $0x3d800a0a // str q10, [x16,#32]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1caa // and v10.16b, v5.16b, v31.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
-	WORD $0x4eaa8484 // add v4.4s, v4.4s, v10.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c85 // and v5.16b, v4.16b, v31.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
-	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	WORD $0x6e004063 // ext v3.16b, v3.16b, v0.16b, #8
-	WORD $0x3d800e03 // str q3, [x16,#48]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1cc3 // and v3.16b, v6.16b, v31.16b
-	WORD $0x4e8628c4 // trn1 v4.4s, v6.4s, v6.4s
-	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x6e034004 // ext v4.16b, v0.16b, v3.16b, #8
-	WORD $0x3d801204 // str q4, [x16,#64]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1ce4 // and v4.16b, v7.16b, v31.16b
-	WORD $0x4e8728e5 // trn1 v5.4s, v7.4s, v7.4s
-	WORD $0x4ea59cc5 // mul v5.4s, v6.4s, v5.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c85 // and v5.16b, v4.16b, v31.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
-	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	WORD $0x6e004063 // ext v3.16b, v3.16b, v0.16b, #8
-	WORD $0x3d801603 // str q3, [x16,#80]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1d03 // and v3.16b, v8.16b, v31.16b
-	WORD $0x4e882904 // trn1 v4.4s, v8.4s, v8.4s
-	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x6e034004 // ext v4.16b, v0.16b, v3.16b, #8
-	WORD $0x3d801a04 // str q4, [x16,#96]
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1d24 // and v4.16b, v9.16b, v31.16b
-	WORD $0x4e892925 // trn1 v5.4s, v9.4s, v9.4s
-	WORD $0x4ea59d05 // mul v5.4s, v8.4s, v5.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c85 // and v5.16b, v4.16b, v31.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
-	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	WORD $0x6e004063 // ext v3.16b, v3.16b, v0.16b, #8
-	WORD $0x3d801e03 // str q3, [x16,#112]
-	ADD $128, R6
-
-test2:
-	CMP R7, R6
-	BLT loop1
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
-	B test4
-
-loop3:
-	WORD $0xf8a66800 // prfm pldl1keep, [x0,x6]
-	WORD $0x3ce66822 // ldr q2, [x1,x6]
-	WORD $0x4ea01c03 // mov v3.16b, v0.16b
-	WORD $0x6e024024 // ext v4.16b, v1.16b, v2.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c45 // and v5.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29c82 // mul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c44 // and v4.16b, v2.16b, v31.16b
-	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
-	WORD $0x4ea59c05 // mul v5.4s, v0.4s, v5.4s
-	WORD $0x4ea484a4 // add v4.4s, v5.4s, v4.4s
-	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c45 // and v5.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	WORD $0x6e044062 // ext v2.16b, v3.16b, v4.16b, #8
-	WORD $0x3ca66842 // str q2, [x2,x6]
-	ADD $16, R6
-
-test4:
-	CMP R3, R6
-	BLT loop3
-	WORD $0x4e083c00 // mov x0, v0.d[0]
-	MOVD R0, ret_Lo+80(FP)
-	WORD $0x4e183c00 // mov x0, v0.d[1]
-	MOVD R0, ret_Hi+88(FP)
-	RET
-
-// func segmentedAffineInt32NEON(dst *byte, src *byte, heads *byte, bytes int, ahead int, stream bool, carry struct{Lo uint64; Hi uint64}, identity struct{Lo uint64; Hi uint64}) struct{Lo uint64; Hi uint64}
-TEXT ·segmentedAffineInt32NEON(SB), NOSPLIT, $0-96
-	MOVD $constants<>(SB), R19
-	MOVD carry_Lo+48(FP), R0
-	WORD $0x9e670000 // fmov d0, x0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	MOVD identity_Lo+64(FP), R0
-	WORD $0x9e670001 // fmov d1, x0
-	WORD $0x4e080421 // dup v1.2d, v1.d[0]
-	MOVD heads+16(FP), R0
-	MOVD ahead+32(FP), R1
-	MOVD src+8(FP), R2
-	ADD R1<<0, R2, R3
-	LSR $3, R1
-	MOVD dst+0(FP), R6
-	MOVD bytes+24(FP), R7
-	MOVD $0, R8
-	MOVD R7, R9
-	AND $-64, R9
-	B test2
-
-loop1:
-	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
-	ADD R8<<0, R2, R16
-	WORD $0xad400e02 // ldp q2, q3, [x16]
-	WORD $0xad411604 // ldp q4, q5, [x16,#32]
-	WORD $0xfd400006 // ldr d6, [x0]
-	WORD $0x6ea6a4df // umaxp v31.4s, v6.4s, v6.4s
-	WORD $0x9e6603f4 // fmov x20, d31
-	TST R20, R20
-	BNE skip4
-	WORD $0x6e024026 // ext v6.16b, v1.16b, v2.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c47 // and v7.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29cc2 // mul v2.4s, v6.4s, v2.4s
-	WORD $0x4ea78442 // add v2.4s, v2.4s, v7.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c46 // and v6.16b, v2.16b, v31.16b
-	WORD $0x4e822847 // trn1 v7.4s, v2.4s, v2.4s
-	WORD $0x4ea79c07 // mul v7.4s, v0.4s, v7.4s
-	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
-	WORD $0x3ca868c6 // str q6, [x6,x8]
-	WORD $0x6e034026 // ext v6.16b, v1.16b, v3.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c67 // and v7.16b, v3.16b, v31.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ea39cc3 // mul v3.4s, v6.4s, v3.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c66 // and v6.16b, v3.16b, v31.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
-	WORD $0x4e822846 // trn1 v6.4s, v2.4s, v2.4s
-	WORD $0x4ea69c06 // mul v6.4s, v0.4s, v6.4s
-	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
-	ADD R8<<0, R6, R16
-	WORD $0x3d800603 // str q3, [x16,#16]
-	WORD $0x6e044023 // ext v3.16b, v1.16b, v4.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c86 // and v6.16b, v4.16b, v31.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
-	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
-	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x3d800a03 // str q3, [x16,#32]
-	WORD $0x6e054023 // ext v3.16b, v1.16b, v5.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1ca4 // and v4.16b, v5.16b, v31.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c64 // and v4.16b, v3.16b, v31.16b
-	WORD $0x4e832863 // trn1 v3.4s, v3.4s, v3.4s
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x3d800e00 // str q0, [x16,#48]
-	WORD $0x4ec07800 // zip2 v0.2d, v0.2d, v0.2d
-	ADD $8, R0
-	B join3
-
-skip4:
-	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
-	WORD $0x4e1e03e6 // tbl v6.16b, {v31.16b}, v30.16b
-	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
-	ADD $2, R0
-	WORD $0x3dc00267 // ldr q7, [x19]
-	WORD $0x6e024028 // ext v8.16b, v1.16b, v2.16b, #8
-	WORD $0x6ee78cc9 // cmeq v9.2d, v6.2d, v7.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c4a // and v10.16b, v2.16b, v31.16b
-	WORD $0x4e82284b // trn1 v11.4s, v2.4s, v2.4s
-	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x6ea91d02 // bit v2.16b, v8.16b, v9.16b
-	WORD $0x6e0640e8 // ext v8.16b, v7.16b, v6.16b, #8
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x6ee78cc6 // cmeq v6.2d, v6.2d, v7.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c47 // and v7.16b, v2.16b, v31.16b
-	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
-	WORD $0x4ea89c00 // mul v0.4s, v0.4s, v8.4s
-	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
-	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
-	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
-	WORD $0x3ca868c2 // str q2, [x6,x8]
-	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
-	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
-	ADD $2, R0
-	WORD $0x3dc00266 // ldr q6, [x19]
-	WORD $0x6e034027 // ext v7.16b, v1.16b, v3.16b, #8
-	WORD $0x6ee68c48 // cmeq v8.2d, v2.2d, v6.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c69 // and v9.16b, v3.16b, v31.16b
-	WORD $0x4e83286a // trn1 v10.4s, v3.4s, v3.4s
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x6ea81ce3 // bit v3.16b, v7.16b, v8.16b
-	WORD $0x6e0240c7 // ext v7.16b, v6.16b, v2.16b, #8
-	WORD $0x4ea71c42 // orr v2.16b, v2.16b, v7.16b
-	WORD $0x6ee68c42 // cmeq v2.2d, v2.2d, v6.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c66 // and v6.16b, v3.16b, v31.16b
-	WORD $0x4e832867 // trn1 v7.4s, v3.4s, v3.4s
-	WORD $0x4ea79c00 // mul v0.4s, v0.4s, v7.4s
-	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
-	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
-	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
-	ADD R8<<0, R6, R16
-	WORD $0x3d800602 // str q2, [x16,#16]
-	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
-	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
-	ADD $2, R0
-	WORD $0x3dc00263 // ldr q3, [x19]
-	WORD $0x6e044026 // ext v6.16b, v1.16b, v4.16b, #8
-	WORD $0x6ee38c47 // cmeq v7.2d, v2.2d, v3.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c88 // and v8.16b, v4.16b, v31.16b
-	WORD $0x4e842889 // trn1 v9.4s, v4.4s, v4.4s
-	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	WORD $0x6e024066 // ext v6.16b, v3.16b, v2.16b, #8
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c83 // and v3.16b, v4.16b, v31.16b
-	WORD $0x4e842886 // trn1 v6.4s, v4.4s, v4.4s
-	WORD $0x4ea69c00 // mul v0.4s, v0.4s, v6.4s
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
-	WORD $0x3d800a02 // str q2, [x16,#32]
-	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x4e1e03e2 // tbl v2.16b, {v31.16b}, v30.16b
-	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
-	ADD $2, R0
-	WORD $0x3dc00263 // ldr q3, [x19]
-	WORD $0x6e054024 // ext v4.16b, v1.16b, v5.16b, #8
-	WORD $0x6ee38c46 // cmeq v6.2d, v2.2d, v3.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1ca7 // and v7.16b, v5.16b, v31.16b
-	WORD $0x4e8528a8 // trn1 v8.4s, v5.4s, v5.4s
-	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
-	WORD $0x4ea78484 // add v4.4s, v4.4s, v7.4s
-	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
-	WORD $0x6e024065 // ext v5.16b, v3.16b, v2.16b, #8
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD $0x6ee38c42 // cmeq v2.2d, v2.2d, v3.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c83 // and v3.16b, v4.16b, v31.16b
-	WORD $0x4e842885 // trn1 v5.4s, v4.4s, v4.4s
-	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
-	WORD $0x3d800e02 // str q2, [x16,#48]
-
-join3:
-	ADD $64, R8
-
-test2:
-	CMP R9, R8
-	BLT loop1
-	B test6
-
-loop5:
-	WORD $0xf8a86860 // prfm pldl1keep, [x3,x8]
-	WORD $0x3ce86842 // ldr q2, [x2,x8]
-	WORD $0x7d40001f // ldr h31, [x0]
-	WORD $0x3dc0127e // ldr q30, [x19,#64]
-	WORD $0x4e1e03e3 // tbl v3.16b, {v31.16b}, v30.16b
-	WORD $0xf8a16800 // prfm pldl1keep, [x0,x1]
-	ADD $2, R0
-	WORD $0x6ea3a47f // umaxp v31.4s, v3.4s, v3.4s
-	WORD $0x9e6603f4 // fmov x20, d31
-	TST R20, R20
-	BNE skip8
-	WORD $0x6e024023 // ext v3.16b, v1.16b, v2.16b, #8
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c44 // and v4.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29c62 // mul v2.4s, v3.4s, v2.4s
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c43 // and v3.16b, v2.16b, v31.16b
-	WORD $0x4e822844 // trn1 v4.4s, v2.4s, v2.4s
-	WORD $0x4ea49c04 // mul v4.4s, v0.4s, v4.4s
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x4ec27842 // zip2 v2.2d, v2.2d, v2.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c44 // and v4.16b, v2.16b, v31.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea31c62 // mov v2.16b, v3.16b
-	B join7
-
-skip8:
-	WORD $0x3dc00264 // ldr q4, [x19]
-	WORD $0x6e024025 // ext v5.16b, v1.16b, v2.16b, #8
-	WORD $0x6ee48c66 // cmeq v6.2d, v3.2d, v4.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c47 // and v7.16b, v2.16b, v31.16b
-	WORD $0x4e822848 // trn1 v8.4s, v2.4s, v2.4s
-	WORD $0x4ea89ca5 // mul v5.4s, v5.4s, v8.4s
-	WORD $0x4ea784a5 // add v5.4s, v5.4s, v7.4s
-	WORD $0x6ea61ca2 // bit v2.16b, v5.16b, v6.16b
-	WORD $0x6e034085 // ext v5.16b, v4.16b, v3.16b, #8
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x6ee48c63 // cmeq v3.2d, v3.2d, v4.2d
-	WORD $0x3dc0067f // ldr q31, [x19,#16]
-	WORD $0x4e3f1c44 // and v4.16b, v2.16b, v31.16b
-	WORD $0x4e822845 // trn1 v5.4s, v2.4s, v2.4s
-	WORD $0x4ea59c00 // mul v0.4s, v0.4s, v5.4s
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	WORD $0x4ec27840 // zip2 v0.2d, v2.2d, v2.2d
-
-join7:
-	WORD $0x3ca868c2 // str q2, [x6,x8]
-	ADD $16, R8
-
-test6:
-	CMP R7, R8
-	BLT loop5
 	WORD $0x4e083c00 // mov x0, v0.d[0]
 	MOVD R0, ret_Lo+80(FP)
 	WORD $0x4e183c00 // mov x0, v0.d[1]

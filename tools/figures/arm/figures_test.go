@@ -10,8 +10,11 @@ import (
 
 func BenchmarkFigures(b *testing.B) {
 	table.Run(b, "gemm", gemmTable)
-	for _, name := range []string{"fft", "sort", "scan", "fold"} {
-		table.Run(b, name, func(t *table.Table) { pathsTable(t, name) })
+	for _, name := range []string{"fft", "sort"} {
+		table.Run(b, name, func(t *table.Table) { pathsTable(t, name, costsOf(t, name)) })
+	}
+	for _, name := range []string{"scan", "fold"} {
+		table.Run(b, name, func(t *table.Table) { pathsTable(t, name, differences(costsOf(t, name))) })
 	}
 }
 
@@ -51,27 +54,57 @@ func gemmTable(t *table.Table) {
 	}
 }
 
-// pathsTable gives the cycles of NEON over those of the portable path. The calls come in such pairs.
-func pathsTable(t *table.Table, name string) {
+// A cost is the cycles that some elements take on each core.
+type cost struct {
+	label    string
+	elements int
+	cycles   []float64
+}
+
+func costsOf(t *table.Table, name string) []cost {
 	calls := callsOf(t, name)
 	var traces []trace
 	for _, c := range calls {
 		traces = append(traces, c.trace)
 	}
-	taken := cycles(t, traces)
+	var costs []cost
+	for i, taken := range cycles(t, traces) {
+		costs = append(costs, cost{calls[i].label, calls[i].elements, taken})
+	}
+	return costs
+}
+
+// differences returns what the second of each pair of costs adds to the first.
+func differences(costs []cost) []cost {
+	var added []cost
+	for pair := range slices.Chunk(costs, 2) {
+		short, long := pair[0], pair[1]
+		c := cost{label: long.label, elements: long.elements - short.elements}
+		for i := range cores {
+			c.cycles = append(c.cycles, long.cycles[i]-short.cycles[i])
+		}
+		added = append(added, c)
+	}
+	return added
+}
+
+// pathsTable gives the cycles of NEON over those of the portable path. The costs come in such pairs.
+func pathsTable(t *table.Table, name string, costs []cost) {
 	last := len(cores) - 1
 	t.Header(slices.Concat([]string{name}, cores, []string{"cycles an element on " + cores[last] + ": portable", "NEON"})...)
-	for i := 0; i < len(calls); i += 2 {
-		portable, neon := taken[i], taken[i+1]
-		cells := []string{calls[i].label}
-		for j := range cores {
-			cell := fmt.Sprintf("%.2f", neon[j]/portable[j])
-			if 2*neon[j] > portable[j] {
-				cell = "**" + cell + "**"
+	for pair := range slices.Chunk(costs, 2) {
+		portable, neon := pair[0], pair[1]
+		cells := []string{neon.label}
+		for i := range cores {
+			ratio := fmt.Sprintf("%.2f", neon.cycles[i]/portable.cycles[i])
+			if 2*neon.cycles[i] > portable.cycles[i] {
+				ratio = "**" + ratio + "**"
 			}
-			cells = append(cells, cell)
+			cells = append(cells, ratio)
 		}
-		elements := float64(calls[i].elements)
-		t.Row(append(cells, fmt.Sprintf("%.2f", portable[last]/elements), fmt.Sprintf("%.2f", neon[last]/elements))...)
+		for _, c := range pair {
+			cells = append(cells, fmt.Sprintf("%.2f", c.cycles[last]/float64(c.elements)))
+		}
+		t.Row(cells...)
 	}
 }

@@ -55,15 +55,17 @@ func callsOf(t *table.Table, name string) []call {
 	traces, err := readTraces(log)
 	t.Check(err)
 	t.Check(log.Close())
-	if len(traces) != len(lines) {
-		t.Fatalf("qemu traced %d calls of %d", len(traces), len(lines))
+	repeats := len(traces) / len(lines)
+	if repeats == 0 || len(traces)%len(lines) != 0 {
+		t.Fatalf("qemu made %d traces of %d calls", len(traces), len(lines))
 	}
 	calls := make([]call, len(lines))
 	for i, line := range lines {
 		label, count, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		elements, err := strconv.Atoi(count)
 		t.Check(err)
-		calls[i] = call{label, elements, traces[i]}
+		shortest := slices.MinFunc(traces[i*repeats:][:repeats], func(a, b trace) int { return len(a) - len(b) })
+		calls[i] = call{label, elements, shortest}
 	}
 	return calls
 }
@@ -116,9 +118,9 @@ func cycles(t *table.Table, traces []trace) [][]float64 {
 	}
 	all := make([][]float64, len(traces))
 	for _, core := range cores {
-		// A trace holds what a call instruction leads to, so that itself takes one cycle.
+		// A trace holds what a call instruction leads to, so the instruction takes one cycle. Go's maps hash by AES.
 		report := llvm(t, "llvm-mca", source.String(), "-mtriple=aarch64", "-mcpu=neoverse-"+strings.ToLower(core),
-			"-iterations=1", "-call-latency=1", "-all-views=false", "-summary-view")
+			"-mattr=+aes", "-iterations=1", "-call-latency=1", "-all-views=false", "-summary-view")
 		totals := totalCycles.FindAllStringSubmatch(report, -1)
 		if len(totals) != len(traces) {
 			t.Fatalf("llvm-mca modelled %d traces of %d", len(totals), len(traces))

@@ -1,6 +1,9 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // An operator is how to combine two vectors of elements, element by element.
 type operator struct {
@@ -44,12 +47,15 @@ func (t target) operators() (all []operator) {
 			combine: on(n, t.argMin), guard: func(carry, v vec, body func()) { t.skipIfAllGreater(n, carry, v, body) }})
 	}
 	for _, n := range numbers(4, signed) {
-		if !t.multiplies(n) {
-			continue
-		}
-		all = append(all, operator{target: t, name: "Affine", on: n, kinds: n.kinds(true), size: 2 * n.size, combine: on(n, t.compose), ordered: true, slides: t != avx2})
+		all = append(all, operator{target: t, name: "Affine", on: n, kinds: n.kinds(true), size: 2 * n.size, combine: on(n, t.compose), ordered: true, slides: t == avx512})
 	}
-	return all
+	return slices.DeleteFunc(all, operator.losesToPlainGo)
+}
+
+// losesToPlainGo reports whether the operator is better left to the portable path. On
+// Neoverse N1 and N2, NEON multiplies integers too slowly, and one complex number is no gain.
+func (o operator) losesToPlainGo() bool {
+	return o.target == neon && (o.name == "Affine" || o.name == "ComplexProduct" && o.size == o.bytes)
 }
 
 func (t target) sum(n number) operator {

@@ -38,15 +38,18 @@ func begin() {}
 //go:noinline
 func end() {}
 
-// trace has a call traced, after one that fills the pools. prepare runs before each.
+// trace has a call traced several times, since the first fills the pools and the
+// scheduler may break into any. prepare runs before each.
 func trace(label string, elements int, prepare, call func()) {
-	prepare()
-	call()
-	prepare()
+	const repeats = 3
 	fmt.Printf("%s\t%d\n", label, elements)
-	begin()
-	call()
-	end()
+	for range repeats {
+		prepare()
+		runtime.Gosched()
+		begin()
+		call()
+		end()
+	}
 }
 
 func nothing() {}
@@ -114,17 +117,13 @@ func transform[In, Out fft.Element](name string, shape []int, newPlan func(fft.S
 	})
 }
 
-// length is that of the slices of package algos.
-const length = 1024
-
 func sorts() {
 	sort("u32", source.Uint32)
-	sort("f32", func() float32 { return float32(source.NormFloat64()) })
-	sort("u64", source.Uint64)
 	sort("f64", source.NormFloat64)
 }
 
 func sort[K algos.Key](name string, draw func() K) {
+	const length = 512
 	input := random(length, draw)
 	keys := make([]K, length)
 	onEachLevel(func() {
@@ -132,11 +131,22 @@ func sort[K algos.Key](name string, draw func() K) {
 	})
 }
 
+// A scan or a fold is traced at two lengths, whose difference is its inner loop's.
+const short, long = 128, 128 + 768
+
+// atEachLength traces a call at both lengths, on the portable path and then on NEON.
+func atEachLength(label string, call func(n int)) {
+	onEachLevel(func() {
+		for _, n := range []int{short, long} {
+			trace(label, n, nothing, func() { call(n) })
+		}
+	})
+}
+
 // operators traces the folds, or else the scans.
 func operators(folds bool) {
 	indexed32 := func() algos.Indexed[float32] { return algos.Indexed[float32]{Value: source.Float32()} }
 	indexed64 := func() algos.Indexed[float64] { return algos.Indexed[float64]{Value: source.Float64()} }
-	affine := func() algos.AffineMap[uint32] { return algos.AffineMap[uint32]{A: source.Uint32(), B: source.Uint32()} }
 	operator(folds, "sum, u8", algos.Sum[uint8]{}, func() uint8 { return uint8(source.Uint32()) })
 	operator(folds, "sum, u32", algos.Sum[uint32]{}, source.Uint32)
 	operator(folds, "sum, u64", algos.Sum[uint64]{}, source.Uint64)
@@ -150,10 +160,8 @@ func operators(folds bool) {
 	operator(folds, "minpositive, f32", algos.MinPositive[float32]{}, source.Float32)
 	operator(folds, "minpositive, f64", algos.MinPositive[float64]{}, source.Float64)
 	operator(folds, "product, c64", algos.ComplexProduct[complex64]{}, func() complex64 { return 1i })
-	operator(folds, "product, c128", algos.ComplexProduct[complex128]{}, func() complex128 { return 1i })
 	operator(folds, "argmin, f32", algos.ArgMin[float32]{}, indexed32)
 	operator(folds, "argmin, f64", algos.ArgMin[float64]{}, indexed64)
-	operator(folds, "affine, u32", algos.Affine[uint32]{}, affine)
 	if !folds {
 		segmented("segmented sum, u32", source.Uint32)
 		segmented("segmented sum, f64", source.Float64)
@@ -161,22 +169,20 @@ func operators(folds bool) {
 }
 
 func operator[T any](folds bool, label string, op algos.Operator[T], draw func() T) {
-	src, dst := random(length, draw), make([]T, length)
-	call := func() { algos.InclusiveScan(1, dst, src, op) }
+	src, dst := random(long, draw), make([]T, long)
 	if folds {
-		call = func() { dst[0] = algos.Fold(1, src, op) }
+		atEachLength(label, func(n int) { dst[0] = algos.Fold(1, src[:n], op) })
+	} else {
+		atEachLength(label, func(n int) { algos.InclusiveScan(1, dst[:n], src[:n], op) })
 	}
-	onEachLevel(func() { trace(label, length, nothing, call) })
 }
 
 func segmented[T algos.Number](label string, draw func() T) {
 	const meanSegment = 64
-	src, dst := random(length, draw), make([]T, length)
-	heads := make([]uint8, length)
-	for range length / meanSegment {
-		heads[source.IntN(length)] = 1
+	src, dst := random(long, draw), make([]T, long)
+	heads := make([]uint8, long)
+	for range long / meanSegment {
+		heads[source.IntN(long)] = 1
 	}
-	onEachLevel(func() {
-		trace(label, length, nothing, func() { algos.SegmentedScan(1, dst, src, heads, algos.Sum[T]{}) })
-	})
+	atEachLength(label, func(n int) { algos.SegmentedScan(1, dst[:n], src[:n], heads[:n], algos.Sum[T]{}) })
 }
