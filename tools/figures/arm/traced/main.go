@@ -1,5 +1,5 @@
 // Command traced makes the calls of one table of results/arm.md, for an emulator to trace.
-// Each call stands between the functions begin and end, and has a line of output: its
+// Each run of a call stands between the functions begin and end. A call has a line of output: its
 // label, a tab, and the number of its elements.
 package main
 
@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"runtime"
+	"strconv"
+	"strings"
 
 	"github.com/hpcbench/hpcbench/algos"
 	"github.com/hpcbench/hpcbench/blas"
@@ -101,12 +103,13 @@ func transforms() {
 }
 
 func transform[In, Out fft.Element](name string, shape []int, newPlan func(fft.Spec) (*fft.Plan[In, Out], error)) {
-	label := fmt.Sprint(name, ", ", shape[0])
-	n := shape[0]
-	for _, side := range shape[1:] {
-		label += fmt.Sprint("×", side)
+	n := 1
+	var sides []string
+	for _, side := range shape {
 		n *= side
+		sides = append(sides, strconv.Itoa(side))
 	}
+	label := name + ", " + strings.Join(sides, "×")
 	src, dst := make([]In, n), make([]Out, n)
 	onEachLevel(func() {
 		plan, err := newPlan(fft.Spec{Shape: shape, Threads: 1})
