@@ -56,7 +56,7 @@ var thrustFaults = []*Fault{
 		Proof:      "thrust-signed-zeros.cpp",
 		Triggers: []Trigger{{
 			Cases: thrustSorts + "/type=f32,f64/op=pairs", Symptoms: []string{`stable order: keys\[\d+\] = -?0 `},
-			Witnesses: []string{"Sort/type=f32/n=301/dist=zeros/op=pairs"}, Model: ModelOrderedZeros,
+			Witnesses: []string{"Sort/type=f32/n=301/dist=zeros/op=pairs/threads=1"}, Model: ModelOrderedZeros,
 		}},
 	},
 	{

@@ -84,7 +84,7 @@ func verdictOnLibrary(o *harness.Outcome, results []*harness.Result) string {
 }
 
 func describeKnown(known, ordinary int, results []*harness.Result) string {
-	text := fmt.Sprintf("%d known (%d ordinary)", known, ordinary)
+	text := fmt.Sprintf("%d known (%d in ordinary programs)", known, ordinary)
 	if slices.ContainsFunc(results, func(r *harness.Result) bool { return r.Status == worker.Known && r.Fault != "" }) {
 		text += ", which --new-only lets pass"
 	}
