@@ -15,7 +15,8 @@ var (
 	mixedCounts = append([]string{"bytes of allgather", truncation}, wrongBytes...)
 )
 
-const truncation = refusal + ": .*[Mm]essage truncated"
+// truncation is the error of a message that the library cuts amid a number. Its text depends on the release.
+const truncation = refusal + ": .*(Message truncated|Invalid datatype)"
 
 // onOneRank returns the name of a case of the suite Datatype.
 func onOneRank(layout, rest string) string {
@@ -37,7 +38,8 @@ var datatypeFaults = []*Fault{
 		Meets:      Ordinary,
 		Silent:     true,
 		Workaround: "Resize the type to the C struct's sizeof with MPI_Type_create_resized.",
-		With:       []string{openMPI414, openMPI5011},
+		With:       []string{openMPI411, openMPI414, openMPI502, openMPI5011},
+		Without:    []string{mpich402, mpich412, mvapich41, intel2021},
 		Rule:       "MPI 4.1, 5.1: the padding is the least increment that aligns the extent of the whole type map.",
 		Triggers: []Trigger{{
 			Cases: typedCases, Trait: "repadded", Symptoms: wrongType,
@@ -50,7 +52,8 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "List the blocks with MPI_Type_create_hindexed_block.",
-		With:       []string{openMPI414, openMPI5011},
+		With:       []string{openMPI411, openMPI414, openMPI502, openMPI5011},
+		Without:    []string{mpich402, mpich412, mvapich41, intel2021},
 		Rule:       "MPI 4.1, 5.1.2: block i starts at i·stride·extent.",
 		Triggers: []Trigger{{
 			Cases: typedCases, Trait: "backstep", Symptoms: wrongType,
@@ -66,7 +69,8 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Resize the struct itself.",
-		With:       []string{mpich402, mpich502, mvapich41, intel2021},
+		With:       []string{mpich402, mpich412, mpich502, mvapich41, intel2021},
+		Without:    []string{openMPI411, openMPI5011},
 		Rule:       "MPI 4.1, 5.1.6: if a type map has markers, they alone give its bounds.",
 		Triggers: []Trigger{{
 			Cases: typedCases, Trait: "sticky", Symptoms: wrongType,
@@ -79,7 +83,7 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Resize the outer type.",
-		With:       []string{openMPI414, openMPI5011, mpich402, mpich502, mvapich41, intel2021},
+		With:       []string{openMPI411, openMPI414, openMPI502, openMPI5011, mpich402, mpich412, mpich502, mvapich41, intel2021},
 		Rule:       "MPI 4.1, 5.1.6 and 5.1.7: markers are entries of the type map, which constructors repeat.",
 		Triggers: []Trigger{{
 			Cases: typedCases, Trait: "hollow", Symptoms: wrongType,
@@ -98,7 +102,8 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Leave out the empty member, and resize the struct.",
-		With:       []string{openMPI414, openMPI5011},
+		With:       []string{openMPI411, openMPI414, openMPI502, openMPI5011},
+		Without:    []string{mpich402, mpich412, mvapich41, intel2021},
 		Rule:       "MPI 4.1, 5.1.11: element i starts at i·extent.",
 		Triggers: []Trigger{{
 			Cases: movingCases, Trait: "hollow", Symptoms: wrongBytes,
@@ -111,7 +116,8 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Leave out the empty member.",
-		With:       []string{mpich402, mpich502, mvapich41, intel2021},
+		With:       []string{mpich402, mpich412, mpich502, mvapich41, intel2021},
+		Without:    []string{openMPI411, openMPI5011},
 		Rule:       "MPI 4.1, 5.1.8: true bounds are those of the entries with data.",
 		Triggers: []Trigger{{
 			Cases: typedCases, Trait: "hollow", Symptoms: []string{"true bounds of a type"},
@@ -127,7 +133,8 @@ var datatypeFaults = []*Fault{
 		Summary:    "Moving a struct divides by zero if a member has only blocks of no elements.",
 		Meets:      Unusual,
 		Workaround: "Leave out the empty member.",
-		With:       []string{mpich402, mpich502},
+		With:       []string{mpich402, mpich412, mpich502, mvapich41},
+		Without:    []string{openMPI411, openMPI5011},
 		Rule:       "MPI 4.1, 5.1.2: a block length is any non-negative integer.",
 		Triggers: []Trigger{{
 			Cases: movingCases, Trait: "lengthless", Symptoms: []string{crash},
@@ -141,6 +148,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Leave out the empty block, or resize the struct.",
 		With:       []string{intel2021},
+		Without:    []string{openMPI411, openMPI5011, mpich402, mpich412, mvapich41},
 		Proof:      "intelmpi-empty-block.c",
 		Triggers: []Trigger{{
 			Cases: typedCases, Trait: "emptyblock", Symptoms: wrongType,
@@ -152,7 +160,8 @@ var datatypeFaults = []*Fault{
 		Summary:    "MPI_Type_create_darray refuses an old type without data.",
 		Meets:      Unusual,
 		Workaround: "Use an empty contiguous type, resized to the whole array.",
-		With:       []string{openMPI414, openMPI5011},
+		With:       []string{openMPI411, openMPI414, openMPI502, openMPI5011},
+		Without:    []string{mpich402, mpich412, mvapich41, intel2021},
 		Rule:       "MPI 4.1, 5.1.4 puts no condition on the old type.",
 		Triggers: []Trigger{{
 			Cases: "Datatype/impl=mpi/layout=*darray*", Trait: "hollow", Symptoms: []string{"valid types accepted: MPI_Type_create_darray"},
@@ -165,7 +174,8 @@ var datatypeFaults = []*Fault{
 		Meets:      Ordinary,
 		Silent:     true,
 		Workaround: "Describe each complex number as two reals.",
-		With:       []string{openMPI5011},
+		With:       []string{openMPI502, openMPI5011},
+		Without:    []string{openMPI411, mpich402, mpich412, mvapich41, intel2021},
 		Rule:       "MPI 4.1, 5.1.2: the stride of an hvector is in bytes.",
 		Note:       "A complex member of an array of structs has such a stride.",
 		Triggers: []Trigger{{
@@ -179,7 +189,8 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Align the numbers, or describe them as bytes.",
-		With:       []string{openMPI5011},
+		With:       []string{openMPI502, openMPI5011},
+		Without:    []string{openMPI411, mpich402, mpich412, mvapich41, intel2021},
 		Rule:       "MPI 4.1, 5.1.11: entry i of a message comes from entry i of the type map.",
 		Triggers: []Trigger{{
 			Cases: messageCases, Trait: "misaligned", Symptoms: wrongBytes,
@@ -192,7 +203,8 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Use a negative stride in place of the negative extent.",
-		With:       []string{mpich402, mpich502, mvapich41},
+		With:       []string{mpich402, mpich412, mpich502, mvapich41},
+		Without:    []string{openMPI411, openMPI5011, intel2021},
 		Rule:       "MPI 4.1, 5.1.11: element i starts at i·extent.",
 		Triggers: []Trigger{{
 			Cases: movingCases, Trait: "inverted", Symptoms: wrongBytes,
@@ -205,7 +217,8 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Describe such a part with MPI_Type_create_subarray.",
-		With:       []string{mpich402, mpich502, mvapich41, intel2021},
+		With:       []string{mpich402, mpich412, mpich502, mvapich41, intel2021},
+		Without:    []string{openMPI411, openMPI5011},
 		Proof:      "mpich-cyclic-remnant.c",
 		Triggers: []Trigger{{
 			Cases: typedCases, Trait: "remnant", Symptoms: append([]string{"true bounds of a type"}, wrongCounts...),
@@ -219,6 +232,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Build the type from vectors.",
 		With:       []string{intel2021},
+		Without:    []string{openMPI411, openMPI5011, mpich402, mpich412, mvapich41},
 		Proof:      "intelmpi-cyclic-rows.c",
 		Note:       "ScaLAPACK's block-cyclic matrices have this form.",
 		Triggers: []Trigger{{
@@ -233,6 +247,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "List the blocks with MPI_Type_create_hindexed_block.",
 		With:       []string{intel2021},
+		Without:    []string{openMPI411, openMPI5011, mpich402, mpich412, mvapich41},
 		Proof:      "intelmpi-hvector-stride.c",
 		Triggers: []Trigger{{
 			Cases: "Datatype/impl=mpi/method=pack", Trait: "tight", Symptoms: wrongBytes,
@@ -245,6 +260,7 @@ var datatypeFaults = []*Fault{
 		Meets:   Unusual,
 		Silent:  true,
 		With:    []string{intel2021},
+		Without: []string{openMPI411, openMPI5011, mpich402, mpich412, mvapich41},
 		Proof:   "intelmpi-zero-extent.c",
 		Triggers: []Trigger{{
 			Cases: "Datatype/impl=mpi/method=pack", Trait: "stacked", Symptoms: []string{"packed bytes", crash},
@@ -257,7 +273,8 @@ var datatypeFaults = []*Fault{
 		Summary:    "MPI_Get_elements divides by zero for a struct of several basic types of one size.",
 		Meets:      Ordinary,
 		Workaround: "Use MPI_Get_count, if messages hold whole elements.",
-		With:       []string{mpich402, mpich502, mvapich41},
+		With:       []string{mpich402, mpich412, mpich502, mvapich41},
+		Without:    []string{openMPI411, openMPI5011, intel2021},
 		Rule:       "MPI 4.1, 5.1.11: MPI_Get_elements returns the number of basic elements received.",
 		Triggers: []Trigger{{
 			Cases: messageCases + "/mode=probed", Trait: "alike", Symptoms: []string{crash},
@@ -270,7 +287,8 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Use MPI_Get_count, if messages hold whole elements.",
-		With:       []string{mpich402, mpich502, mvapich41, intel2021},
+		With:       []string{mpich402, mpich412, mpich502, mvapich41, intel2021},
+		Without:    []string{openMPI411, openMPI5011},
 		Proof:      "mpich-get-elements-darray.c",
 		Triggers: []Trigger{{
 			Cases: messageCases + "/layout=*darray*/mode=probed", Trait: "nested", Symptoms: wrongCounts,
@@ -283,7 +301,8 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Leave out the empty member.",
-		With:       []string{mpich502},
+		With:       []string{mpich402, mpich412, mpich502, mvapich41, intel2021},
+		Without:    []string{openMPI411},
 		Proof:      "mpich-get-elements-empty.c",
 		Triggers: []Trigger{{
 			Cases: messageCases + "/mode=probed", Trait: "hollow", Symptoms: wrongCounts,
@@ -297,7 +316,8 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Receive into one flat struct type.",
-		With:       []string{mpich402, mpich502, mvapich41, intel2021},
+		With:       []string{mpich402, mpich412, mpich502, mvapich41, intel2021},
+		Without:    []string{openMPI411, openMPI5011},
 		Rule:       "MPI 4.1, 5.1.11: MPI_Get_elements returns the number of basic elements received.",
 		Triggers: []Trigger{{
 			Cases: messageCases + "/mode=probed", Trait: "nested", Symptoms: wrongCounts,
@@ -307,10 +327,11 @@ var datatypeFaults = []*Fault{
 	},
 	{
 		Name:       "packed-fragments",
-		Summary:    "A long MPI_PACKED message is truncated by a receive into a struct of several sizes.",
+		Summary:    "A long MPI_PACKED message cannot be received into a struct of several sizes.",
 		Meets:      Unusual,
 		Workaround: "Receive it as MPI_PACKED, and unpack it.",
-		With:       []string{mpich402},
+		With:       []string{mpich402, mpich412},
+		Without:    []string{openMPI411, openMPI5011, mvapich41, intel2021},
 		Proof:      "mpich-packed-fragments.c",
 		Triggers: []Trigger{{
 			Cases: messageCases + "/source=packed", Trait: "mixed", Symptoms: []string{truncation},
@@ -322,7 +343,8 @@ var datatypeFaults = []*Fault{
 		Summary:    "MPI_Pack and MPI_Unpack refuse MPI_BOTTOM as a null pointer.",
 		Meets:      Unusual,
 		Workaround: "Count displacements from the buffer.",
-		With:       []string{mpich402, mpich502, mvapich41, intel2021},
+		With:       []string{mpich402, mpich412, mpich502, mvapich41, intel2021},
+		Without:    []string{openMPI411, openMPI5011},
 		Rule:       "MPI 4.1, 5.2: the data of both calls can be any buffer that MPI_Send or MPI_Recv takes, and an example packs from MPI_BOTTOM.",
 		Note:       "Only MPICH 4.0 also refuses it for one element.",
 		Triggers: []Trigger{{
@@ -336,10 +358,11 @@ var datatypeFaults = []*Fault{
 		Meets:      Unusual,
 		Workaround: "Start the type at its first byte, and move the buffer's address.",
 		With:       []string{intel2021},
+		Without:    []string{openMPI411, mpich402, mpich412, mvapich41},
 		Proof:      "intelmpi-displaced-gather.c",
 		Triggers: []Trigger{{
 			Cases: messageCases + "/mode=gather", When: severalRanks, Trait: "displaced", Symptoms: []string{crash}, Erratic: true,
-			Witnesses: []string{displacedGather}, Controls: []string{"mode=allgather"},
+			Witnesses: []string{displacedGather}, Controls: []string{"mode=allgather/root=all"},
 		}, {
 			Cases: messageCases + "/mode=gather/origin=bottom", When: severalRanks, Symptoms: []string{crash}, Erratic: true,
 			Witnesses: []string{displacedGather}, Controls: []string{"origin=buffer"},
@@ -351,7 +374,8 @@ var datatypeFaults = []*Fault{
 		Meets:      Ordinary,
 		Silent:     true,
 		Workaround: "Set OMPI_MCA_coll_tuned_use_dynamic_rules=1 and OMPI_MCA_coll_tuned_alltoall_algorithm=2.",
-		With:       []string{openMPI414},
+		With:       []string{openMPI411, openMPI414},
+		Without:    []string{openMPI5011, mpich402, mpich412, mvapich41, intel2021},
 		Upstream:   "https://github.com/open-mpi/ompi/pull/10488",
 		Rule:       "MPI 4.1, All-to-All Scatter/Gather: the type signatures of the two sides must be equal, and the type maps may differ.",
 		Note:       "The fault is in Bruck's algorithm, and needs a receive type that differs from the send type, as in a transpose.",
@@ -370,6 +394,7 @@ var datatypeFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Send and receive with one type, or call MPI_Allgatherv.",
 		With:       []string{intel2021},
+		Without:    []string{openMPI411, openMPI5011, mpich402, mpich412, mvapich41},
 		Proof:      "intelmpi-allgather-counts.c",
 		Triggers: []Trigger{{
 			Cases: messageCases + "/receive=dense,scattered/mode=allgather", When: severalRanks, Symptoms: mixedCounts,

@@ -102,6 +102,9 @@ func (t *Trigger) Fatal() bool {
 	})
 }
 
+// Damages reports whether the fault may damage memory in a case that passes, so that a later case crashes.
+func (t *Trigger) Damages() bool { return t.Erratic && slices.Contains(t.Symptoms, crash) }
+
 // Suite returns the name of the suite whose cases have the trigger.
 func (t *Trigger) Suite() string {
 	suite, _, _ := strings.Cut(t.Cases, "/")

@@ -15,6 +15,7 @@ var reduceFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Keep values below the highest bit, or use an operator of your own.",
 		With:       []string{openMPI414, mpich402},
+		Without:    []string{openMPI411, openMPI5011, mpich412, mvapich41, intel2021},
 		Rule:       "MPI 4.1, Predefined Reduction Operations, defines the two as minimum and maximum, and allows them on these types.",
 		Note:       "Open MPI does so only for MPI_UNSIGNED_LONG.",
 		Triggers: []Trigger{{
@@ -28,7 +29,8 @@ var reduceFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Reduce negative offsets as MPI_INT64_T.",
-		With:       []string{openMPI414, openMPI5011},
+		With:       []string{openMPI411, openMPI414, openMPI502, openMPI5011},
+		Without:    []string{mpich402, mpich412, mvapich41, intel2021},
 		Rule:       "MPI 4.1, Predefined Reduction Operations, allows MPI_MIN and MPI_MAX on MPI_OFFSET, as a multi-language type.",
 		Triggers: []Trigger{{
 			Cases: "Reduce/impl=mpi/op=min,max/type=offset", Symptoms: wrongSelection,
@@ -41,7 +43,8 @@ var reduceFaults = []*Fault{
 		Meets:      Disputed,
 		Silent:     true,
 		Workaround: "Set OMPI_MCA_op=^avx.",
-		With:       []string{openMPI414, openMPI5011},
+		With:       []string{openMPI411, openMPI414, openMPI502, openMPI5011},
+		Without:    []string{mpich402, mpich412, mvapich41, intel2021},
 		Upstream:   "https://github.com/open-mpi/ompi/issues/8045",
 		Rule:       "MPI 4.1, Predefined Reduction Operations, defines the sum on C integers, and unsigned sums in C wrap around.",
 		Note:       "Open MPI's maintainers hold overflow to be outside the standard. The cases fail because equal inputs give unequal results.",
@@ -56,6 +59,7 @@ var reduceFaults = []*Fault{
 		Meets:      Ordinary,
 		Workaround: "Give the root a separate send buffer.",
 		With:       []string{mpich402},
+		Without:    []string{openMPI411, openMPI5011, mpich412, mvapich41, intel2021},
 		Upstream:   "https://github.com/pmodels/mpich/issues/6540",
 		Proof:      "mpi-reduce-in-place.c",
 		Triggers: []Trigger{{
@@ -69,7 +73,8 @@ var reduceFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Use a type without gaps, or call MPI_Reduce and MPI_Scatter.",
-		With:       []string{mpich402, mpich502, mvapich41, intel2021},
+		With:       []string{mpich402, mpich412, mpich502, mvapich41, intel2021},
+		Without:    []string{openMPI411, openMPI5011},
 		Rule:       "MPI 4.1, Reduce: user-defined operators may operate on general, derived datatypes.",
 		Triggers: []Trigger{{
 			Cases: "Reduce/impl=mpi/call=reducescatter/op=affine/layout=padded,negative,spread,columns", When: severalRanks, Symptoms: strayAccess, Erratic: true,
@@ -86,7 +91,8 @@ var reduceFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Start the type at its first byte, and move the buffer's address.",
-		With:       []string{openMPI414, openMPI5011, mpich502, mvapich41, intel2021},
+		With:       []string{openMPI411, openMPI414, openMPI502, openMPI5011, mpich412, mpich502, mvapich41, intel2021},
+		Without:    []string{mpich402},
 		Proof:      "mpi-displaced-sum.c",
 		Note: "It takes a user operator that commutes. MPICH 5 and MVAPICH go wrong from the fifth call on a communicator, " +
 			"so a case alone needs repeat=8; a large MPIR_CVAR_POSIX_NUM_COLLS_THRESHOLD avoids that.",
@@ -105,7 +111,8 @@ var reduceFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Copy the columns into a dense array.",
-		With:       []string{mpich502, mvapich41, intel2021},
+		With:       []string{mpich412, mpich502, mvapich41, intel2021},
+		Without:    []string{openMPI411, openMPI5011, mpich402},
 		Proof:      "mpi-interleaved-sum.c",
 		Note:       "MPICH 5 and MVAPICH go wrong from the fifth call on a communicator; a large MPIR_CVAR_POSIX_NUM_COLLS_THRESHOLD avoids that.",
 		Triggers: []Trigger{{
@@ -120,6 +127,7 @@ var reduceFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Use a type without gaps, or call MPI_Allreduce.",
 		With:       []string{intel2021},
+		Without:    []string{openMPI411, openMPI5011, mpich402, mpich412, mvapich41},
 		Proof:      "intelmpi-padded-sum.c",
 		Triggers: []Trigger{{
 			Cases: "Reduce/impl=mpi/call=reduce/op=" + commuting + "/mode=blocking/layout=padded,spread", When: allOf(severalRanks, atLeast("n", 100)), Symptoms: strayAccess,
@@ -132,6 +140,7 @@ var reduceFaults = []*Fault{
 		Meets:      Unusual,
 		Workaround: "Skip the call when the count is 0.",
 		With:       []string{mvapich41},
+		Without:    []string{openMPI411, openMPI5011, mpich402, mpich412, intel2021},
 		Proof:      "mvapich-empty-allreduce.c",
 		Triggers: []Trigger{{
 			Cases: "Reduce/impl=mpi/call=allreduce/op=affine/n=0/mode=blocking", When: severalRanks, Symptoms: []string{crash},
@@ -143,7 +152,8 @@ var reduceFaults = []*Fault{
 		Summary:    "A pending reduction crashes if its communicator is freed.",
 		Meets:      Unusual,
 		Workaround: "Wait for the request before MPI_Comm_free.",
-		With:       []string{openMPI414, openMPI5011},
+		With:       []string{openMPI411, openMPI414, openMPI502, openMPI5011},
+		Without:    []string{mpich402, mpich412, mvapich41, intel2021},
 		Rule:       "MPI 4.1, Communicator Destructors: pending operations that use the communicator complete normally.",
 		Triggers: []Trigger{{
 			Cases: "Reduce/impl=mpi/comm=reversed,halves/handles=freed", Symptoms: []string{crash},

@@ -24,7 +24,8 @@ var transferFaults = []*Fault{
 		Meets:      Ordinary,
 		Silent:     true,
 		Workaround: "Call the nonblocking forms.",
-		With:       []string{mpich402, mvapich41, intel2021},
+		With:       []string{mpich402, mpich412, mvapich41, intel2021},
+		Without:    []string{openMPI411, openMPI5011},
 		Proof:      "mpich-persistent-collectives.c",
 		Note:       "MVAPICH has it only in scatters, from the second start.",
 		Triggers: []Trigger{{
@@ -39,6 +40,7 @@ var transferFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Give each rank's window a size and an address that are multiples of 16.",
 		With:       []string{mpich402},
+		Without:    []string{openMPI411, openMPI5011, mpich412, mvapich41, intel2021},
 		Proof:      "mpich-unaligned-window.c",
 		Triggers: []Trigger{{
 			Cases: "Transfer/call=put,get,accumulate", Symptoms: misplaced,
@@ -51,7 +53,8 @@ var transferFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Use a separate send buffer, or the blocking call.",
-		With:       []string{openMPI414, openMPI5011},
+		With:       []string{openMPI411, openMPI414, openMPI502, openMPI5011},
+		Without:    []string{mpich402, mpich412, mvapich41, intel2021},
 		Proof:      "openmpi-ialltoallv-in-place.c",
 		Triggers: []Trigger{{
 			Cases: "Transfer/call=alltoallv,alltoallw/" + startedModes + "/parts=ragged,single,idle/place=in", When: atLeast("ranks", 4), Symptoms: []string{"bytes of "}, Erratic: true,
@@ -79,6 +82,7 @@ var transferFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Use a separate send buffer, or the blocking call.",
 		With:       []string{mpich402, intel2021},
+		Without:    []string{openMPI411, openMPI5011, mpich412, mvapich41},
 		Proof:      "intelmpi-ialltoallw-types.c",
 		Triggers: []Trigger{{
 			Cases: "Transfer/call=alltoallw/" + startedModes + "/types=mixed/place=in", When: atLeast("ranks", 3), Symptoms: misplaced,
@@ -100,10 +104,11 @@ var transferFaults = []*Fault{
 	},
 	{
 		Name:       "scatter-of-structs",
-		Summary:    "A long MPI_Scatter of a struct of several sizes fails with a truncated message.",
+		Summary:    "A long MPI_Scatter of a struct of several sizes returns an error.",
 		Meets:      Ordinary,
 		Workaround: "Call MPI_Scatterv.",
-		With:       []string{mpich402},
+		With:       []string{mpich402, mpich412},
+		Without:    []string{openMPI411, openMPI5011, mvapich41, intel2021},
 		Proof:      "mpich-scatter-records.c",
 		Triggers: []Trigger{{
 			Cases: "Transfer/call=scatter", When: atLeast("ranks", 4), Trait: "mixed", Symptoms: []string{truncation, "bytes of scatter"},
@@ -116,11 +121,12 @@ var transferFaults = []*Fault{
 		Meets:      Ordinary,
 		Silent:     true,
 		Workaround: "Use a separate send buffer.",
-		With:       []string{mpich402},
+		With:       []string{mpich402, mpich412},
+		Without:    []string{openMPI411, openMPI5011, mvapich41, intel2021},
 		Proof:      "mpich-alltoall-records.c",
-		Note:       "The blocking calls return an error, and the nonblocking ones are silent.",
+		Note:       "The blocking calls return an error or hang, and the nonblocking ones are silent.",
 		Triggers: []Trigger{{
-			Cases: "Transfer/call=alltoall,alltoallv,alltoallw/place=in", When: severalRanks, Trait: "mixed", Symptoms: []string{truncation, "bytes of alltoall"},
+			Cases: "Transfer/call=alltoall,alltoallv,alltoallw/place=in", When: severalRanks, Trait: "mixed", Symptoms: []string{truncation, "bytes of alltoall", hang},
 			Witnesses: []string{"Transfer/call=alltoall/n=600/layout=record/place=in/ranks=2"}, Controls: []string{"layout=resized_0_64:contiguous_7:f64"},
 		}},
 	},
@@ -131,6 +137,7 @@ var transferFaults = []*Fault{
 		Silent:     true,
 		Workaround: "Add the displacement to the buffer's address.",
 		With:       []string{mpich402},
+		Without:    []string{openMPI411, openMPI5011, mpich412, mvapich41, intel2021},
 		Proof:      "mpich-lone-allgatherv.c",
 		Triggers: []Trigger{{
 			Cases: "Transfer/call=allgatherv/parts=ragged/place=out/ranks=1", Symptoms: misplaced,

@@ -31,6 +31,8 @@ type runner struct {
 	triggers      []*trigger
 	faultBreakers []*faultBreaker
 	samples       map[sampleKey]*Result
+	// hazards are the triggers that the present worker has met, of faults that damage memory.
+	hazards []*trigger
 	// held lists the failures that nobody is told of until it is known whether they are new.
 	held []*Result
 }
@@ -139,6 +141,7 @@ func (run *runner) send(ctx context.Context, key workerKey, b batch, done replyF
 	}
 	if fresh {
 		run.tainted = false
+		run.hazards = nil
 	}
 	startup := time.Since(start)
 	answered := 0
@@ -171,6 +174,7 @@ func (run *runner) send(ctx context.Context, key workerKey, b batch, done replyF
 // the case is to run again in a fresh one. That took startup to start.
 func (run *runner) counts(r *Result, reply *worker.Reply, from *worker.Hello, startup time.Duration) bool {
 	r.fatal = reply.Last
+	run.noteHazards(r, reply.Status)
 	r.Known = run.expects(run.outcome, r)
 	if r.Known != nil {
 		run.tainted = true

@@ -40,6 +40,8 @@ type Result struct {
 	doubt doubt
 	// fatal is set if the case has ended its worker.
 	fatal bool
+	// hazards are those of the runner, if the case has crashed.
+	hazards []*trigger
 	// witness is the small case by which the library was seen to have the Fault.
 	witness *Result
 	// The rest is for a case that is only tried, and is no part of an outcome.

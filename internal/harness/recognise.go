@@ -34,12 +34,54 @@ func (run *runner) recogniseAll(ctx context.Context, key workerKey) error {
 		if err := run.recognise(ctx, key, r); err != nil {
 			return err
 		}
+		if err := run.excuseDamage(ctx, key, r); err != nil {
+			return err
+		}
 		r.Unexamined = false
 		if r.Fault != "" && run.NewOnly {
 			r.Status = worker.Known
 		}
 	}
 	run.release()
+	return nil
+}
+
+// noteHazards keeps track of the known faults that may have damaged the present worker.
+func (run *runner) noteHazards(r *Result, status worker.Status) {
+	r.hazards = nil
+	if status == worker.Crash {
+		r.hazards = run.hazards
+	}
+	for _, t := range run.triggers {
+		if t.Damages() && !slices.Contains(run.hazards, t) && t.isIn(r.Item) {
+			run.hazards = append(run.hazards, t)
+		}
+	}
+}
+
+// excuseDamage gives a new crash a second try, if the library has a known fault that may
+// have damaged the worker in an earlier case. As after a wrong result, the crash must then recur.
+func (run *runner) excuseDamage(ctx context.Context, key workerKey, r *Result) error {
+	if r.Fault != "" {
+		return nil
+	}
+	for _, t := range r.hazards {
+		witness, err := run.witness(ctx, key, r.Item.Target, t)
+		if err != nil {
+			return err
+		}
+		if witness == nil {
+			continue
+		}
+		run.stopWorker(ctx)
+		again := &Result{Item: r.Item}
+		err = run.try(ctx, key, again, true)
+		if again.Status == worker.Pass {
+			r.Verdict = again.Verdict
+			r.Residue = ""
+		}
+		return err
+	}
 	return nil
 }
 

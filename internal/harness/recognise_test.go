@@ -129,3 +129,22 @@ func TestAKnownFaultHidesNoBadEnding(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestACrashAfterAKnownFaultsDamageCountsOnlyIfItRecurs(t *testing.T) {
+	damaging := []*faults.Fault{{Name: "odd", Triggers: []faults.Trigger{{
+		Cases: "Toy/kind=odd", Symptoms: []string{died.Property}, Erratic: true,
+		Witnesses: []string{"Toy/type=a/n=4/kind=odd"}, Controls: []string{"kind=plain"},
+	}}}}
+	for hasFault, want := range map[bool][]string{true: nil, false: {"new"}} {
+		pool := &fakePool{faults: damaging}
+		pool.verdict = func(c bench.Case) worker.Verdict {
+			if hasFault && c.Int("n") == 4 || c.Int("n") == 16 && served(pool.served, 8) {
+				return died
+			}
+			return worker.Verdict{}
+		}
+		if got := causes(check(t, pool, "type=a/n=8/kind=odd", "type=a/n=16")); !slices.Equal(got, want) {
+			t.Errorf("with the fault %v: got %v", hasFault, got)
+		}
+	}
+}

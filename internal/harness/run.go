@@ -218,7 +218,7 @@ func (run *runner) judge(r *Result, reply worker.Reply) {
 	if reply.Sample.Iterations == 0 { // no later round can confirm a doubt
 		r.settleDoubt()
 	}
-	if run.suspects(r.Item, r.Verdict) != nil {
+	if r.Status.Failed() && (r.hazards != nil || run.suspects(r.Item, r.Verdict) != nil) {
 		r.Unexamined = true
 		run.held = append(run.held, r)
 	} else {
