@@ -65,7 +65,10 @@ func (b build) witnesses() (args []string) {
 				continue
 			}
 			for _, name := range trigger.Witnesses {
-				args = append(args, "--case", strings.Replace(name, "/", "/impl="+b.impl+"/", 1))
+				// A BLAS without OpenMP refuses a case with granted=one.
+				if b.impl != "blas" || strings.Contains(b.args[1], "openmp") || !strings.Contains(name, "granted=one") {
+					args = append(args, "--case", strings.Replace(name, "/", "/impl="+b.impl+"/", 1))
+				}
 			}
 		}
 	}

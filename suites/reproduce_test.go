@@ -130,6 +130,8 @@ var (
 		`make_others|make_other_plan|check|time_out|give_up|agree|compare|allocate|allocate_pages|buffers?|allocated|check_guards|` +
 		`inputs?|frozen|freeze|check_inputs|fill|elements|target_of|\w*offset[\ds]?|narrow\w*|widened|Cblas\w+|` +
 		`array_of|continues|plus|minus|times|constant|increase|twice_plus|product)\b`)
+	// qualified matches such a name of a library's, once it has been renamed too.
+	qualified = regexp.MustCompile(`(::[a-z]+)_\d+\b`)
 )
 
 // join writes one program that runs each of some, and returns its file. Its exit status is 0 if all pass.
@@ -138,6 +140,7 @@ func join(t *testing.T, programs []sample) string {
 	for i, p := range programs {
 		headers.WriteString(strings.Join(header.FindAllString(p.Source, -1), ""))
 		body := global.ReplaceAllString(header.ReplaceAllString(p.Source, ""), fmt.Sprintf("${1}_%d", i))
+		body = qualified.ReplaceAllString(body, "$1")
 		body = strings.NewReplacer("MPI_Init(NULL, NULL);", "", "MPI_Finalize();", "").Replace(body)
 		fmt.Fprintf(&bodies, "#undef EXPECT\n#undef CUB\n#line 1 %q\n%s", p.name, body)
 		fmt.Fprintf(&calls, "printf(\"%%s\\n\", %q);\nfflush(stdout);\nif (main_%d())\nfailed = puts(\"FAILED\");\n", p.name, i)

@@ -15,10 +15,12 @@ import (
 // number of threads when they load, beside OMP_NUM_THREADS.
 var ThreadVariables = []string{"OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "BLIS_NUM_THREADS", "MKL_NUM_THREADS"}
 
+var threadSetters = []string{"openblas_set_num_threads", "bli_thread_set_num_threads", "MKL_Set_Num_Threads", "flexiblas_set_num_threads"}
+
 // SetThreads sets the threads of OpenBLAS, BLIS, MKL or FlexiBLAS for the whole
 // process. Other libraries follow only the environment.
 func (l *Library) SetThreads(n int) {
-	for _, name := range []string{"openblas_set_num_threads", "bli_thread_set_num_threads", "MKL_Set_Num_Threads", "flexiblas_set_num_threads"} {
+	for _, name := range threadSetters {
 		if set := function(l.native, name); set != 0 {
 			set.Call(native.Int(n))
 		}

@@ -34,7 +34,7 @@ func (h *Harness) Reproduction(o *Outcome, g *Group) Reproduction {
 	job := run.placement(r.Item)
 	limit := run.timeout(r, job)
 	failure := bench.Failure{
-		Case: c, Seed: h.Seed, Library: o.Library(r), Config: r.Item.Target.Config, Threads: cmp.Or(c.Threads(), h.Machine.Cores),
+		Case: c, Seed: h.Seed, Library: o.Library(g.Example), Config: r.Item.Target.Config, Threads: cmp.Or(c.Threads(), h.Machine.Cores),
 		Property: r.Property, Detail: r.Detail, Refused: r.Refused(),
 	}
 	if algorithm, err := r.Item.Algorithm(); err == nil && algorithm != nil {

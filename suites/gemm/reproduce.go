@@ -30,6 +30,8 @@ type programSource struct {
 	// Routine is the function of a BLAS.
 	Routine   string
 	IsFortran bool
+	// ThreadSetter is the function that gives it its threads, or "".
+	ThreadSetter string
 }
 
 // A programMatrix is an operand, with all of its batch.
@@ -45,7 +47,12 @@ type programMatrix struct {
 func reproduceOnBLAS(f bench.Failure) (bench.Program, error) {
 	s := newProgramSource(f)
 	p := s.problem
-	s.Routine, s.IsFortran = cblas.RoutineIn(f.Library.Path, byType(p.typ, 's', 'd', 'c', 'z'), p.api != autoAPI)
+	file := cblas.ReadFile(f.Library.Path)
+	s.Routine, s.IsFortran = file.Gemm(byType(p.typ, 's', 'd', 'c', 'z'), p.api != autoAPI)
+	// The count matters here, and by a variable a library takes no more threads than there are CPUs.
+	if f.Case.Threads() > 1 || s.GrantsOne() {
+		s.ThreadSetter = file.ThreadSetter()
+	}
 	return template.Program(s, s.Frame.C(f.Library.Path))
 }
 

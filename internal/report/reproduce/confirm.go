@@ -62,7 +62,7 @@ var complaint = regexp.MustCompile(`(?m)^.*\bgot .*, want .*$`)
 
 // confirm builds the program in a folder, and runs it as the case was run.
 func (b *bug) confirm(ctx context.Context, scratch string) finding {
-	r := b.group.Shrunk
+	r := b.group.Example
 	switch {
 	case ctx.Err() != nil:
 		return unjudged("the check was cut short")
