@@ -1,7 +1,11 @@
 //nolint:unused // unused does not follow generic interfaces
 package algos
 
-import "github.com/hpcbench/hpcbench/algos/internal/kernel"
+import (
+	"encoding/binary"
+
+	"github.com/hpcbench/hpcbench/algos/internal/kernel"
+)
 
 // NewBlockOperator is [NewOperator] with the caller's own loops, into which the compiler
 // can inline the operation. It runs at the speed of those loops on each thread, while
@@ -68,4 +72,16 @@ func (o *blockOperator[T]) scanSegments(carry T, dst, src []T, heads []uint8) T 
 		lo = hi
 	}
 	return carry
+}
+
+// firstHead returns the index of the first flag that is set, or the number of flags.
+func firstHead(heads []uint8) int {
+	n := 0
+	for len(heads)-n >= 8 && binary.LittleEndian.Uint64(heads[n:]) == 0 {
+		n += 8
+	}
+	for n < len(heads) && heads[n] == 0 {
+		n++
+	}
+	return n
 }

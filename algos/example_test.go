@@ -65,21 +65,21 @@ func ExampleNewOperator() {
 
 func ExampleNewBlockOperator() {
 	xor := algos.NewBlockOperator(0,
-		func(a, b uint8) uint8 { return a ^ b },
-		func(carry uint8, src []uint8) uint8 {
+		func(a, b uint32) uint32 { return a ^ b },
+		func(carry uint32, src []uint32) uint32 {
 			for _, x := range src {
 				carry ^= x
 			}
 			return carry
 		},
-		func(carry uint8, dst, src []uint8) uint8 {
+		func(carry uint32, dst, src []uint32) uint32 {
 			for i, x := range src {
 				carry ^= x
 				dst[i] = carry
 			}
 			return carry
 		})
-	bits := []uint8{1, 2, 4, 1}
+	bits := []uint32{1, 2, 4, 1}
 	algos.ExclusiveScan(algos.AllThreads, bits, bits, 0, xor)
 	fmt.Println(bits)
 	// Output: [0 1 3 7]

@@ -149,18 +149,6 @@ func (s *scanTask[T]) include(carry T, tile int) T {
 	return s.Combine(carry, total.value)
 }
 
-// firstHead returns the index of the first flag that is set, or the number of flags.
-func firstHead(heads []uint8) int {
-	n := 0
-	for len(heads)-n >= 8 && binary.LittleEndian.Uint64(heads[n:]) == 0 {
-		n += 8
-	}
-	for n < len(heads) && heads[n] == 0 {
-		n++
-	}
-	return n
-}
-
 // lastHead returns the index of the last flag that is set, or −1.
 func lastHead(heads []uint8) int {
 	n := len(heads)
