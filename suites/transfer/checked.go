@@ -121,6 +121,7 @@ func (l *list) addCollectives(p bench.Preset) {
 	l.add("call=allgatherv/n=2,600/layout=%s/types=mixed/place=in/ranks=4", layouts())
 	l.add("call=%s/n=5/mode=nonblocking,persistent/layout=%s,%s/types=mixed/place=out,in/ranks=3", movingCalls, gappedLayout, shiftedLayout)
 	l.add("call=%s/n=100,1500,12000,50000/layout=%s/types=mixed/ranks=3,4,5", regularCalls, tripleLayout)
+	l.add("call=alltoallw/n=5,600/mode=%s/layout=%s,%s/origin=bottom/ranks=2,3", threeModes, defaultLayout, gappedLayout)
 
 	// Calls that share a communicator, at once or in turn. Some libraries change their method after a few.
 	l.add("call=%s/n=5,9000/mode=%s/pending=3/ranks=3", movingCalls, threeModes)

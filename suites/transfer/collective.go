@@ -1,7 +1,10 @@
 package transfer
 
 import (
+	"errors"
+
 	"github.com/hpcbench/hpcbench/bench"
+	"github.com/hpcbench/hpcbench/datatype"
 	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/mpi"
 )
@@ -20,7 +23,11 @@ func prepareCollective(m *member) (*bench.Trial, error) {
 	operations := make([]mpi.Operation, m.pending)
 	for slot := range operations {
 		c := collective{member: m, slot: slot, root: (m.root + slot) % m.ranks, counts: bench.Stream(counts.At(slot))}
-		operations[slot] = c.operation()
+		var err error
+		operations[slot], err = c.operation()
+		if err != nil {
+			return nil, err
+		}
 	}
 	s, err := m.newStep(m.mode, operations...)
 	if err != nil {
@@ -34,18 +41,18 @@ func prepareCollective(m *member) (*bench.Trial, error) {
 }
 
 // operation makes the call's buffers, and returns the call.
-func (c collective) operation() mpi.Operation {
+func (c collective) operation() (mpi.Operation, error) {
 	switch c.call {
 	case bcast:
-		return c.bcast()
+		return c.bcast(), nil
 	case gather, gatherv, allgather, allgatherv:
-		return c.gather()
+		return c.gather(), nil
 	case scatter, scatterv:
-		return c.scatter()
+		return c.scatter(), nil
 	case alltoallw:
 		return c.alltoallw()
 	}
-	return c.alltoall()
+	return c.alltoall(), nil
 }
 
 // elements returns how many of the layout one rank has for another.
@@ -215,12 +222,40 @@ func (c collective) alltoall() mpi.Operation {
 	return mpi.Alltoallv(send, sendParts, recv, recvParts)
 }
 
-func (c collective) alltoallw() mpi.Operation {
+func (c collective) alltoallw() (mpi.Operation, error) {
 	send := []mpi.Buffer{mpi.InPlace}
+	var sendErr error
 	if !c.inPlace {
-		send = c.newInput("sendbuf", c.perPeer(sending, c.elementsTo), c.outgoing).arguments()
+		send, sendErr = c.partsOf(c.newInput("sendbuf", c.perPeer(sending, c.elementsTo), c.outgoing))
 	}
-	return mpi.Alltoallw(send, c.exchanged(c.perPeer(receiving, c.elementsFrom)).arguments())
+	recv, recvErr := c.partsOf(c.exchanged(c.perPeer(receiving, c.elementsFrom)))
+	return mpi.Alltoallw(send, recv), errors.Join(sendErr, recvErr)
+}
+
+// partsOf returns each block of a buffer as MPI_Alltoallw takes it. With origin=bottom that is
+// MPI_BOTTOM, and a type of its own that holds the block's address.
+func (c collective) partsOf(b *buffer) ([]mpi.Buffer, error) {
+	parts := b.arguments()
+	if !c.bottom {
+		return parts, nil
+	}
+	library := c.comm.Library()
+	for i, block := range b.blocks {
+		if block.count == 0 {
+			continue
+		}
+		address, err := library.Address(parts[i])
+		if err != nil {
+			return nil, err
+		}
+		absolute, err := library.Commit(datatype.HIndexed([]int{block.count}, []int{address}, block.typ.datatype))
+		if err != nil {
+			return nil, err
+		}
+		c.env.Defer(absolute.Free)
+		parts[i] = mpi.Bottom(b.passed, 1, absolute)
+	}
+	return parts, nil
 }
 
 // perPeer returns the arrangement of a block for each rank, with types that differ from one to the next.

@@ -89,7 +89,7 @@ func (n ncclMember) address(b *buffer, block int) cuda.Ptr {
 }
 
 func (n ncclMember) collective() []native.Call {
-	collective{member: n.member, root: n.root}.operation() // This makes the buffers, the input first.
+	_, _ = collective{member: n.member, root: n.root}.operation() // This makes the buffers, the input first. Only alltoallw can fail.
 	in := n.buffers[0]
 	out := n.buffers[len(n.buffers)-1]
 	switch {

@@ -114,6 +114,7 @@ const (
 	reversedComm    = "reversed"
 	largeCounts     = "large"
 	garbageIgnored  = "garbage"
+	bottomOrigin    = "bottom"
 )
 
 const (
@@ -150,6 +151,8 @@ func axes() []bench.Axis {
 		bench.Option("comm", "the ranks in their order, or in a communicator that reverses it", "world", reversedComm).AsNeutral(),
 		bench.Option("counts", "large calls the large-count function even for counts that fit an int", "int", largeCounts).AsNeutral(),
 		bench.Option("ignored", "what is passed for arguments that the standard says are ignored", "empty", garbageIgnored).AsNeutral(),
+		bench.Option("origin", "what the displacements of alltoallw count from: the buffer, or MPI_BOTTOM, with absolute addresses in the types",
+			"buffer", bottomOrigin).AsNeutral(),
 	}
 }
 
@@ -173,6 +176,7 @@ type params struct {
 	reversed bool
 	large    bool
 	garbage  bool
+	bottom   bool
 	onDevice bool
 
 	// view is the data of one message. If viewErr is set, it is empty.
@@ -199,6 +203,7 @@ func parse(c bench.Case) params {
 		reversed: c.Get("comm") == reversedComm,
 		large:    c.Get("counts") == largeCounts,
 		garbage:  c.Get("ignored") == garbageIgnored,
+		bottom:   c.Get("origin") == bottomOrigin,
 		onDevice: c.OnDevice(),
 	}
 	switch {

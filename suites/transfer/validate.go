@@ -46,6 +46,8 @@ func (p params) validateCall() error {
 		return fmt.Errorf("the limit of pending is %d", mostPending)
 	case family != oneSidedFamily && (p.sync != flushSync || p.created || p.target != partnerTarget):
 		return errors.New("sync, flavor and target are for put, get and accumulate")
+	case p.bottom && p.call != alltoallw:
+		return errors.New("origin is for alltoallw; the suite Datatype has it for other calls")
 	case p.replace && p.call != accumulate:
 		return errors.New("op is for accumulate")
 	}
