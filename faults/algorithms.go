@@ -37,8 +37,9 @@ var algorithmFaults = []*Fault{
 		Name:       "ibcast-scatterv-root",
 		Summary:    "The scatterv algorithms of MPI_Ibcast fail if the root is not 0 and the parts are unequal.",
 		Meets:      Unusual,
+		Silent: true,
 		Workaround: "Do not force these algorithms.",
-		With:       []string{mpich502},
+		With:       []string{mpich402, mpich502},
 		Proof:      algorithmProof,
 		Triggers: []Trigger{{
 			Cases: "Transfer/call=bcast/algorithm=tsp_scatterv_*", When: atLeast("root", 1), Symptoms: append([]string{refusal}, misplaced...),
@@ -51,11 +52,63 @@ var algorithmFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Force sched_brucks instead of tsp_brucks.",
-		With:       []string{mpich502},
+		With:       []string{mpich402, mpich502},
 		Proof:      algorithmProof,
 		Triggers: []Trigger{{
 			Cases: "Transfer/call=allgatherv/parts=ragged/algorithm=tsp_brucks", Symptoms: misplaced,
 			Witnesses: []string{"Transfer/call=allgatherv/n=300/mode=nonblocking/parts=ragged/algorithm=tsp_brucks/ranks=2"}, Controls: []string{"parts=even"},
 		}},
 	},
+	{
+		Name:       "pairwise-in-place",
+		Summary:    "The pairwise algorithm of MPI_Reduce_scatter aborts in place if the parts are unequal.",
+		Meets:      Unusual,
+		Workaround: "Use a separate send buffer.",
+		With:       []string{mpich402},
+		Without:    []string{mpich502},
+		Proof:      algorithmProof,
+		Triggers: []Trigger{{
+			Cases: "Reduce/call=reducescatter/place=in/algorithm=pairwise,sched_pairwise", Symptoms: []string{crash},
+			Witnesses: []string{"Reduce/call=reducescatter/op=sum/type=u32/n=1/place=in/algorithm=pairwise/ranks=2"}, Controls: []string{"place=out"},
+		}},
+	},
+	{
+		Name:       "preset-operand-order",
+		Summary:    "Some presets of the reductions reorder the operands of an operator that does not commute.",
+		Meets:      Unusual,
+		Silent:     true,
+		Workaround: "Do not force these presets on a program that has such an operator.",
+		With:       []string{intel2021},
+		Proof:      algorithmProof,
+		Note:       "They are 8 and 10 to 16 of MPI_Iallreduce, 3 of MPI_Ireduce, and 2 of MPI_Reduce_scatter_block. The library's description of them states no restriction.",
+		Triggers: []Trigger{
+			reordering("call=allreduce/mode=nonblocking", "8,10,11,12,13,14,15,16", "n=2/algorithm=8"),
+			reordering("call=reduce/mode=nonblocking", "3", "n=1/root=1/algorithm=3"),
+			reordering("call=reducescatter/mode=blocking", "2", "n=2/algorithm=2"),
+		},
+	},
+	{
+		Name:       "preset-igather",
+		Summary:    "Preset 2 of MPI_Igather and of MPI_Iscatter loses data.",
+		Meets:      Unusual,
+		Silent:     true,
+		Workaround: "Do not force this preset.",
+		With:       []string{intel2021},
+		Proof:      algorithmProof,
+		Triggers: []Trigger{{
+			Cases: "Transfer/call=gather/algorithm=2/" + startedModes, Symptoms: misplaced,
+			Witnesses: []string{"Transfer/call=gather/n=1/mode=nonblocking/algorithm=2/ranks=2"}, Controls: []string{"algorithm=1"},
+		}, {
+			Cases: "Transfer/call=scatter/algorithm=2/" + startedModes, Symptoms: misplaced,
+			Witnesses: []string{"Transfer/call=scatter/n=1/mode=nonblocking/algorithm=2/ranks=5"}, Controls: []string{"algorithm=1"},
+		}},
+	},
+}
+
+// reordering returns the trigger of a call whose presets take every operator to commute.
+func reordering(call, presets, witness string) Trigger {
+	return Trigger{
+		Cases: "Reduce/op=affine/" + call + "/algorithm=" + presets, Symptoms: []string{`[^:]*: result\[`},
+		Witnesses: []string{"Reduce/op=affine/type=u32/" + call + "/" + witness + "/ranks=2"}, Controls: []string{"op=sum"},
+	}
 }

@@ -82,7 +82,7 @@ type forcedFault struct {
 }
 
 func (f forcedFault) isFound(t *testing.T) {
-	cases := benchtest.PresetCases(t, string(f.suite), "mpi")(t, f.where+"/algorithm=all/ranks=2")
+	cases := benchtest.PresetCases(t, string(f.suite), "mpi")(t, f.where+"/algorithm=all")
 	r := f.suite.Check(t, nil, f.library.Path(t), "--cases", cases, "--new-only", "--format", "json")
 	entry := lastEntry(t, r)
 	if r.Status != 0 || entry.Fault != f.name || entry.Forcing == nil || !entry.Forcing.Only || !strings.Contains(r.Stderr, "only under forcing") {
@@ -91,10 +91,13 @@ func (f forcedFault) isFound(t *testing.T) {
 }
 
 var forcedFaults = []forcedFault{
-	{"iallgatherv-brucks-order", mpitest.MPICH5, "transfer", "call=allgatherv/mode=nonblocking/parts=ragged"},
-	{"ibcast-scatterv-root", mpitest.MPICH5, "transfer", "call=bcast/n=1/mode=nonblocking"},
-	{"sparbit-in-place", mpitest.OpenMPI5, "transfer", "call=allgather/mode=blocking/place=in"},
-	{"iallreduce-ring-in-place", mpitest.Release("openmpi-4.1.1"), "reduce", "call=allreduce/mode=nonblocking/place=in"},
+	{"iallgatherv-brucks-order", mpitest.MPICH5, "transfer", "call=allgatherv/mode=nonblocking/parts=ragged/ranks=2"},
+	{"ibcast-scatterv-root", mpitest.MPICH5, "transfer", "call=bcast/n=1/mode=nonblocking/ranks=2"},
+	{"sparbit-in-place", mpitest.OpenMPI5, "transfer", "call=allgather/place=in/ranks=2"},
+	{"iallreduce-ring-in-place", mpitest.Release("openmpi-4.1.1"), "reduce", "call=allreduce/mode=nonblocking/place=in/ranks=2"},
+	{"pairwise-in-place", mpitest.MPICH4, "reduce", "call=reducescatter/n=22/place=in/ranks=4"},
+	{"preset-operand-order", mpitest.IntelMPI, "reduce", "call=reduce/op=affine/mode=nonblocking/ranks=2"},
+	{"preset-igather", mpitest.IntelMPI, "transfer", "call=gather/mode=nonblocking/place=in/ranks=2"},
 }
 
 func TestAFailureUnderForcingSaysSo(t *testing.T) { forcedFaults[0].isFound(t) }

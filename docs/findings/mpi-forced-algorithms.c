@@ -55,6 +55,40 @@ static int iallgatherv_reversed(void)
 	return expect(data, (int[]){11, 10}, 2);
 }
 
+static int reduce_scatter_in_place(void)
+{
+	int data[] = {1, 2, 3}, counts[] = {1, 2};
+	MPI_Reduce_scatter(MPI_IN_PLACE, data, counts, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+	return expect(data, (int[]){2, 4, 6} + rank, counts[rank]);
+}
+
+/* This operator is associative, and does not commute. */
+static void keep_first(void *first, void *second, int *count, MPI_Datatype *type)
+{
+	(void)type;
+	memcpy(second, first, *count * sizeof(int));
+}
+
+static int iallreduce_in_order(void)
+{
+	int mine[] = {rank, rank}, result[2];
+	MPI_Op op;
+	MPI_Op_create(keep_first, 0, &op);
+	MPI_Request request;
+	MPI_Iallreduce(mine, result, 2, MPI_INT, op, MPI_COMM_WORLD, &request);
+	MPI_Wait(&request, MPI_STATUS_IGNORE);
+	return expect(result, (int[]){0, 0}, 2);
+}
+
+static int igather(void)
+{
+	int mine = 10 + rank, data[] = {-1, -1};
+	MPI_Request request;
+	MPI_Igather(&mine, 1, MPI_INT, data, 1, MPI_INT, 0, MPI_COMM_WORLD, &request);
+	MPI_Wait(&request, MPI_STATUS_IGNORE);
+	return rank == 0 && expect(data, (int[]){10, 11}, 2);
+}
+
 static struct {
 	const char *name;
 	int (*show)(void);
@@ -66,6 +100,10 @@ static struct {
 	 {"MPIR_CVAR_IBCAST_DEVICE_COLLECTIVE=0", "MPIR_CVAR_IBCAST_INTRA_ALGORITHM=tsp_scatterv_recexch_allgatherv"}},
 	{"iallgatherv-brucks-order", iallgatherv_reversed,
 	 {"MPIR_CVAR_IALLGATHERV_DEVICE_COLLECTIVE=0", "MPIR_CVAR_IALLGATHERV_INTRA_ALGORITHM=tsp_brucks"}},
+	{"pairwise-in-place", reduce_scatter_in_place,
+	 {"MPIR_CVAR_REDUCE_SCATTER_DEVICE_COLLECTIVE=0", "MPIR_CVAR_REDUCE_SCATTER_INTRA_ALGORITHM=pairwise"}},
+	{"preset-operand-order", iallreduce_in_order, {"I_MPI_ADJUST_IALLREDUCE=8"}},
+	{"preset-igather", igather, {"I_MPI_ADJUST_IGATHER=2"}},
 };
 
 int main(int argc, char **argv)

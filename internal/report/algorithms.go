@@ -114,7 +114,7 @@ func forcingRemark(f *harness.Forcing) string {
 	case f.Site:
 		return fmt.Sprintf("This site's settings force %s: %s", forced, settings)
 	case f.Only:
-		return fmt.Sprintf("It shows only under forcing, of %s, which a larger job may get unasked: %s", forced, settings)
+		return fmt.Sprintf("It shows only under forcing. A larger job may get %s unasked. The settings: %s", forced, settings)
 	}
 	return fmt.Sprintf("The case forces %s, and does not pass without that either.", forced)
 }

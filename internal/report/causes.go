@@ -26,7 +26,9 @@ func printCauses(w io.Writer, o *harness.Outcome, again Again) {
 	}
 	for _, g := range unknown {
 		fmt.Fprintf(w, "\nFAIL  %s   %s\n", Name(g.Shrunk), Printable(o.Library(g.Shrunk).Version))
-		Paragraph(w, margin, forcingRemark(g.Shrunk.Forcing))
+		if !g.Unrepeatable { // or an earlier case, under another algorithm, may be the cause
+			Paragraph(w, margin, forcingRemark(g.Shrunk.Forcing))
+		}
 		printEvidence(w, o, g, again)
 	}
 	if len(known) == 0 {

@@ -2,6 +2,7 @@ package transfer
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -35,6 +36,9 @@ type source struct {
 
 func reproduce(f bench.Failure) (bench.Program, error) {
 	s := &source{Frame: program.NewFrame(f), params: parse(f.Case)}
+	if s.bottom {
+		return bench.Program{}, errors.New("no program is written for origin=bottom")
+	}
 	s.Slots = s.pending
 	if s.view.Element.Alignment() > 1 {
 		s.Unit = 8
