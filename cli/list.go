@@ -23,7 +23,8 @@ func listCommand(all []*bench.Suite) *cobra.Command {
 		Short: "List suites and axes, the cases of a selection, or the known faults",
 		Long: `With no flag, list describes the suites, their axes and their values. With a selection, it
 prints the cases that run would time, a name on each line, as --cases reads them. It
-loads no library, so it also lists the cases of those that are absent. With --faults it
+loads no library, so it also lists the cases of those that are absent; only with
+--set algorithm does it ask an MPI for its algorithms. With --faults it
 prints the faults that check recognises: all, those of some suites, or some by name.`,
 		Example: `  hpcbench list
   hpcbench list gemm

@@ -37,7 +37,7 @@ var algorithmFaults = []*Fault{
 		Name:       "ibcast-scatterv-root",
 		Summary:    "The scatterv algorithms of MPI_Ibcast fail if the root is not 0 and the parts are unequal.",
 		Meets:      Unusual,
-		Silent: true,
+		Silent:     true,
 		Workaround: "Do not force these algorithms.",
 		With:       []string{mpich402, mpich502},
 		Proof:      algorithmProof,

@@ -58,6 +58,9 @@ func checked(p bench.Preset, _ *bench.Implementation, m bench.Machine, r *rand.R
 	for _, placement := range m.SampledPlacements(p, r) {
 		l.addSampled(p, r, placement)
 	}
+	if p != bench.Quick && m.Job().Hosts > 1 && m.Ranks >= 4 {
+		l.addTwoHosts()
+	}
 	l.addAlgorithms(p, m, r)
 	if p == bench.Full {
 		l.addHangs()
@@ -165,6 +168,13 @@ func (l *list) addSampled(p bench.Preset, r *rand.Rand, placement bench.Placemen
 		l.add("call=accumulate/n=8/target=root/%s", placement)
 		l.addRandom(r, bench.Pick(p, 0, 6, 200), placement)
 	}
+}
+
+// addTwoHosts adds the cases in which a rank passes on data for the others on its host, or
+// is alone there. A library that takes that rank for a root reads arguments which it should ignore.
+func (l *list) addTwoHosts() {
+	l.add("call=%s/n=3,3000/root=0,2/comm=world,reversed/ranks=3,4/nodes=2", regularCalls)
+	l.add("call=gather,scatter/n=7/root=0,3/place=out,in/ignored=garbage/ranks=4/nodes=2")
 }
 
 // addHangs adds the two kinds of case in which Open MPI hangs, as docs/findings.md proves. Each

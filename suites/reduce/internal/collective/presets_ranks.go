@@ -42,6 +42,11 @@ func onManyRanks(p bench.Preset, m bench.Machine, r *rand.Rand) (sweeps []bench.
 		}
 		sweeps = append(sweeps, onPlacement(place, more...)...)
 	}
+	if p != bench.Quick && m.Job().Hosts > 1 && m.Ranks >= 3 {
+		// A rank that is alone on its host skips the step within hosts. The reversed order makes it rank 0.
+		sweeps = append(sweeps, onPlacement(bench.Placement{Ranks: 3, Hosts: 2},
+			collectives+"/"+commuting+"/n=3,2000/place=out,in/root=0,2/comm=world,reversed")...)
+	}
 	return sweeps
 }
 
