@@ -90,13 +90,13 @@ var reduceFaults = []*Fault{
 		Summary:    "A long MPI_Reduce leaves out the operand of rank 0 if that rank is alone on its host.",
 		Meets:      Ordinary,
 		Silent:     true,
-		Workaround: "Reduce in place, or give rank 0's host a second rank.",
+		Workaround: "Give the host of rank 0 a second rank.",
 		With:       []string{mpich412},
 		Without:    []string{mpich502},
 		Upstream:   "https://github.com/pmodels/mpich/issues/6893",
 		Triggers: []Trigger{{
-			Cases: "Reduce/impl=mpi/call=reduce/place=out/mode=blocking/root=0", When: atLeast("nodes", 2), Symptoms: []string{`[^:]*: result\[`},
-			Witnesses: []string{"Reduce/call=reduce/op=sum/type=u32/n=2000/comm=reversed/ranks=3/nodes=2"}, Controls: []string{"place=in"},
+			Cases: "Reduce/impl=mpi/call=reduce/mode=blocking", When: atLeast("nodes", 2), Symptoms: []string{`[^:]*: result\[`},
+			Witnesses: []string{"Reduce/call=reduce/op=sum/type=u32/n=2000/comm=reversed/ranks=3/nodes=2"}, Controls: []string{"root=0/place=in"},
 		}},
 	},
 	{
