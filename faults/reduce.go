@@ -94,6 +94,7 @@ var reduceFaults = []*Fault{
 		With:       []string{mpich412},
 		Without:    []string{mpich502},
 		Upstream:   "https://github.com/pmodels/mpich/issues/6893",
+		Rule:       "MPI 4.1, Reduce, combines the elements of every process of the group.",
 		Triggers: []Trigger{{
 			Cases: "Reduce/impl=mpi/call=reduce/mode=blocking", When: atLeast("nodes", 2), Symptoms: []string{`[^:]*: result\[`},
 			Witnesses: []string{"Reduce/call=reduce/op=sum/type=u32/n=2000/comm=reversed/ranks=3/nodes=2"}, Controls: []string{"root=0/place=in"},
