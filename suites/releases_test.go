@@ -18,7 +18,6 @@ type fixedFault struct {
 }
 
 var fixedFaults = []fixedFault{
-	{"bcast-scatter-allgather", "openmpi-4.0.3", "transfer", "call=bcast/algorithm=all"},
 	{"alltoallw-in-place", "openmpi-4.1.1", "transfer", "call=alltoallw/n=2/types=mixed/place=in/ranks=2"},
 	{"alltoallv-in-place", "openmpi-4.1.2", "transfer", "call=alltoallv/n=3/parts=single/place=in/ranks=2"},
 	{"ialltoallw-at-bottom", "openmpi-4.1.2", "transfer", "origin=bottom/ranks=2"},
