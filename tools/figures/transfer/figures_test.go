@@ -3,14 +3,16 @@ package figures
 import (
 	"flag"
 	"fmt"
+	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"golang.org/x/perf/benchfmt"
 
+	"github.com/hpcbench/hpcbench/internal/report/results"
+	"github.com/hpcbench/hpcbench/internal/stats"
 	"github.com/hpcbench/hpcbench/internal/testkit/benchtest"
 	"github.com/hpcbench/hpcbench/internal/testkit/mpitest"
 	"github.com/hpcbench/hpcbench/tools/figures/sidebyside"
@@ -49,7 +51,7 @@ func points() []point {
 
 func BenchmarkFigures(b *testing.B) {
 	table.Run(b, "loops", func(t *table.Table) {
-		t.Header("library", "call", "bytes", "hpcbench", "C loop", "difference", "target")
+		t.Header("library", "call", "bytes", "C loop", "difference", "95% interval", "target")
 		againstC(t, mpitest.OpenMPI4)
 		againstC(t, mpitest.MPICH4)
 	})
@@ -73,14 +75,13 @@ func againstC(t *table.Table, l mpitest.Library) {
 	version := regexp.MustCompile(`# mpi = ([^,\n]+)`).FindStringSubmatch(run.Stdout)[1]
 	t.Uses(version)
 	for _, p := range points() {
-		mine, theirs := ours.seconds(t, p), plain.seconds(t, p)
-		difference := 100 * (mine/theirs - 1)
+		difference := results.Summarize(differences(ours.of(t, p), plain.of(t, p)))
 		verdict := "met"
-		if difference > p.target() || difference < -p.target() {
+		if math.Abs(difference.Center) > p.target() {
 			verdict = "missed"
 		}
-		t.Row(version, p.call, strconv.Itoa(p.n), sidebyside.Time(mine), sidebyside.Time(theirs),
-			fmt.Sprintf("%+.1f%%", difference), fmt.Sprintf("%.0f%%, %s", p.target(), verdict))
+		t.Row(version, p.call, strconv.Itoa(p.n), sidebyside.Time(stats.Median(plain.of(t, p))), fmt.Sprintf("%+.1f%%", difference.Center),
+			fmt.Sprintf("%+.1f%% to %+.1f%%", difference.Lo, difference.Hi), fmt.Sprintf("%.0f%%, %s", p.target(), verdict))
 	}
 }
 
@@ -102,13 +103,22 @@ func (s samples) add(t *table.Table, r benchtest.Result) {
 	t.Check(reader.Err())
 }
 
-// seconds returns the lower quartile of a point's times. That stays with the faster mode
-// of a virtual machine, whose latency flips from one launch to another.
-func (s samples) seconds(t *table.Table, p point) float64 {
+// of returns a point's time in each launch.
+func (s samples) of(t *table.Table, p point) []float64 {
 	times := s[p.name()]
 	if len(times) != *launches {
 		t.Fatalf("%s has %d times from %d launches", p.name(), len(times), *launches)
 	}
-	slices.Sort(times)
-	return times[len(times)/4]
+	return times
+}
+
+// differences returns by how many percent each launch of hpcbench took longer than the C
+// loop just before it. A virtual machine's latency flips between levels that last some
+// seconds, so only neighbouring launches compare.
+func differences(ours, plain []float64) []float64 {
+	percent := make([]float64, len(ours))
+	for i := range percent {
+		percent[i] = 100 * (ours[i]/plain[i] - 1)
+	}
+	return percent
 }
