@@ -93,6 +93,7 @@ var algorithmFaults = []*Fault{
 		Meets:      Unusual,
 		Silent:     true,
 		Workaround: "Do not force this preset.",
+		Note:       "The gather depends on the receive count of ranks other than the root, which the standard says is ignored.",
 		With:       []string{intel2021},
 		Proof:      algorithmProof,
 		Triggers: []Trigger{{

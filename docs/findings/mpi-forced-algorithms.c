@@ -84,7 +84,8 @@ static int igather(void)
 {
 	int mine = 10 + rank, data[] = {-1, -1};
 	MPI_Request request;
-	MPI_Igather(&mine, 1, MPI_INT, data, 1, MPI_INT, 0, MPI_COMM_WORLD, &request);
+	/* The arguments for receiving are significant only at the root. */
+	MPI_Igather(&mine, 1, MPI_INT, data, rank == 0, MPI_INT, 0, MPI_COMM_WORLD, &request);
 	MPI_Wait(&request, MPI_STATUS_IGNORE);
 	return rank == 0 && expect(data, (int[]){10, 11}, 2);
 }
