@@ -50,7 +50,11 @@ func (h *Harness) EachLink(ctx context.Context, selected *sweep.Selected, job be
 			o.Results = append(o.Results, c)
 			continue
 		}
-		m := &linkMeter{runner: run, ctx: ctx, key: workerKey{target: c.Item.Target, job: job}, subject: c, results: map[stagedPair]*Result{}}
+		// The case needs the worker that a run would give it, but on the whole job.
+		key := run.queues([]*Result{c})[0].workerKey
+		key.job = job
+		key.shared = false
+		m := &linkMeter{runner: run, ctx: ctx, key: key, subject: c, results: map[stagedPair]*Result{}}
 		err = m.survey(plan)
 		if err != nil {
 			break
@@ -168,7 +172,7 @@ func (m *linkMeter) ask(pairs []links.Pair) (reply worker.Reply, stuck []links.P
 	if err != nil {
 		return reply, nil, err
 	}
-	task := worker.Task{Name: m.subject.Name, Limit: m.timeout(m.subject, m.key.job) + m.method.Sampling()}
+	task := m.taskFor(m.key, m.subject)
 	for _, p := range pairs {
 		task.Pairs = append(task.Pairs, worker.Pair{ranks[p.From], ranks[p.To]})
 	}
