@@ -261,6 +261,7 @@ func TestMutants(t *testing.T) {
 	benchtest.Slow(t)
 	for name, m := range mutants {
 		t.Run(name, func(t *testing.T) {
+			benchtest.LongUnlessSampled(t)
 			subject := benchtest.Of(Suite, "go")
 			subject.Adapter.Prepare = prepare(m.bind)
 			subject.Caught(t)
@@ -272,7 +273,10 @@ func TestMutants(t *testing.T) {
 		})
 	}
 	for _, fault := range faultsOfFFTW {
-		t.Run(fault, func(t *testing.T) { faultyFFTW(t, fault).Caught(t) })
+		t.Run(fault, func(t *testing.T) {
+			benchtest.LongUnlessSampled(t)
+			faultyFFTW(t, fault).Caught(t)
+		})
 	}
 }
 

@@ -81,6 +81,7 @@ func TestMutants(t *testing.T) {
 	presetCases := benchtest.PresetCases(t, "gemm", "blas")
 	for fault, found := range mutants {
 		t.Run(fault, func(t *testing.T) {
+			benchtest.LongUnlessSampled(t)
 			t.Parallel()
 			s := benchtest.Of(Suite, "blas")
 			s.Config.Path = mutant(t, fault)

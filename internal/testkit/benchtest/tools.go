@@ -1,6 +1,7 @@
 package benchtest
 
 import (
+	"hash/crc32"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,6 +26,15 @@ func Long(t testing.TB) {
 	t.Helper()
 	if os.Getenv("HPCBENCH_TEST_LONG") == "" {
 		t.Skip("a long test: set HPCBENCH_TEST_LONG=1")
+	}
+}
+
+// LongUnlessSampled is [Long] for about three in four of a table's subtests.
+// Their names decide which, so .ci/run always takes the same sample.
+func LongUnlessSampled(t testing.TB) {
+	t.Helper()
+	if crc32.ChecksumIEEE([]byte(t.Name()))%4 != 0 {
+		Long(t)
 	}
 }
 
