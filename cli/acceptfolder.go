@@ -15,7 +15,10 @@ import (
 	"github.com/hpcbench/hpcbench/internal/report"
 )
 
-const acceptPage = "report.html"
+const (
+	acceptPage     = "report.html"
+	acceptFindings = "findings.jsonl"
+)
 
 // An acceptFolder is that of accept -o. Each of its files is replaced in one step.
 type acceptFolder struct {
@@ -31,8 +34,26 @@ func newAcceptFolder(path string, provenance report.Provenance) (*acceptFolder, 
 	if err := os.MkdirAll(path, 0o777); err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", path, rootCause(err))
 	}
+	if err := refuseUsersFiles(path); err != nil {
+		return nil, err
+	}
 	_, err := newOutputFile(filepath.Join(path, acceptPage))
 	return &acceptFolder{path, provenance}, err
+}
+
+// refuseUsersFiles guards the files whose names users give to their own, such as a list
+// of hosts. They are an earlier acceptance's only if its findings are beside them.
+func refuseUsersFiles(folder string) error {
+	if _, err := os.Stat(filepath.Join(folder, acceptFindings)); err == nil {
+		return nil
+	}
+	for _, name := range []string{"exclude", "hosts.txt", "links.txt", "job.txt", "load.csv"} {
+		path := filepath.Join(folder, name)
+		if _, err := os.Stat(path); err == nil {
+			return fmt.Errorf("%s is not from an acceptance, and would be lost; give -o a folder of its own", path)
+		}
+	}
+	return nil
 }
 
 // write replaces the files. One that this acceptance has nothing for is removed, since
@@ -50,7 +71,7 @@ func (f *acceptFolder) write(o *accept.Outcome, r *show.Report) (err error) {
 		emit func(io.Writer) error
 	}{
 		{acceptPage, r.HTML},
-		{"findings.jsonl", r.JSON},
+		{acceptFindings, r.JSON},
 		{"junit.xml", r.JUnit},
 		// This has no .txt, since compare takes those of a folder for results.
 		{"exclude", r.ExcludeList},

@@ -249,6 +249,8 @@ func TestBadInputIsRefusedBeforeAnythingRuns(t *testing.T) {
 	refused("--duration must be", "--duration", "-1h")
 	refused("cannot write", "-o", earlier)
 	refused("blas", "--suite", "gemm", "--blas", "/nowhere/libblas.so")
+	write(t, filepath.Join(dir, "hosts.txt"), "node1\n")
+	refused("hosts.txt is not from an acceptance")
 	if got := read(t, earlier); got != "an earlier report" {
 		t.Errorf("a refused command has written %.40q", got)
 	}
