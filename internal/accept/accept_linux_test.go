@@ -238,6 +238,7 @@ func TestBadInputIsRefusedBeforeAnythingRuns(t *testing.T) {
 		"Transfer/call=barrier/n=0 | >= 1 GB/s":         "has no rate",
 		"Gem/type=f64 | <= 1s":                          `no suite matches "Gem"`,
 		"Gemm/type=f65/n=64 | <= 1s":                    "f65",
+		"Gemm/type=f64,f65/n=64 | <= 1s":                "Gemm/type=f65/n=64 is no case",
 		"Gemm/impl=nothing/type=f64/n=64 | <= 1s":       "matches no case",
 		"Gemm/n=77* | <= 1s":                            "matches no case",
 		"Gemm/impl=cublas/type=f32/n=64 | <= 1s":        "on the libraries that the hosts have",

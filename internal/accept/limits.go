@@ -51,6 +51,7 @@ func (p *planner) checkRoom(l *limit.Limit, item sweep.Item) error {
 var errTooManyCases = fmt.Errorf("the pattern has over %d cases, which is the limit; give it more axes", mostLimitCases)
 
 // spelledSubjects returns none for a pattern with a wildcard, or without a main axis.
+// It refuses alternatives of which only some are cases, since the rest would seem to be met.
 func (p *planner) spelledSubjects(l *limit.Limit) (subjects []subject, err error) {
 	if strings.ContainsAny(l.Cases.String(), "*?") {
 		return nil, nil
@@ -62,13 +63,20 @@ func (p *planner) spelledSubjects(l *limit.Limit) (subjects []subject, err error
 			return nil, errTooManyCases
 		}
 	}
+	var unresolved error
 	for _, name := range names {
-		items, _ := p.Harness.Catalog.Resolve(name) // Vet says what is wrong with a pattern that is no name.
+		items, err := p.Harness.Catalog.Resolve(name)
+		if err != nil && unresolved == nil {
+			unresolved = fmt.Errorf("%s is no case: %w", name, err)
+		}
 		for _, item := range p.meant(items, name) {
 			subjects = append(subjects, subject{item: item, venue: p.venueOf(item, name)})
 		}
 	}
-	return subjects, nil
+	if subjects == nil {
+		return nil, nil // Vet says what is wrong with a pattern that is no name.
+	}
+	return subjects, unresolved
 }
 
 // withEachValue continues each name with each alternative of a pattern's part.

@@ -25,16 +25,27 @@ type Limit struct {
 	unit  string
 }
 
+const wantedForm = "want CASE-PATTERN | limit, where the limit reads like >= 3.5 TFLOP/s or <= 2us"
+
 var syntax = regexp.MustCompile(`^(<=?|>=?|≤|≥)\s*((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*(\S*)$`)
+
+// groupedDigits finds a number such as 4,096, which a pattern would take for 4 and 96.
+var groupedDigits = regexp.MustCompile(`\d,0\d\d\b`)
 
 // Parse reads a line of the form CASE-PATTERN | limit. A comment may follow, after # or another |.
 func Parse(where, line string) (*Limit, error) {
 	line, _, _ = strings.Cut(line, "#")
 	cases, rest, _ := strings.Cut(line, "|")
-	bound, _, _ := strings.Cut(rest, "|")
-	l := &Limit{Where: where, Bound: strings.TrimSpace(bound)}
+	bound, comment, _ := strings.Cut(rest, "|")
+	l := &Limit{Where: where, Bound: plainSpaces(bound)}
 	err := l.parseBound()
-	if err == nil {
+	switch {
+	case err != nil:
+	case syntax.MatchString(plainSpaces(comment)):
+		err = fmt.Errorf("a line has one limit; give %s a line of its own", plainSpaces(comment))
+	case groupedDigits.MatchString(cases):
+		err = fmt.Errorf("a comma separates alternatives in %s; write a number without one, as in n=4096", plainSpaces(cases))
+	default:
 		l.Cases, err = pattern.Parse(cases)
 	}
 	if err != nil {
@@ -43,10 +54,16 @@ func Parse(where, line string) (*Limit, error) {
 	return l, nil
 }
 
+// plainSpaces trims a text, and replaces the no-break spaces that a contract has before its units.
+func plainSpaces(text string) string { return strings.Join(strings.Fields(text), " ") }
+
 func (l *Limit) parseBound() error {
 	match := syntax.FindStringSubmatch(l.Bound)
+	if l.Bound == "" {
+		return errors.New(wantedForm)
+	}
 	if match == nil {
-		return errors.New("want CASE-PATTERN | limit, where the limit reads like >= 3.5 TFLOP/s or <= 2us")
+		return fmt.Errorf("%s, and not %.60q", wantedForm, l.Bound)
 	}
 	relation, digits, written := match[1], match[2], match[3]
 	factor, unit, err := parseUnit(written)

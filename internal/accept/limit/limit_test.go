@@ -17,7 +17,7 @@ func TestUnitsAreThoseThatPeopleWrite(t *testing.T) {
 		">= 3.5 TFLOP/s": {flops, 2}, ">3500GFLOPS": {flops, 2}, "≥ 3.5e6 Mflop/s": {flops, 2}, ">= .007 PFlops # peak": {flops, 1},
 		">= 2 GiB/s": {bytes, 0.5}, ">= 1 GB/s": {bytes, 1.073741824}, ">= 8 Gb/s": {bytes, 1.073741824}, ">= 8 Gbps | as sold": {bytes, 1.073741824},
 		">= 8000 Mbit/s": {bytes, 1.073741824}, ">= 2 Mkeys/s": {bench.Work{Amount: 1e6, Unit: "keys/s"}, 0.5},
-		"<= 2us": {bytes, 2e-6}, "≤ 2 µs": {flops, 2e-6}, "< 1.5 ms": {bench.Work{}, 1.5e-3}, "<= 3 s": {bytes, 3},
+		"<= 2us": {bytes, 2e-6}, "≤ 2 µs": {flops, 2e-6}, "< 1.5 ms": {bench.Work{}, 1.5e-3}, "<= 3 s": {bytes, 3}, "<=\u00a04\u202fs": {bytes, 4},
 	} {
 		l, err := Parse("file:1", "Toy/n=1 | "+bound)
 		if err == nil {
@@ -38,7 +38,9 @@ func TestALineThatCouldMisleadIsRefused(t *testing.T) {
 	for line, want := range map[string]string{
 		"Toy/n=1":               "want CASE-PATTERN | limit",
 		"Toy/n=1 | 2us":         "want CASE-PATTERN | limit",
-		"Toy/n=1 | >= 3,5 GB/s": "want CASE-PATTERN | limit",
+		"Toy/n=1 | >= 3,5 GB/s": `and not ">= 3,5 GB/s"`,
+		"Toy/n=4,096 | <= 2us":  "a comma separates alternatives",
+		"Toy/n=1 | <2s | >1B/s": "a line of its own",
 		"Toy/n=1 | >= 3":        "unknown unit",
 		"Toy/n=1 | >= 3 GB":     "unknown unit",
 		"Toy/n=1 | >= 3 mB/s":   "unknown unit",
