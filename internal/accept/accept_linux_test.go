@@ -202,6 +202,15 @@ func TestAHealthyMachineIsAcceptedOnOneScreen(t *testing.T) {
 	contains(t, r.Stdout, "Accepted: 0 failures and 0 warnings on 1 host", "cases verified on go", "memory bandwidth")
 }
 
+func TestALimitOfSeveralCasesNamesItsWorst(t *testing.T) {
+	t.Parallel()
+	const name = "Gemm/impl=go/type=f64/n="
+	limits := write(t, filepath.Join(t.TempDir(), "limits"), name+"2,128,4 | <= 1s")
+	r := benchtest.Hpcbench(t, nil, "accept", "--preset", "quick", "--format", "json", "--case", name+"2", "--expect", limits)
+	expect(t, r, 0)
+	contains(t, r.Stdout, "is met by all 3", "That is in "+name+"128.")
+}
+
 func TestAWrongGPUIsNamed(t *testing.T) {
 	benchtest.Slow(t)
 	t.Parallel()

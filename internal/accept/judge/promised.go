@@ -25,11 +25,16 @@ type holding struct {
 	worst         reading
 	held, missed  int
 	missing, gaps []Unit
+	// severalCases is set if the readings are not all of one case.
+	severalCases bool
 }
 
 func (h *holding) margin(r reading) float64 { return h.Margin(r.Work.Work, r.nanoseconds) }
 
 func (h *holding) add(r reading) {
+	if h.held > 0 && r.Case != h.worst.Case {
+		h.severalCases = true
+	}
 	if h.held == 0 || h.margin(r) < h.margin(h.worst) {
 		h.worst = r
 	}
@@ -117,5 +122,8 @@ func (h *holding) finding() Finding {
 		byWhom = r.subject
 	}
 	f.Detail = fmt.Sprintf("%s %s is %s by %s with %s, a margin of %s", h.Cases, h.Bound, outcome, byWhom, figure, margin)
+	if h.severalCases {
+		f.Detail += "\nThat is in " + r.Case + "."
+	}
 	return f
 }
