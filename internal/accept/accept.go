@@ -141,7 +141,7 @@ func (r *run) takeStages(ctx context.Context, stages []stage) error {
 	return nil
 }
 
-// killOrder is how long before the coordinator a scheduler may end the agents of a job.
+// killOrder is how much earlier than the coordinator the agents may end, when a scheduler kills the job.
 const killOrder = 3 * time.Second
 
 // mayGoOn returns an error if the job is being killed, or has no host left.

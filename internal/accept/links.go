@@ -67,7 +67,7 @@ func (r *run) measureLinks(ctx context.Context, subjects []subject) (*harness.Ou
 	if err != nil {
 		return nil, err
 	}
-	// A BLAS that the user has named has no part in this.
+	// This keeps every case, but lets a named library that has none, such as a BLAS, be absent.
 	selected.Keep(func(sweep.Item) bool { return true })
 	return h.EachLink(ctx, selected, bench.Placement{Ranks: h.Machine.Hosts, Hosts: h.Machine.Hosts}, plan)
 }

@@ -100,7 +100,7 @@ func (r *run) surveyJob(ctx context.Context, subjects []subject) (figures []*jud
 			targets = append(targets, s.item.Target)
 		}
 	}
-	// Each round starts the job anew, and the job has no peer that it would take more to tell it from.
+	// The rounds are few, since each starts the job anew. The job has no peers, so one look at a missed limit is enough.
 	survey := judge.Survey{Rounds: bench.Pick(r.Selection.Preset, 1, 3, 6), MostLooks: 1}
 	survey.Measure = func(due []judge.Due) error {
 		var names []string
