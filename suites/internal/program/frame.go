@@ -26,8 +26,8 @@ type Frame struct {
 	Unit int
 	// GPU is set if the buffers are CUDA's managed memory.
 	GPU bool
-	// Comm is the communicator of an MPI program: MPI_COMM_WORLD, unless Split or Self is set.
-	// Split has the colour and the key that MPI_Comm_split makes it from.
+	// Split and Self choose the communicator of an MPI program, which is otherwise MPI_COMM_WORLD.
+	// Split spells the colour and the key for MPI_Comm_split, and Self stands for MPI_COMM_SELF.
 	Split string
 	Self  bool
 }
