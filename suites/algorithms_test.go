@@ -64,6 +64,16 @@ func TestASettingOfTheSiteIsNamed(t *testing.T) {
 	}
 }
 
+func TestASettingOfTheSiteIsNamedForAKnownFault(t *testing.T) {
+	site := []string{"MPIR_CVAR_IALLGATHERV_DEVICE_COLLECTIVE=0", "MPIR_CVAR_IALLGATHERV_INTRA_ALGORITHM=tsp_brucks"}
+	r := benchtest.Hpcbench(t, site, "check", "--mpi", mpitest.MPICH5.Path(t), "--format", "json",
+		"--case", "Transfer/impl=mpi/call=allgatherv/n=300/mode=nonblocking/parts=ragged/ranks=2")
+	entry := lastEntry(t, r)
+	if entry.Fault != "iallgatherv-brucks-order" || entry.Forcing == nil || !entry.Forcing.Site || !strings.Contains(r.Stderr, "This site's settings force") {
+		t.Error(r)
+	}
+}
+
 func TestRunComparesAlgorithms(t *testing.T) {
 	benchtest.Slow(t)
 	r := benchtest.Hpcbench(t, nil, "run", "--mpi", mpitest.MPICH5.Path(t), "--case", "Transfer/impl=mpi/call=bcast/n=8", "--set", "algorithm=all",

@@ -42,6 +42,16 @@ func (g *Group) OnlyUnderForcing() bool {
 	return !slices.ContainsFunc(g.Results, func(r *Result) bool { return r.Forcing == nil || !r.Forcing.Only })
 }
 
+// SiteForcing returns what the site's own settings force on one of the group's cases, or nil.
+func (g *Group) SiteForcing() *Forcing {
+	for _, r := range g.Results {
+		if r.Forcing != nil && r.Forcing.Site {
+			return r.Forcing
+		}
+	}
+	return nil
+}
+
 // AskForAlgorithms lets the catalog's cases have the algorithms of their libraries. A library
 // is asked in a worker of its own, when its algorithms are first needed.
 func (h *Harness) AskForAlgorithms(ctx context.Context) {
@@ -137,8 +147,8 @@ func (run *runner) screen(ctx context.Context, results []*Result) ([]*Result, er
 	return slices.DeleteFunc(slices.Clone(results), func(r *Result) bool { return r.Status != "" }), nil
 }
 
-// explainForcing gives a Forcing to each failure under a forced algorithm. It runs the
-// unforced cases that the outcome lacks.
+// explainForcing gives a Forcing to each failure under a forced algorithm. The site's settings are
+// not named for a known fault that needs no forcing. It runs the unforced cases that the outcome lacks.
 func (run *runner) explainForcing(ctx context.Context) error {
 	failed := slices.DeleteFunc(slices.Clone(run.outcome.Results), func(r *Result) bool { return !r.Status.Failed() && r.Status != worker.Known })
 	unforced, err := run.unforcedResults(ctx, failed)
@@ -146,7 +156,7 @@ func (run *runner) explainForcing(ctx context.Context) error {
 		if a, _ := r.Item.Algorithm(); a != nil {
 			only := unforced[r.Item.Unforced().Name()].Status == worker.Pass
 			r.Forcing = &Forcing{Collective: a.Collective, Algorithm: a.Name, Settings: a.Settings, Only: only}
-		} else if r.isNewFailure() {
+		} else if r.isNewFailure() || r.witness != nil && r.witness.Item.IsForced() {
 			r.Forcing = siteForcing(r.Item)
 		}
 	}

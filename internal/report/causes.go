@@ -57,6 +57,8 @@ func printKnown(w io.Writer, o *harness.Outcome, g *harness.Group) {
 	Paragraph(w, margin, f.Summary)
 	if g.OnlyUnderForcing() {
 		Paragraph(w, margin, forcingRemark(g.Example.Forcing))
+	} else {
+		Paragraph(w, margin, forcingRemark(g.SiteForcing()))
 	}
 	if f.Workaround != "" {
 		Paragraph(w, margin, "workaround: "+f.Workaround)
