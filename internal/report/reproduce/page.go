@@ -10,7 +10,9 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/hpcbench/hpcbench/faults"
 	"github.com/hpcbench/hpcbench/internal/cpu/machine"
+	"github.com/hpcbench/hpcbench/internal/harness"
 	"github.com/hpcbench/hpcbench/internal/report"
 	"github.com/hpcbench/hpcbench/internal/report/document"
 )
@@ -32,14 +34,38 @@ func (b *bug) commands() []string {
 	if b.Job.Ranks > 0 {
 		run = []string{"mpiexec", "-n", strconv.Itoa(b.Job.Ranks), run[0]}
 	}
-	settings := slices.DeleteFunc(b.userSettings(), func(setting string) bool { return strings.HasSuffix(setting, "="+withheld) })
+	settings := b.neededSettings()
 	if threads := b.threadSettings(); len(threads) > 0 {
 		settings = append(settings, threads[0]) // Every library heeds the variable of OpenMP.
 	}
-	if len(settings) > 0 {
-		run = slices.Concat([]string{"env"}, settings, run)
+	return []string{shellquote.Join(command(b.program.Anywhere, b.name+b.program.Extension, "reproducer")...), withSettings(settings, run...)}
+}
+
+// siteForcing returns what the site's own settings force on the case, or nil.
+func (b *bug) siteForcing() *harness.Forcing {
+	if f := b.group.Shrunk.Forcing; f != nil && f.Site {
+		return f
 	}
-	return []string{shellquote.Join(command(b.program.Anywhere, b.name+b.program.Extension, "reproducer")...), shellquote.Join(run...)}
+	return nil
+}
+
+// neededSettings returns the public variables under which the case failed. They include
+// those of an algorithm that the site forces, since it may do so in a file.
+func (b *bug) neededSettings() []string {
+	settings := slices.DeleteFunc(b.userSettings(), func(setting string) bool { return strings.HasSuffix(setting, "="+withheld) })
+	if f := b.siteForcing(); f != nil {
+		settings = append(settings, f.Settings...)
+	}
+	slices.Sort(settings)
+	return slices.Compact(settings)
+}
+
+// withSettings spells a command that runs with some variables.
+func withSettings(settings []string, words ...string) string {
+	if len(settings) > 0 {
+		words = slices.Concat([]string{"env"}, settings, words)
+	}
+	return shellquote.Join(words...)
 }
 
 // mostInlined is the lines of the longest program that a page holds.
@@ -57,7 +83,7 @@ func (b *bug) page(version string) string {
 		page.WriteString(fenced("", strings.Join(lines, "\n")))
 	}
 	write(document.Section{Title: "Environment", Minor: true, Notes: b.environment()})
-	again := shellquote.Join("hpcbench", "check", "--case", b.publicName(), "--seed", strconv.FormatUint(b.Seed, 10))
+	again := withSettings(b.neededSettings(), "hpcbench", "check", "--case", b.publicName(), "--seed", strconv.FormatUint(b.Seed, 10))
 	if b.finding.verdict != noProgram {
 		write(document.Section{Title: "To reproduce", Minor: true, Text: "The program prints what it got and what is right. It exits with 0 only if the library is right."})
 		page.WriteString(fenced("sh", strings.Join(b.commands(), "\n")))
@@ -88,11 +114,18 @@ func (b *bug) summary() string {
 			text = "The stand-alone program below confirms the failure: " + b.finding.reason + "."
 		}
 	}
+	if f := b.siteForcing(); f != nil && f.Needs != "" {
+		text = fmt.Sprintf("FOR THIS SITE'S ADMINISTRATORS, and not for the library's maintainers: the site forces the algorithm %s of %s, which needs %s. %s",
+			f.Algorithm, f.Collective, f.Needs, text)
+	}
 	if b.group.Unrepeatable {
 		text += " The case passed when it was run again alone."
 	}
 	if f := b.group.Fault; f != nil && f.Rule != "" {
 		text += " " + f.Rule
+	}
+	if f := b.group.Fault; f != nil && f.Meets == faults.Disputed {
+		text += " " + f.Note
 	}
 	if f := b.group.Fault; f != nil && f.Upstream != "" {
 		text += " The fault has been reported before: " + f.Upstream
@@ -137,6 +170,9 @@ func (b *bug) environment() []string {
 	}
 	if len(b.Settings) > 0 {
 		notes = append(notes, "Forced algorithm, which the program sets: "+strings.Join(b.Settings, " "))
+	}
+	if f := b.siteForcing(); f != nil {
+		notes = append(notes, "Algorithm that the site forces: "+strings.Join(f.Settings, " "))
 	}
 	return notes
 }

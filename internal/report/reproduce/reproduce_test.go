@@ -141,3 +141,22 @@ func TestKnownFaultOfMPI(t *testing.T) {
 		t.Errorf("%s: %v", commands, r)
 	}
 }
+
+func TestTheLibraryIsNotAccusedOfWhatTheSiteForces(t *testing.T) {
+	benchtest.Slow(t)
+	folder := t.TempDir()
+	parameters := filepath.Join(t.TempDir(), "mca-params.conf")
+	if err := os.WriteFile(parameters, []byte("pml=ob1\ncoll_tuned_use_dynamic_rules=1\ncoll_tuned_allreduce_algorithm=4\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c := check{benchtest.Hpcbench(t, []string{"OMPI_MCA_mca_base_param_files=" + parameters}, "check", "--mpi", mpitest.OpenMPI4.Path(t), "--reproduce", folder,
+		"--case", "Reduce/impl=mpi/call=allreduce/op=affine/type=u32/n=2/ranks=2"), folder}
+	c.says(t, "confirmed without hpcbench")
+	_, page := c.file(t, ".md")
+	const forced = "env OMPI_MCA_coll_tuned_allreduce_algorithm=4 OMPI_MCA_coll_tuned_use_dynamic_rules=1 "
+	for _, want := range []string{"ADMINISTRATORS", "needs an operator that commutes", forced + "mpiexec", forced + "hpcbench check"} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %q:\n%s", want, page)
+		}
+	}
+}
