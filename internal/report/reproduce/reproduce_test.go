@@ -118,7 +118,7 @@ func TestNoFileIsReplaced(t *testing.T) {
 
 func TestBadFolderIsRefusedFirst(t *testing.T) {
 	for _, folder := range []string{"", "reproduce_test.go", "reproduce_test.go/below"} {
-		r := benchtest.Hpcbench(t, nil, "check", "--reproduce", folder)
+		r := benchtest.Hpcbench(t, nil, "check", "--case", "Gemm/type=f64/n=3/threads=1", "--reproduce", folder)
 		if r.Status != 2 || !strings.Contains(r.Stderr, "--reproduce") || r.Stdout != "" {
 			t.Errorf("%q: %v", folder, r)
 		}
