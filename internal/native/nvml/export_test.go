@@ -1,4 +1,4 @@
 package nvml
 
-// API is the declarations, for the test against the header.
-var API = &api
+// API and Successors are the declarations, for the test against the header.
+var API, Successors = &api, &successors

@@ -40,10 +40,22 @@ var (
 	getClock      = api.Declare("nvmlDeviceGetClockInfo", "nvmlDevice_t, nvmlClockType_t, unsigned *")
 	getPower      = api.Declare("nvmlDeviceGetPowerUsage", "nvmlDevice_t, unsigned *")
 	getPowerLimit = api.Declare("nvmlDeviceGetEnforcedPowerLimit", "nvmlDevice_t, unsigned *")
-	// These two have successors, which the first drivers of CUDA 12 lack.
+	// NVIDIA has announced that these two will return only an error from CUDA 14 on.
 	getTemperature = api.Declare("nvmlDeviceGetTemperature", "nvmlDevice_t, nvmlTemperatureSensors_t, unsigned *")
 	getReasons     = api.Declare("nvmlDeviceGetCurrentClocksThrottleReasons", "nvmlDevice_t, unsigned long long *")
 )
+
+// successors replace those two. They are bound apart, since most drivers of CUDA 12 lack one or both.
+var (
+	successors      cuda.API
+	getTemperatureV = successors.Declare("nvmlDeviceGetTemperatureV", "nvmlDevice_t, nvmlTemperature_t *")
+	getEventReasons = successors.Declare("nvmlDeviceGetCurrentClocksEventReasons", "nvmlDevice_t, unsigned long long *")
+
+	temperatureVersion = successors.Constant("nvmlTemperature_v1", 1<<24|12)
+)
+
+// A temperature is an nvmlTemperature_v1_t, whose size is part of its version.
+type temperature struct{ version, sensor, celsius int32 }
 
 func init() {
 	api.StatusName = func(status int32) string { return nvmlErrorString.Text(native.Int(status)) }
@@ -51,7 +63,10 @@ func init() {
 
 // A Device is the sensors of one GPU. Its methods give 0 for what the GPU does not tell,
 // as a virtual one may not.
-type Device struct{ handle uintptr }
+type Device struct {
+	handle        uintptr
+	hasSuccessors bool
+}
 
 // Open returns the sensors of the GPU at an address of the PCI bus. NVML's own numbers
 // would not do, since they ignore CUDA_VISIBLE_DEVICES and follow another order.
@@ -67,6 +82,9 @@ func Open(busID string) (*Device, error) {
 		return nil, err
 	}
 	d := &Device{}
+	if err := successors.Bind(library); err == nil {
+		d.hasSuccessors = true
+	}
 	if err := getHandle.Do(native.String(busID), native.Ptr(&d.handle)); err != nil {
 		_ = d.Close() // The first error is the cause.
 		return nil, err
@@ -100,12 +118,25 @@ func (d *Device) Watts() int { return d.number(getPower) / 1000 }
 func (d *Device) WattsLimit() int { return d.number(getPowerLimit) / 1000 }
 
 // Celsius returns the temperature of the chip.
-func (d *Device) Celsius() int { return d.number(getTemperature, native.Int(temperatureOfChip)) }
+func (d *Device) Celsius() int {
+	if !d.hasSuccessors {
+		return d.number(getTemperature, native.Int(temperatureOfChip))
+	}
+	reading := temperature{version: temperatureVersion, sensor: temperatureOfChip}
+	if err := getTemperatureV.Do(native.Int(d.handle), native.Ptr(&reading)); err != nil {
+		return 0
+	}
+	return int(reading.celsius)
+}
 
 // Reasons returns those that hold now.
 func (d *Device) Reasons() Reasons {
+	get := getReasons
+	if d.hasSuccessors {
+		get = getEventReasons
+	}
 	var reasons Reasons
-	if err := getReasons.Do(native.Int(d.handle), native.Ptr(&reasons)); err != nil {
+	if err := get.Do(native.Int(d.handle), native.Ptr(&reasons)); err != nil {
 		return 0
 	}
 	return reasons
