@@ -155,7 +155,7 @@ type figureCase struct {
 
 func newFigureCase(text string) figureCase {
 	name := results.SplitName(text)
-	f := figureCase{name: name, ignored: []string{"impl"}}
+	f := figureCase{name: name, ignored: []string{"impl", bench.DeviceAxis}}
 	for _, part := range name[1:] {
 		if axis, open := strings.CutSuffix(part, "=*"); open {
 			f.ignored = append(f.ignored, axis)
@@ -167,6 +167,9 @@ func newFigureCase(text string) figureCase {
 func (f figureCase) matches(e *entry) bool {
 	if e.suite != f.name.Suite() || e.impl == oracle || !e.timed() && !e.Failed {
 		return false
+	}
+	if e.name.Get(bench.DeviceAxis) == bench.AllDevices {
+		return false // A figure is that of one GPU at work alone.
 	}
 	_, dimensions := e.size()
 	// A log that does not give its hosts stands in the rows of either placement.
@@ -227,7 +230,8 @@ func (c *Comparison) scoreCell(figure bench.Figure, e *entry) document.Cell {
 		cell.Text = document.Quantity(e.shown(unit).Center, unit)
 	}
 	_, namedAxes := e.name.Split(figure.NamedAxes...)
-	remarks := slices.Concat(namedAxes, []string{e.host, e.unstatedRemark()}, e.caveats())
+	_, device := e.name.Split(bench.DeviceAxis)
+	remarks := slices.Concat(namedAxes, device, []string{e.host, e.unstatedRemark()}, e.caveats())
 	if c.differ(e.impl) && c.librariesInFiles() {
 		library, _, _ := strings.Cut(e.machine.fact(e.impl), ",")
 		remarks = slices.Insert(remarks, 0, document.Clip(library, 24))
