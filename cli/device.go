@@ -55,6 +55,7 @@ func (s *session) useEveryDevice(ctx context.Context) error {
 	for _, b := range bindings {
 		if b.Target.Impl.OnOneDevice() {
 			s.selection.Settings = append(s.selection.Settings, setting)
+			s.selection.EveryDevice = true
 			break
 		}
 	}

@@ -33,6 +33,7 @@ func TestCommand(t *testing.T) {
 	t.Run("a slow device", func(t *testing.T) { slowDevice(t, s.Env(t, everything...)) })
 	t.Run("a wrong device", func(t *testing.T) { wrongDevice(t, s.Env(t, everything...)) })
 	t.Run("peer copies", func(t *testing.T) { peerCopies(t, s.Env(t, everything...)) })
+	t.Run("every device with ranks", func(t *testing.T) { everyDeviceWithRanks(t, s.Env(t, everything...)) })
 	t.Run("near CPUs", func(t *testing.T) { nearCPUs(t, s.Env(t, everything...)) })
 	t.Run("prebuilt shim", func(t *testing.T) { prebuiltShim(t, s) })
 	t.Run("acceptance", func(t *testing.T) { acceptanceSteps(t, s.Env(t, everything...)) })

@@ -136,8 +136,20 @@ func peerCopies(t *testing.T, env []string) {
 	}
 	result = hpcbench(t, env, fourGPUs+"STANDIN_FAULTY=3 STANDIN_FAULT=wrong@400", "check --format json --case "+name+"/shift=2/device=3 --case "+name+"/shift=2/device=1", 1)
 	contains(t, entries(t, result.Stdout)[name+"/shift=2/device=3"].Detail, "in a copy from GPU 3 to GPU 1")
-	contains(t, result.Stderr, "1 verified, 1 failed")
+	contains(t, result.Stderr, "1 verified, 1 failed", "WRONG  GPU 3 ")
+	// One failed copy of three may be the fault of its receiver.
+	others := " --case " + name + "0/shift=2 --case " + name + "0/shift=3"
+	result = hpcbench(t, env, fourGPUs+"STANDIN_FAULTY=3 STANDIN_FAULT=wrong@400", "check --device all --format json --case "+name+others, 1)
+	if strings.Contains(result.Stderr, "WRONG  GPU") {
+		t.Errorf("want no GPU named in %s", result.Stderr)
+	}
 	contains(t, hpcbench(t, env, "STANDIN_DEVICES=1", "check --case "+name, 2).Stderr, "too few GPUs")
+}
+
+// A case with ranks has no axis device, since each rank takes its own GPU.
+func everyDeviceWithRanks(t *testing.T, env []string) {
+	const name = "Transfer/impl=nccl/call=bcast/n=8/ranks=2"
+	contains(t, hpcbench(t, env, fourGPUs, "list --device all --case "+name, 0).Stdout, name+"\n")
 }
 
 func nearCPUs(t *testing.T, env []string) {

@@ -159,15 +159,42 @@ func judgeDevices(host string, byNumber map[int][]*Result) (devices []Device) {
 	for _, number := range slices.Sorted(maps.Keys(byNumber)) {
 		var speed Host
 		speed.judge(byNumber[number], medians)
-		d := Device{Host: host, Number: number, Slow: withoutFarPeers(speed.Slow, byNumber[number])}
-		for _, r := range byNumber[number] {
-			if r.Status.Failed() && passes[r.Name] {
-				d.Wrong = append(d.Wrong, r.Item.Name())
-			}
-		}
-		devices = append(devices, d)
+		devices = append(devices, Device{
+			Host:   host,
+			Number: number,
+			Wrong:  ownFailures(byNumber[number], passes),
+			Slow:   withoutFarPeers(speed.Slow, byNumber[number]),
+		})
 	}
 	return devices
+}
+
+// crosses reports whether the case copies from one GPU to another.
+func (r *Result) crosses() bool {
+	between := r.Item.Adapter.BetweenDevices
+	return between != nil && between(r.Item.Case)
+}
+
+// ownFailures names a GPU's failed cases that pass on another. Its copies to others count only
+// if most of them fail, since one faulty receiver fails a copy of every healthy GPU.
+func ownFailures(results []*Result, passes map[string]bool) (names []string) {
+	var failedCopies []string
+	passedCopies := 0
+	for _, r := range results {
+		failed := r.Status.Failed() && passes[r.Name]
+		switch {
+		case failed && r.crosses():
+			failedCopies = append(failedCopies, r.Item.Name())
+		case failed:
+			names = append(names, r.Item.Name())
+		case r.Status == worker.Pass && r.crosses():
+			passedCopies++
+		}
+	}
+	if len(failedCopies) > passedCopies {
+		return append(names, failedCopies...)
+	}
+	return names
 }
 
 // withoutFarPeers drops a GPU's slow copies to others, unless most of its copies are slow. A
@@ -175,7 +202,7 @@ func judgeDevices(host string, byNumber map[int][]*Result) (devices []Device) {
 func withoutFarPeers(slow []Slowdown, results []*Result) []Slowdown {
 	crossing := map[string]bool{}
 	for _, r := range results {
-		if between := r.Item.Adapter.BetweenDevices; between != nil && len(r.Samples) > 0 && between(r.Item.Case) {
+		if len(r.Samples) > 0 && r.crosses() {
 			crossing[r.Name] = true
 		}
 	}

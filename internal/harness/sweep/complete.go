@@ -42,6 +42,9 @@ func (p *plan) checkValues() error {
 		return errors.New("the selection holds no case" + p.reason())
 	}
 	for _, setting := range p.Settings {
+		if p.EveryDevice && setting.Axis == bench.DeviceAxis {
+			continue
+		}
 		hasAxis := func(b *Binding) bool {
 			_, has := b.axis(setting.Axis)
 			return has

@@ -19,6 +19,9 @@ type Selection struct {
 	Seed  uint64
 	// Settings replace the values of their axes, wherever a case has the axis.
 	Settings []Setting
+	// EveryDevice is set if the setting of the axis device comes from --device all. Then no
+	// case need have that axis.
+	EveryDevice bool
 	// Names, if there are any, take the place of the preset.
 	Names []string
 	// Origins gives the file and line of a name, for messages.
