@@ -58,6 +58,7 @@ func hostBuilds(t *testing.T) []build {
 }
 
 // witnesses returns the arguments that select each witness of the faults that a build is said to have.
+// It leaves out those that the build, or a single host, would refuse.
 func (b build) witnesses() (args []string) {
 	for _, f := range faults.All() {
 		for _, trigger := range f.Triggers {
@@ -65,8 +66,8 @@ func (b build) witnesses() (args []string) {
 				continue
 			}
 			for _, name := range trigger.Witnesses {
-				// A BLAS without OpenMP refuses a case with granted=one.
-				if b.impl != "blas" || strings.Contains(b.args[1], "openmp") || !strings.Contains(name, "granted=one") {
+				lacksOpenMP := b.impl == "blas" && strings.Contains(name, "granted=one") && !strings.Contains(b.args[1], "openmp")
+				if !lacksOpenMP && !strings.Contains(name, "/nodes=") {
 					args = append(args, "--case", strings.Replace(name, "/", "/impl="+b.impl+"/", 1))
 				}
 			}

@@ -2,7 +2,6 @@ package transfer
 
 import (
 	_ "embed"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -36,9 +35,6 @@ type source struct {
 
 func reproduce(f bench.Failure) (bench.Program, error) {
 	s := &source{Frame: program.NewFrame(f), params: parse(f.Case)}
-	if s.bottom {
-		return bench.Program{}, errors.New("no program is written for origin=bottom")
-	}
 	s.Slots = s.pending
 	if s.view.Element.Alignment() > 1 {
 		s.Unit = 8

@@ -118,7 +118,7 @@ func (h *half) At(buffer, peer string) string {
 	case !h.PerPeer:
 		return buffer
 	case h.call == alltoallw:
-		return buffer + " + " + h.Array("displs") + "[" + peer + "]"
+		return fmt.Sprintf("%s + %s * %dL", buffer, peer, h.Area())
 	case h.Varies():
 		return buffer + " + " + h.typed.Bytes(h.Array("displs")+"["+peer+"]")
 	}
@@ -243,12 +243,17 @@ const nowhere = "nowhere"
 func (c *collectiveSource) statement(isRoot bool) string {
 	send, recv := c.Send.arguments(), c.Recv.arguments()
 	scatters := c.call == scatter || c.call == scatterv
+	unused := "NULL"
+	if c.garbage {
+		unused = nowhere
+	}
 	switch {
-	case c.call.rooted() && !isRoot && c.garbage && scatters:
-		send = c.Send.ignored("")
-	case c.call.rooted() && !isRoot && c.garbage:
-		recv = c.Recv.ignored("")
-	case !c.inPlace || c.call.rooted() && !isRoot:
+	case c.call == bcast:
+	case c.call.rooted() && !isRoot && scatters:
+		send = c.Send.ignored(unused)
+	case c.call.rooted() && !isRoot:
+		recv = c.Recv.ignored(unused)
+	case !c.inPlace:
 	case scatters:
 		recv = c.Recv.ignored("MPI_IN_PLACE")
 	default:
@@ -282,14 +287,15 @@ func (h *half) arguments() string {
 	if h.call == alltoallw {
 		types = h.Array("types")
 	}
-	return strings.Join([]string{program.Plus(h.Buffer(), strconv.Itoa(h.Origin)), h.Array("counts"), h.Array("displs"), types}, ", ")
+	address := program.Plus(h.Buffer(), strconv.Itoa(h.Origin))
+	if h.bottom {
+		address = "MPI_BOTTOM"
+	}
+	return strings.Join([]string{address, h.Array("counts"), h.Array("displs"), types}, ", ")
 }
 
 // ignored spells the arguments of a side that the standard says are ignored, but for an address.
 func (h *half) ignored(address string) string {
-	if address == "" {
-		address = nowhere
-	}
 	switch {
 	case h.garbage && h.call == alltoallw:
 		return address + strings.Repeat(", "+nowhere, 3)
