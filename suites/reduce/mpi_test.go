@@ -93,6 +93,7 @@ func TestMutantsOfMPI(t *testing.T) {
 	for _, m := range mutants {
 		everywhere = append(everywhere, m.where)
 		t.Run(m.name, func(t *testing.T) {
+			benchtest.LongUnlessSampled(t)
 			r := onMPI.CheckMutant(t, mpitest.MPICH5, wrapper, m.name, "--cases", cases(t, m.where), "--new-only", "--timeout", limit(m.name))
 			if r.Status != 1 || !strings.Contains(r.Stdout, "      "+m.property) {
 				t.Errorf("want a failure of %q, got %v", m.property, r)
