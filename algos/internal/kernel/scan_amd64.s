@@ -18,6 +18,7 @@ TEXT ·foldSumInt8AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -518,6 +519,7 @@ TEXT ·foldSumInt16AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -969,6 +971,7 @@ TEXT ·foldSumInt32AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -1508,6 +1511,7 @@ TEXT ·foldSumInt64AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -1971,6 +1975,7 @@ TEXT ·foldSumFloat32AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -2370,6 +2375,7 @@ TEXT ·foldSumFloat64AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -2723,6 +2729,7 @@ TEXT ·foldMinInt8AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -3205,6 +3212,7 @@ TEXT ·foldMaxInt8AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -3687,6 +3695,7 @@ TEXT ·foldMinInt16AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -4132,6 +4141,7 @@ TEXT ·foldMaxInt16AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -4577,6 +4587,7 @@ TEXT ·foldMinInt32AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -4976,6 +4987,7 @@ TEXT ·foldMaxInt32AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -5375,6 +5387,7 @@ TEXT ·foldMinInt64AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -5769,6 +5782,7 @@ TEXT ·foldMaxInt64AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -6163,6 +6177,7 @@ TEXT ·foldMinUint8AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -6645,6 +6660,7 @@ TEXT ·foldMaxUint8AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -7127,6 +7143,7 @@ TEXT ·foldMinUint16AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -7572,6 +7589,7 @@ TEXT ·foldMaxUint16AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -8017,6 +8035,7 @@ TEXT ·foldMinUint32AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -8416,6 +8435,7 @@ TEXT ·foldMaxUint32AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -8815,6 +8835,7 @@ TEXT ·foldMinUint64AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -9297,6 +9318,7 @@ TEXT ·foldMaxUint64AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -9773,6 +9795,7 @@ TEXT ·foldMinFloat32AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -10172,6 +10195,7 @@ TEXT ·foldMaxFloat32AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -10571,6 +10595,7 @@ TEXT ·foldMinFloat64AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -10924,6 +10949,7 @@ TEXT ·foldMaxFloat64AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -11277,6 +11303,7 @@ TEXT ·foldSumComplex64AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -11630,6 +11657,7 @@ TEXT ·foldComplexProductComplex64AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU        (AX), Y6
@@ -12147,6 +12175,7 @@ TEXT ·foldMinPositiveFloat32AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -12754,6 +12783,7 @@ TEXT ·foldSumComplex128AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -13108,6 +13138,7 @@ TEXT ·foldComplexProductComplex128AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU        (AX), Y6
@@ -13576,6 +13607,7 @@ TEXT ·foldMinPositiveFloat64AVX2(SB), NOSPLIT, $0-64
 	VMOVDQU      Y1, Y5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -14089,6 +14121,7 @@ TEXT ·foldArgMinInt32AVX2(SB), NOSPLIT, $0-64
 	VPBROADCASTQ X1, Y1
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y2
@@ -14866,6 +14899,7 @@ TEXT ·foldArgMinInt64AVX2(SB), NOSPLIT, $0-64
 	VPUNPCKLQDQ  Y1, Y2, Y1
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y2
@@ -15532,6 +15566,7 @@ TEXT ·foldArgMinUint32AVX2(SB), NOSPLIT, $0-64
 	VPBROADCASTQ X1, Y1
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y2
@@ -16409,6 +16444,7 @@ TEXT ·foldArgMinUint64AVX2(SB), NOSPLIT, $0-64
 	VPUNPCKLQDQ  Y1, Y2, Y1
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y2
@@ -17155,6 +17191,7 @@ TEXT ·foldArgMinFloat32AVX2(SB), NOSPLIT, $0-64
 	VPBROADCASTQ X1, Y1
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y2
@@ -17932,6 +17969,7 @@ TEXT ·foldArgMinFloat64AVX2(SB), NOSPLIT, $0-64
 	VPUNPCKLQDQ  Y1, Y2, Y1
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y2
@@ -18595,6 +18633,7 @@ TEXT ·foldAffineInt32AVX2(SB), NOSPLIT, $0-64
 	VPBROADCASTQ X1, Y1
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y2
@@ -19091,6 +19130,7 @@ TEXT ·foldAffineInt64AVX2(SB), NOSPLIT, $0-64
 	VPUNPCKLQDQ  Y1, Y2, Y1
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y2
@@ -19728,6 +19768,7 @@ TEXT ·foldSumInt8AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -20248,6 +20289,7 @@ TEXT ·foldSumInt16AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -20711,6 +20753,7 @@ TEXT ·foldSumInt32AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -21360,6 +21403,7 @@ TEXT ·foldSumInt64AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -21957,6 +22001,7 @@ TEXT ·foldSumFloat32AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -22362,6 +22407,7 @@ TEXT ·foldSumFloat64AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -22741,6 +22787,7 @@ TEXT ·foldMinInt8AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -23231,6 +23278,7 @@ TEXT ·foldMaxInt8AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -23721,6 +23769,7 @@ TEXT ·foldMinInt16AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -24174,6 +24223,7 @@ TEXT ·foldMaxInt16AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -24627,6 +24677,7 @@ TEXT ·foldMinInt32AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -25032,6 +25083,7 @@ TEXT ·foldMaxInt32AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -25437,6 +25489,7 @@ TEXT ·foldMinInt64AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -25816,6 +25869,7 @@ TEXT ·foldMaxInt64AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -26195,6 +26249,7 @@ TEXT ·foldMinUint8AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -26685,6 +26740,7 @@ TEXT ·foldMaxUint8AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -27175,6 +27231,7 @@ TEXT ·foldMinUint16AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -27628,6 +27685,7 @@ TEXT ·foldMaxUint16AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -28081,6 +28139,7 @@ TEXT ·foldMinUint32AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -28486,6 +28545,7 @@ TEXT ·foldMaxUint32AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -28891,6 +28951,7 @@ TEXT ·foldMinUint64AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -29270,6 +29331,7 @@ TEXT ·foldMaxUint64AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -29649,6 +29711,7 @@ TEXT ·foldMinFloat32AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -30054,6 +30117,7 @@ TEXT ·foldMaxFloat32AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -30459,6 +30523,7 @@ TEXT ·foldMinFloat64AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -30838,6 +30903,7 @@ TEXT ·foldMaxFloat64AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -31217,6 +31283,7 @@ TEXT ·foldSumComplex64AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -31596,6 +31663,7 @@ TEXT ·foldComplexProductComplex64AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64      (AX), Z6
@@ -32175,6 +32243,7 @@ TEXT ·foldMinPositiveFloat32AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z14, Z18
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z19
@@ -32824,6 +32893,7 @@ TEXT ·foldSumComplex128AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -33231,6 +33301,7 @@ TEXT ·foldComplexProductComplex128AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z1, Z5
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64      (AX), Z6
@@ -33774,6 +33845,7 @@ TEXT ·foldMinPositiveFloat64AVX512(SB), NOSPLIT, $0-64
 	VMOVDQU64    Z13, Z17
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z18
@@ -34349,6 +34421,7 @@ TEXT ·foldArgMinInt32AVX512(SB), NOSPLIT, $0-64
 	VPBROADCASTQ X12, Z12
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64 (AX), Z13
@@ -35244,6 +35317,7 @@ TEXT ·foldArgMinInt64AVX512(SB), NOSPLIT, $0-64
 	VPUNPCKLQDQ  Z10, Z11, Z10
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64 (AX), Z11
@@ -36039,6 +36113,7 @@ TEXT ·foldArgMinUint32AVX512(SB), NOSPLIT, $0-64
 	VPBROADCASTQ X12, Z12
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64 (AX), Z13
@@ -36934,6 +37009,7 @@ TEXT ·foldArgMinUint64AVX512(SB), NOSPLIT, $0-64
 	VPUNPCKLQDQ  Z10, Z11, Z10
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64 (AX), Z11
@@ -37729,6 +37805,7 @@ TEXT ·foldArgMinFloat32AVX512(SB), NOSPLIT, $0-64
 	VPBROADCASTQ X12, Z12
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64 (AX), Z13
@@ -38624,6 +38701,7 @@ TEXT ·foldArgMinFloat64AVX512(SB), NOSPLIT, $0-64
 	VPUNPCKLQDQ  Z10, Z11, Z10
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64 (AX), Z11
@@ -39419,6 +39497,7 @@ TEXT ·foldAffineInt32AVX512(SB), NOSPLIT, $0-64
 	VPBROADCASTQ X1, Z1
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z2
@@ -40391,6 +40470,7 @@ TEXT ·foldAffineInt64AVX512(SB), NOSPLIT, $0-64
 	VPUNPCKLQDQ  Z1, Z2, Z1
 	MOVQ         bytes+8(FP), CX
 	JMP          test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z2

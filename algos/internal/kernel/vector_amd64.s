@@ -631,6 +631,7 @@ TEXT ·dotInt8AVX2(SB), NOSPLIT, $0-40
 	VMOVDQU Y0, Y5
 	MOVQ    bytes+16(FP), DX
 	JMP     test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -762,6 +763,7 @@ TEXT ·findInt8AVX2(SB), NOSPLIT, $0-40
 	VPBROADCASTB X0, Y0
 	MOVQ         bytes+8(FP), CX
 	JMP          test3
+	PCALIGN $0x40
 
 loop2:
 	VPCMPEQB   (AX), Y0, Y1
@@ -924,6 +926,7 @@ TEXT ·dotInt16AVX2(SB), NOSPLIT, $0-40
 	VMOVDQU Y0, Y5
 	MOVQ    bytes+16(FP), DX
 	JMP     test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -1015,6 +1018,7 @@ TEXT ·findInt16AVX2(SB), NOSPLIT, $0-40
 	VPBROADCASTW X0, Y0
 	MOVQ         bytes+8(FP), CX
 	JMP          test3
+	PCALIGN $0x40
 
 loop2:
 	VPCMPEQW   (AX), Y0, Y1
@@ -1472,6 +1476,7 @@ TEXT ·dotInt32AVX2(SB), NOSPLIT, $0-40
 	VMOVDQU Y0, Y5
 	MOVQ    bytes+16(FP), DX
 	JMP     test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -1553,6 +1558,7 @@ TEXT ·findInt32AVX2(SB), NOSPLIT, $0-40
 	VPBROADCASTD X0, Y0
 	MOVQ         bytes+8(FP), CX
 	JMP          test3
+	PCALIGN $0x40
 
 loop2:
 	VPCMPEQD   (AX), Y0, Y1
@@ -1778,6 +1784,7 @@ TEXT ·dotInt64AVX2(SB), NOSPLIT, $0-40
 	VMOVDQU Y0, Y5
 	MOVQ    bytes+16(FP), DX
 	JMP     test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -1890,6 +1897,7 @@ TEXT ·findInt64AVX2(SB), NOSPLIT, $0-40
 	VPBROADCASTQ X0, Y0
 	MOVQ         bytes+8(FP), CX
 	JMP          test3
+	PCALIGN $0x40
 
 loop2:
 	VPCMPEQQ   (AX), Y0, Y1
@@ -2073,6 +2081,7 @@ TEXT ·dotFloat32AVX2(SB), NOSPLIT, $0-40
 	VMOVDQU Y0, Y5
 	MOVQ    bytes+16(FP), DX
 	JMP     test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -2154,6 +2163,7 @@ TEXT ·findFloat32AVX2(SB), NOSPLIT, $0-40
 	VPBROADCASTD X0, Y0
 	MOVQ         bytes+8(FP), CX
 	JMP          test3
+	PCALIGN $0x40
 
 loop2:
 	VCMPPS     $0x00, (AX), Y0, Y1
@@ -2345,6 +2355,7 @@ TEXT ·dotFloat64AVX2(SB), NOSPLIT, $0-40
 	VMOVDQU Y0, Y5
 	MOVQ    bytes+16(FP), DX
 	JMP     test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU    (AX), Y6
@@ -2422,6 +2433,7 @@ TEXT ·findFloat64AVX2(SB), NOSPLIT, $0-40
 	VPBROADCASTQ X0, Y0
 	MOVQ         bytes+8(FP), CX
 	JMP          test3
+	PCALIGN $0x40
 
 loop2:
 	VCMPPD     $0x00, (AX), Y0, Y1
@@ -3141,6 +3153,7 @@ TEXT ·dotInt8AVX512(SB), NOSPLIT, $0-40
 	VMOVDQU64 Z0, Z5
 	MOVQ      bytes+16(FP), DX
 	JMP       test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -3288,6 +3301,7 @@ TEXT ·findInt8AVX512(SB), NOSPLIT, $0-40
 	VPBROADCASTB X0, Z0
 	MOVQ         bytes+8(FP), CX
 	JMP          test3
+	PCALIGN $0x40
 
 loop2:
 	VPCMPEQB   (AX), Z0, K1
@@ -3460,6 +3474,7 @@ TEXT ·dotInt16AVX512(SB), NOSPLIT, $0-40
 	VMOVDQU64 Z0, Z5
 	MOVQ      bytes+16(FP), DX
 	JMP       test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -3559,6 +3574,7 @@ TEXT ·findInt16AVX512(SB), NOSPLIT, $0-40
 	VPBROADCASTW X0, Z0
 	MOVQ         bytes+8(FP), CX
 	JMP          test3
+	PCALIGN $0x40
 
 loop2:
 	VPCMPEQW   (AX), Z0, K1
@@ -3762,6 +3778,7 @@ TEXT ·dotInt32AVX512(SB), NOSPLIT, $0-40
 	VMOVDQU64 Z0, Z5
 	MOVQ      bytes+16(FP), DX
 	JMP       test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -3847,6 +3864,7 @@ TEXT ·findInt32AVX512(SB), NOSPLIT, $0-40
 	VPBROADCASTD X0, Z0
 	MOVQ         bytes+8(FP), CX
 	JMP          test3
+	PCALIGN $0x40
 
 loop2:
 	VPCMPEQD   (AX), Z0, K1
@@ -4050,6 +4068,7 @@ TEXT ·dotInt64AVX512(SB), NOSPLIT, $0-40
 	VMOVDQU64 Z0, Z5
 	MOVQ      bytes+16(FP), DX
 	JMP       test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -4143,6 +4162,7 @@ TEXT ·findInt64AVX512(SB), NOSPLIT, $0-40
 	VPBROADCASTQ X0, Z0
 	MOVQ         bytes+8(FP), CX
 	JMP          test3
+	PCALIGN $0x40
 
 loop2:
 	VPCMPEQQ   (AX), Z0, K1
@@ -4328,6 +4348,7 @@ TEXT ·dotFloat32AVX512(SB), NOSPLIT, $0-40
 	VMOVDQU64 Z0, Z5
 	MOVQ      bytes+16(FP), DX
 	JMP       test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -4413,6 +4434,7 @@ TEXT ·findFloat32AVX512(SB), NOSPLIT, $0-40
 	VPBROADCASTD X0, Z0
 	MOVQ         bytes+8(FP), CX
 	JMP          test3
+	PCALIGN $0x40
 
 loop2:
 	VCMPPS     $0x00, (AX), Z0, K1
@@ -4610,6 +4632,7 @@ TEXT ·dotFloat64AVX512(SB), NOSPLIT, $0-40
 	VMOVDQU64 Z0, Z5
 	MOVQ      bytes+16(FP), DX
 	JMP       test2
+	PCALIGN $0x40
 
 loop1:
 	VMOVDQU64  (AX), Z6
@@ -4693,6 +4716,7 @@ TEXT ·findFloat64AVX512(SB), NOSPLIT, $0-40
 	VPBROADCASTQ X0, Z0
 	MOVQ         bytes+8(FP), CX
 	JMP          test3
+	PCALIGN $0x40
 
 loop2:
 	VCMPPD     $0x00, (AX), Z0, K1

@@ -212,7 +212,11 @@ func (t target) foldGroup() int {
 func (t target) readGroups(body func(vectors int), sources ...word) {
 	bytes := asm.Parameter("bytes")
 	for _, vectors := range []int{t.foldGroup(), 1} {
-		asm.CountDown(bytes, vectors*t.bytes, func() {
+		loop := asm.CountDown
+		if vectors > 1 && t != neon {
+			loop = asm.AlignedCountDown
+		}
+		loop(bytes, vectors*t.bytes, func() {
 			body(vectors)
 			for _, src := range sources {
 				prefetch(at(src, readAhead), vectors*t.bytes)

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 
-	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
@@ -39,13 +38,10 @@ func mover(name string, width int) {
 // startInMidLine has a function's code start half-way through a cache line. The AVX2
 // mover's short moves are mostly branches, and on Zen 3 they take 40% longer otherwise.
 func startInMidLine() {
-	directive := func(name string, value uint8) {
-		asm.Instruction(&ir.Instruction{Opcode: name, Operands: []operand.Op{operand.U8(value)}})
-	}
 	const nop = 0x90
-	directive("PCALIGN", 64) // which aligns the function itself
-	directive("BYTE", nop)
-	directive("PCALIGN", 32)
+	asm.Directive("PCALIGN", 64) // which aligns the function itself
+	asm.Directive("BYTE", nop)
+	asm.Directive("PCALIGN", 32)
 }
 
 // singleMover writes the mover for one move of 32 bytes to four vectors. It chooses

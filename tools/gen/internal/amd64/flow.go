@@ -3,6 +3,7 @@ package amd64
 import (
 	"fmt"
 
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -44,8 +45,26 @@ func (f *File) Either(jump func(operand.Op), taken, otherwise func()) {
 
 // CountDown emits the loop: while n ≥ step { n -= step; body }.
 func (f *File) CountDown(n reg.Register, step int, body func()) {
+	f.countDown(n, step, false, body)
+}
+
+// AlignedCountDown is [File.CountDown] with the body at the start of a cache line, so that
+// its speed does not depend on where the linker puts the function. The padding never runs.
+func (f *File) AlignedCountDown(n reg.Register, step int, body func()) {
+	f.countDown(n, step, true, body)
+}
+
+// Directive emits a directive of the assembler, such as PCALIGN.
+func (f *File) Directive(name string, value uint8) {
+	f.Instruction(&ir.Instruction{Opcode: name, Operands: []operand.Op{operand.U8(value)}})
+}
+
+func (f *File) countDown(n reg.Register, step int, aligned bool, body func()) {
 	top, test := f.NewLabel("loop"), f.NewLabel("test")
 	f.JMP(test)
+	if aligned {
+		f.Directive("PCALIGN", 64)
+	}
 	f.Place(top)
 	body()
 	f.Place(test)
