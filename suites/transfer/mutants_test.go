@@ -100,6 +100,7 @@ func catches(t *testing.T, l mpitest.Library, mutants []mutant) {
 	for _, m := range mutants {
 		everywhere = append(everywhere, m.where)
 		t.Run(m.name, func(t *testing.T) {
+			benchtest.LongUnlessSampled(t)
 			limit := "1m"
 			if m.property == "no answer" {
 				limit = "1s"

@@ -73,11 +73,12 @@ func TestNCCLStandsInNoRowOfMPI(t *testing.T) {
 }
 
 func TestTheFastestGPUStandsForARunOnEveryDevice(t *testing.T) {
-	text := "# cublas = cuBLAS 13, kernel sm_90\n"
+	var text strings.Builder
+	text.WriteString("# cublas = cuBLAS 13, kernel sm_90\n")
 	for device, rate := range map[string]float64{"0": 30000, "1": 60000, "all": 61000} {
-		text += strings.ReplaceAll(gemmOf("cublas", "f64", 4096, rate), "n=4096", "n=4096/device="+device)
+		text.WriteString(strings.ReplaceAll(gemmOf("cublas", "f64", 4096, rate), "n=4096", "n=4096/device="+device))
 	}
-	wantTexts(t, markdown(t, write(t, "a.txt", text+"PASS\n")),
+	wantTexts(t, markdown(t, write(t, "a.txt", text.String()+"PASS\n")),
 		"| Measured on | 1 GPU |", "| Gemm, f64 | 60.00 TFLOP/s (cublas, n=4K; device=1) |")
 }
 
