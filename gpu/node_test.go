@@ -136,7 +136,12 @@ func peerCopies(t *testing.T, env []string) {
 	}
 	result = hpcbench(t, env, fourGPUs+"STANDIN_FAULTY=3 STANDIN_FAULT=wrong@400", "check --format json --case "+name+"/shift=2/device=3 --case "+name+"/shift=2/device=1", 1)
 	contains(t, entries(t, result.Stdout)[name+"/shift=2/device=3"].Detail, "in a copy from GPU 3 to GPU 1")
-	contains(t, result.Stderr, "1 verified, 1 failed", "WRONG  GPU 3 ")
+	contains(t, result.Stderr, "1 verified, 1 failed")
+	if strings.Contains(result.Stderr, "WRONG  GPU") {
+		t.Errorf("want neither of two GPUs named in %s", result.Stderr)
+	}
+	result = hpcbench(t, env, fourGPUs+"STANDIN_FAULTY=3 STANDIN_FAULT=wrong@400", "check --device all --format json --case "+name+" --case "+name+"/shift=2", 1)
+	contains(t, result.Stderr, "WRONG  GPU 3 ")
 	// One failed copy of three may be the fault of its receiver.
 	others := " --case " + name + "0/shift=2 --case " + name + "0/shift=3"
 	result = hpcbench(t, env, fourGPUs+"STANDIN_FAULTY=3 STANDIN_FAULT=wrong@400", "check --device all --format json --case "+name+others, 1)

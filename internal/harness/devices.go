@@ -162,7 +162,7 @@ func judgeDevices(host string, byNumber map[int][]*Result) (devices []Device) {
 		devices = append(devices, Device{
 			Host:   host,
 			Number: number,
-			Wrong:  ownFailures(byNumber[number], passes),
+			Wrong:  ownFailures(byNumber[number], passes, len(byNumber)),
 			Slow:   withoutFarPeers(speed.Slow, byNumber[number]),
 		})
 	}
@@ -177,7 +177,8 @@ func (r *Result) crosses() bool {
 
 // ownFailures names a GPU's failed cases that pass on another. Its copies to others count only
 // if most of them fail, since one faulty receiver fails a copy of every healthy GPU.
-func ownFailures(results []*Result, passes map[string]bool) (names []string) {
+// Between two GPUs, a faulty sender cannot be told from a faulty receiver at all.
+func ownFailures(results []*Result, passes map[string]bool, gpus int) (names []string) {
 	var failedCopies []string
 	passedCopies := 0
 	for _, r := range results {
@@ -191,7 +192,7 @@ func ownFailures(results []*Result, passes map[string]bool) (names []string) {
 			passedCopies++
 		}
 	}
-	if len(failedCopies) > passedCopies {
+	if gpus > 2 && len(failedCopies) > passedCopies {
 		return append(names, failedCopies...)
 	}
 	return names
